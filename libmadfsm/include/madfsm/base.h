@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * What every header shares, and the error convention of all the libraries.
+ *
+ * A function that can fail returns zero or more on success and a negative errno on failure, and then leaves
+ * its outputs untouched. Where there is more to say than the errno, it also takes a struct madfsm_error.
+ * Functions that free or unreference accept NULL.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* clang-format off */
+#ifdef __cplusplus
+#define MADFSM_BEGIN_DECLS extern "C" { _Pragma("GCC visibility push(default)")
+#define MADFSM_END_DECLS _Pragma("GCC visibility pop") }
+#else
+#define MADFSM_BEGIN_DECLS _Pragma("GCC visibility push(default)")
+#define MADFSM_END_DECLS _Pragma("GCC visibility pop")
+#endif
+/* clang-format on */
+
+MADFSM_BEGIN_DECLS
+
+/* The place and cause of a failure, as one line for a person. The caller provides it, or passes NULL. */
+struct madfsm_error {
+	char message[1024];
+};
+
+/* Writes the message, unless @error is NULL, and returns @code. */
+int madfsm_error_set(struct madfsm_error *error, int code, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+
+/* A global identifier in network byte order: the subnet prefix, then a port GUID. */
+struct madfsm_gid {
+	uint8_t raw[16];
+};
+
+struct madfsm_gid madfsm_gid_make(uint64_t prefix, uint64_t guid);
+uint64_t madfsm_gid_get_prefix(const struct madfsm_gid *gid);
+uint64_t madfsm_gid_get_guid(const struct madfsm_gid *gid);
+
+enum { MADFSM_MAX_HOPS = 63, MADFSM_ROUTE_TEXT_SIZE = 256 };
+
+/* A directed route: port[1] to port[hops] are the ports to leave by. All zero is the local node. */
+struct madfsm_route {
+	uint8_t hops;
+	uint8_t port[MADFSM_MAX_HOPS + 1];
+};
+
+/* Reads "0,1,19". Fails with -EINVAL, or -E2BIG for more than MADFSM_MAX_HOPS hops. */
+int madfsm_route_parse(const char *text, struct madfsm_route *ret);
+
+/* Writes "0,1,19" and returns @text. */
+char *madfsm_route_format(const struct madfsm_route *route, char text[MADFSM_ROUTE_TEXT_SIZE]);
+
+/*
+ * Copies up to @length bytes of untrusted text, as far as its first NUL, into @text and returns that. Control
+ * characters, bidirectional overrides and bytes that are not UTF-8 become '?', so @length + 1 bytes suffice.
+ */
+char *madfsm_text_clean(const void *bytes, size_t length, char *text);
+
+MADFSM_END_DECLS

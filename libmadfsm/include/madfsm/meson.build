@@ -1,0 +1,1 @@
+madfsm_generated_headers = []

@@ -1,0 +1,31 @@
+subdir('include/madfsm')
+
+madfsm_sources = files('base.c')
+madfsm_args = []
+subdir('wire')
+subdir('engine')
+subdir('umad')
+subdir('sa')
+
+madfsm_include = include_directories('include')
+libmadfsm = library(
+  'madfsm',
+  madfsm_sources,
+  madfsm_generated_headers,
+  c_args: madfsm_args,
+  include_directories: madfsm_include,
+  dependencies: umad_dep,
+  gnu_symbol_visibility: 'hidden',
+  version: library_version,
+  install: true,
+)
+madfsm_dep = declare_dependency(
+  link_with: libmadfsm,
+  include_directories: madfsm_include,
+  sources: madfsm_generated_headers,
+)
+meson.override_dependency('madfsm', madfsm_dep)
+pkgconfig.generate(libmadfsm, name: 'madfsm', description: 'A state-machine engine for InfiniBand management datagrams')
+
+subdir('glib')
+subdir('rdma')

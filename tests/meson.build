@@ -1,0 +1,8 @@
+subdir('codegen')
+subdir('engine')
+subdir('graph')
+subdir('format')
+subdir('sim')
+subdir('scan')
+subdir('sa')
+subdir('monitor')
