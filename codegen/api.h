@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The C constants and functions that stand for one enum or struct. The header and the source both print
+ * these. */
+#pragma once
+
+#include "spec.h"
+
+struct constant {
+	const struct place *place;
+	const char *name;
+	const char *value;
+};
+
+struct function {
+	const struct place *place;
+	const char *name;
+	const char *signature;
+	const char *body;
+};
+
+typedef struct api {
+	GPtrArray *constants;
+	GPtrArray *functions;
+} Api;
+
+struct api api_of_enumeration(const struct enumeration *enumeration);
+struct api api_of_layout(const struct layout *layout);
+void api_clear(struct api *api);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Api, api_clear)
+
+/* The component-mask bits of a leaf, or of its first element if each element has its own. */
+uint64_t leaf_mask(const struct field *leaf);
+bool leaf_has_mask_per_element(const struct field *leaf);
