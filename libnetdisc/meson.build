@@ -1,0 +1,33 @@
+yajl_dep = dependency('yajl')
+
+netdisc_sources = []
+subdir('graph')
+subdir('algebra')
+subdir('health')
+subdir('format')
+subdir('dot')
+subdir('scan')
+subdir('sa-scan')
+subdir('monitor')
+
+netdisc_include = include_directories('include')
+libnetdisc = library(
+  'netdisc',
+  netdisc_sources,
+  include_directories: netdisc_include,
+  dependencies: [madfsm_dep, glib_dep, yajl_dep],
+  gnu_symbol_visibility: 'hidden',
+  version: library_version,
+  install: true,
+)
+netdisc_dep = declare_dependency(link_with: libnetdisc, include_directories: netdisc_include, dependencies: madfsm_dep)
+meson.override_dependency('netdisc', netdisc_dep)
+pkgconfig.generate(
+  libnetdisc,
+  name: 'netdisc',
+  description: 'Discovery, comparison and storage of InfiniBand fabrics',
+  requires: 'madfsm',
+)
+install_subdir('include/netdisc', install_dir: get_option('includedir'))
+
+subdir('sim')

@@ -1,8 +1,13 @@
+test_env = environment({'G_TEST_SRCDIR': meson.current_source_dir(), 'G_SLICE': 'always-malloc'})
+
 subdir('codegen')
 subdir('engine')
 subdir('graph')
+subdir('algebra')
 subdir('format')
+subdir('fuzz')
 subdir('sim')
 subdir('scan')
 subdir('sa')
 subdir('monitor')
+subdir('kernel')

@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Breadth-first search, and the directed routes that it gives. */
+#include "graph.h"
+
+#include <netdisc/bfs.h>
+
+#include <errno.h>
+
+struct visit {
+	const struct netdisc_port *arrival;
+	int hops; /* negative until reached */
+};
+
+struct netdisc_bfs {
+	struct netdisc_fabric *fabric;
+	GPtrArray *order;
+	struct visit visits[]; /* by the node's index */
+};
+
+static void cross(struct netdisc_bfs *bfs, const struct netdisc_port *port)
+{
+	if (!port->peer || bfs->visits[port->peer->node->index].hops >= 0)
+		return;
+	bfs->visits[port->peer->node->index] = (struct visit){ port->peer, bfs->visits[port->node->index].hops + 1 };
+	g_ptr_array_add(bfs->order, port->peer->node);
+}
+
+int netdisc_bfs_new(const struct netdisc_fabric *fabric, const struct netdisc_node *start, unsigned port,
+		    struct netdisc_bfs **ret)
+{
+	if (!start || netdisc_fabric_get_node(fabric, start->index) != start || port > start->n_ports)
+		return -EINVAL;
+
+	struct netdisc_bfs *bfs = g_malloc(sizeof *bfs + fabric->nodes->len * sizeof bfs->visits[0]);
+	bfs->fabric = netdisc_fabric_ref(fabric);
+	bfs->order = g_ptr_array_new();
+	for (unsigned i = 0; i < fabric->nodes->len; i++)
+		bfs->visits[i] = (struct visit){ .hops = -1 };
+	bfs->visits[start->index].hops = 0;
+	g_ptr_array_add(bfs->order, (void *)start);
+
+	FOR_EACH_PORT(exit, start)
+		if (!port || exit->number == port)
+			cross(bfs, exit);
+	for (unsigned i = 1; i < bfs->order->len; i++) {
+		const struct netdisc_node *node = bfs->order->pdata[i];
+
+		if (node_is_switch(node))
+			FOR_EACH_PORT(exit, node)
+				cross(bfs, exit);
+	}
+	*ret = bfs;
+	return 0;
+}
+
+void netdisc_bfs_free(struct netdisc_bfs *bfs)
+{
+	if (!bfs)
+		return;
+	g_ptr_array_unref(bfs->order);
+	netdisc_fabric_unref(bfs->fabric);
+	g_free(bfs);
+}
+
+size_t netdisc_bfs_count_nodes(const struct netdisc_bfs *bfs)
+{
+	return bfs->order->len;
+}
+
+const struct netdisc_node *netdisc_bfs_get_node(const struct netdisc_bfs *bfs, size_t index)
+{
+	return index < bfs->order->len ? bfs->order->pdata[index] : NULL;
+}
+
+int netdisc_bfs_get_hops(const struct netdisc_bfs *bfs, const struct netdisc_node *node)
+{
+	if (netdisc_fabric_get_node(bfs->fabric, node->index) != node || bfs->visits[node->index].hops < 0)
+		return -EHOSTUNREACH;
+	return bfs->visits[node->index].hops;
+}
+
+const struct netdisc_port *netdisc_bfs_get_arrival(const struct netdisc_bfs *bfs, const struct netdisc_node *node)
+{
+	return netdisc_bfs_get_hops(bfs, node) > 0 ? bfs->visits[node->index].arrival : NULL;
+}
+
+int netdisc_bfs_get_route(const struct netdisc_bfs *bfs, const struct netdisc_node *node, struct madfsm_route *ret)
+{
+	int hops = netdisc_bfs_get_hops(bfs, node);
+
+	if (hops < 0)
+		return hops;
+	if (hops > MADFSM_MAX_HOPS)
+		return -E2BIG;
+	*ret = (struct madfsm_route){ .hops = (uint8_t)hops };
+	for (; hops > 0; hops--) {
+		const struct netdisc_port *exit = bfs->visits[node->index].arrival->peer;
+
+		ret->port[hops] = exit->number;
+		node = exit->node;
+	}
+	return 0;
+}
+
+const struct netdisc_node *netdisc_fabric_follow_route(const struct netdisc_fabric *fabric,
+						       const struct madfsm_route *route)
+{
+	if (!fabric->has_origin || route->hops > MADFSM_MAX_HOPS)
+		return NULL;
+
+	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, fabric->origin.node_guid);
+	for (unsigned hop = 1; node && hop <= route->hops; hop++) {
+		const struct netdisc_port *exit = netdisc_node_get_port(node, route->port[hop]);
+
+		node = exit && exit->peer && (hop == 1 || node_is_switch(node)) ? exit->peer->node : NULL;
+	}
+	return node;
+}

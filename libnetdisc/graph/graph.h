@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* How a fabric is held. Private to libnetdisc. */
+#pragma once
+
+#include <netdisc/builder.h>
+
+#include <glib.h>
+
+enum { DESCRIPTION_SIZE = sizeof(struct madfsm_node_description) };
+
+/* Bits of a node's `known`. A member whose bit is clear is zero. */
+enum node_detail {
+	NODE_DESCRIPTION = 1 << 0,
+	NODE_VENDOR_ID = 1 << 1,
+	NODE_DEVICE_ID = 1 << 2,
+	NODE_SYSTEM_GUID = 1 << 3,
+	NODE_ENHANCED_PORT0 = 1 << 4,
+	NODE_INFO = 1 << 5,
+	NODE_SWITCH_INFO = 1 << 6,
+};
+
+/* Bits of a port's `known`. A member whose bit is clear is zero. On a switch only port 0 has the first three. */
+enum port_detail {
+	PORT_GUID = 1 << 0,
+	PORT_LID = 1 << 1,
+	PORT_LMC = 1 << 2,
+	PORT_STATE = 1 << 3,
+	PORT_WIDTH = 1 << 4,
+	PORT_SPEED = 1 << 5,
+	PORT_INFO = 1 << 6,
+};
+
+struct netdisc_port {
+	struct netdisc_node *node;
+	struct netdisc_port *peer;
+	struct madfsm_mlnx_ext_port_info *mlnx_info; /* owned; NULL if not known, as on most ports */
+	uint64_t guid;
+	uint16_t lid;
+	uint8_t number, known, lmc, state, width, speed;
+	uint8_t link; /* enum netdisc_link */
+	struct madfsm_port_info info;
+};
+
+struct netdisc_node {
+	uint64_t guid, system_guid;
+	char *mapped_name; /* owned, or NULL */
+	uint32_t index, vendor_id;
+	uint16_t device_id;
+	uint8_t type, n_ports, known;
+	bool enhanced_port0;
+	char description[DESCRIPTION_SIZE + 1];
+	char name[DESCRIPTION_SIZE + 1]; /* the description made safe, or the GUID */
+	struct madfsm_node_info info;
+	struct madfsm_switch_info switch_info;
+	struct netdisc_port ports[]; /* port 0 first, for a switch */
+};
+
+struct netdisc_fabric {
+	gatomicrefcount references;
+	GPtrArray *nodes; /* in order of GUID */
+	GArray *problems;
+	size_t n_links;
+	bool has_origin;
+	struct netdisc_origin origin;
+	int64_t time_us; /* negative if not known */
+	struct lookups *lookups; /* made at first use */
+};
+
+static inline bool node_is_switch(const struct netdisc_node *node)
+{
+	return node->type == NETDISC_NODE_SWITCH;
+}
+
+/* The length of node->ports. */
+static inline unsigned node_count_slots(const struct netdisc_node *node)
+{
+	return node->n_ports + node_is_switch(node);
+}
+
+/* The port that holds this one's GUID, LID, LMC and capabilities. */
+static inline const struct netdisc_port *port_get_base(const struct netdisc_port *port)
+{
+	return node_is_switch(port->node) ? port->node->ports : port;
+}
+
+/* Port 0 of a switch included. */
+#define FOR_EACH_PORT(port, node) \
+	for (__typeof__(&(node)->ports[0]) port = (node)->ports; (port) < (node)->ports + node_count_slots(node); (port)++)
+
+#define FOR_EACH_NODE(node, fabric)                                                                  \
+	for (const struct netdisc_node *node = netdisc_fabric_get_node(fabric, 0); (node) != NULL; \
+	     (node) = netdisc_fabric_get_node(fabric, (size_t)(node)->index + 1))
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* For a GHashTable keyed by a uint64_t. g_int64_hash() would ignore a GUID's upper half. */
+static inline guint guid_hash(const void *guid)
+{
+	return (guint)(*(const uint64_t *)guid * 0x9e3779b97f4a7c15U >> 32);
+}
+
+typedef struct netdisc_fabric Fabric;
+typedef struct netdisc_builder Builder;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, netdisc_fabric_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Builder, netdisc_builder_free)
+
+/* Adds a node with all of @from's details and down ports. Its linked ports are left unknown. */
+int builder_copy_node(struct netdisc_builder *builder, const struct netdisc_node *from, struct netdisc_node **ret);
+
+/* Replaces all details of @port, but not its link. */
+void port_copy_details(struct netdisc_port *port, const struct netdisc_port *from);
+
+/* From the port's PortInfo, or 0. */
+unsigned port_decode_width(const struct netdisc_port *port);
+enum netdisc_speed port_decode_speed(const struct netdisc_port *port);
+
+struct netdisc_node *node_new(uint64_t guid, enum netdisc_node_type type, unsigned n_ports);
+void node_free(struct netdisc_node *node);
+void lookups_free(struct lookups *lookups);

@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Widths and speeds, from the several fields of PortInfo that hold them. */
+#include "graph.h"
+
+#include <errno.h>
+
+/* Each field overrides the ones before it, if the port is capable of it and it is not zero. */
+enum field { LEGACY, MLNX, EXT, EXT2, N_FIELDS };
+
+static const struct {
+	const char *name;
+	unsigned lane_mbps;
+	enum field field;
+	unsigned code;
+} speeds[] = {
+	[NETDISC_SPEED_SDR] = { "SDR", 2500, LEGACY, MADFSM_LINK_SPEED_SDR },
+	[NETDISC_SPEED_DDR] = { "DDR", 5000, LEGACY, MADFSM_LINK_SPEED_DDR },
+	[NETDISC_SPEED_QDR] = { "QDR", 10000, LEGACY, MADFSM_LINK_SPEED_QDR },
+	[NETDISC_SPEED_FDR10] = { "FDR10", 10000, MLNX, MADFSM_MLNX_SPEED_FDR10 },
+	[NETDISC_SPEED_FDR] = { "FDR", 14000, EXT, MADFSM_LINK_SPEED_EXT_FDR },
+	[NETDISC_SPEED_EDR] = { "EDR", 25000, EXT, MADFSM_LINK_SPEED_EXT_EDR },
+	[NETDISC_SPEED_HDR] = { "HDR", 50000, EXT, MADFSM_LINK_SPEED_EXT_HDR },
+	[NETDISC_SPEED_NDR] = { "NDR", 100000, EXT, MADFSM_LINK_SPEED_EXT_NDR },
+	[NETDISC_SPEED_XDR] = { "XDR", 200000, EXT2, MADFSM_LINK_SPEED_EXT2_XDR },
+};
+
+static const struct {
+	unsigned code, lanes;
+} widths[] = {
+	{ MADFSM_LINK_WIDTH_1X, 1 }, { MADFSM_LINK_WIDTH_2X, 2 },   { MADFSM_LINK_WIDTH_4X, 4 },
+	{ MADFSM_LINK_WIDTH_8X, 8 }, { MADFSM_LINK_WIDTH_12X, 12 },
+};
+
+const char *netdisc_speed_get_name(enum netdisc_speed speed)
+{
+	return (unsigned)speed < G_N_ELEMENTS(speeds) ? speeds[speed].name : NULL;
+}
+
+unsigned netdisc_speed_get_lane_mbps(enum netdisc_speed speed)
+{
+	return (unsigned)speed < G_N_ELEMENTS(speeds) ? speeds[speed].lane_mbps : 0;
+}
+
+/* Zeroes the codes that the port's capabilities do not cover. Fails if that cannot be told. */
+static bool keep_capable(const struct netdisc_port *port, unsigned codes[N_FIELDS])
+{
+	const struct madfsm_port_info *base = netdisc_port_get_info(port_get_base(port));
+
+	if (!base)
+		return !codes[EXT] && !codes[EXT2];
+
+	uint32_t capabilities = madfsm_port_info_get_capability_mask(base);
+	if (!(capabilities & MADFSM_PORT_CAP_EXTENDED_SPEEDS))
+		codes[EXT] = 0;
+	if (!(capabilities & MADFSM_PORT_CAP_CAPABILITY_MASK2) ||
+	    !(madfsm_port_info_get_capability_mask2(base) & MADFSM_PORT_CAP2_EXTENDED_SPEEDS2))
+		codes[EXT2] = 0;
+	return true;
+}
+
+enum netdisc_speed port_decode_speed(const struct netdisc_port *port)
+{
+	unsigned codes[N_FIELDS] = {
+		[LEGACY] = madfsm_port_info_get_link_speed_active(&port->info),
+		[EXT] = madfsm_port_info_get_link_speed_ext_active(&port->info),
+		[EXT2] = madfsm_port_info_get_link_speed_ext2_active(&port->info),
+	};
+	enum field field = EXT2;
+
+	if (port->mlnx_info)
+		codes[MLNX] = madfsm_mlnx_ext_port_info_get_link_speed_active(port->mlnx_info) & MADFSM_MLNX_SPEED_FDR10;
+	if (!keep_capable(port, codes))
+		return 0;
+	while (field > LEGACY && !codes[field])
+		field--;
+	for (unsigned speed = NETDISC_SPEED_SDR; speed < G_N_ELEMENTS(speeds); speed++)
+		if (speeds[speed].field == field && speeds[speed].code == codes[field])
+			return speed;
+	return 0;
+}
+
+int netdisc_port_get_supported_speeds(const struct netdisc_port *port)
+{
+	unsigned codes[N_FIELDS] = {
+		[LEGACY] = madfsm_port_info_get_link_speed_supported(&port->info),
+		[MLNX] = port->mlnx_info ? madfsm_mlnx_ext_port_info_get_link_speed_supported(port->mlnx_info) : 0,
+		[EXT] = madfsm_port_info_get_link_speed_ext_supported(&port->info),
+		[EXT2] = madfsm_port_info_get_link_speed_ext2_supported(&port->info),
+	};
+	int set = 0;
+
+	if (!keep_capable(port, codes))
+		return -ENODATA;
+	for (unsigned speed = NETDISC_SPEED_SDR; speed < G_N_ELEMENTS(speeds); speed++)
+		if (codes[speeds[speed].field] & speeds[speed].code)
+			set |= 1 << speed;
+	return set ?: -ENODATA;
+}
+
+unsigned port_decode_width(const struct netdisc_port *port)
+{
+	unsigned code = madfsm_port_info_get_link_width_active(&port->info);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
+		if (widths[i].code == code)
+			return widths[i].lanes;
+	return 0;
+}
+
+int netdisc_port_get_supported_widths(const struct netdisc_port *port)
+{
+	unsigned codes = madfsm_port_info_get_link_width_supported(&port->info);
+	int set = 0;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
+		if (codes & widths[i].code)
+			set |= 1 << widths[i].lanes;
+	return set ?: -ENODATA;
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Operations on fabrics. Each returns a new fabric, which the caller unreferences. */
+#pragma once
+
+#include <netdisc/fabric.h>
+
+MADFSM_BEGIN_DECLS
+
+/* Whether both know the same things. Origin, time, problems and mapped names do not count. */
+bool netdisc_fabric_equal(const struct netdisc_fabric *a, const struct netdisc_fabric *b);
+
+/* Keeps the nodes with these GUIDs. Cut links become unknown. Fails with -ENOENT for a GUID that it lacks. */
+int netdisc_fabric_subgraph(const struct netdisc_fabric *fabric, const uint64_t *guids, size_t n_guids,
+			    struct netdisc_fabric **ret);
+
+/* The subgraph of the nodes within @hops links of the one with @guid. Fails with -ENOENT if there is none. */
+int netdisc_fabric_cut(const struct netdisc_fabric *fabric, uint64_t guid, unsigned hops,
+		       struct netdisc_fabric **ret);
+
+/*
+ * The union, with @newer winning wherever it knows. This is not associative across recabling, so fold the oldest
+ * first. Fails with -E2BIG beyond the limits of a fabric.
+ */
+int netdisc_fabric_merge(const struct netdisc_fabric *older, const struct netdisc_fabric *newer,
+			 struct netdisc_fabric **ret);
+
+/* The merge, less the nodes outside @part that @base's origin reached before and no longer reaches. */
+int netdisc_fabric_splice(const struct netdisc_fabric *base, const struct netdisc_fabric *part,
+			  struct netdisc_fabric **ret);
+
+MADFSM_END_DECLS

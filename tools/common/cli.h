@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What the commands share: options, messages, opening a port, naming a node, and reading and writing fabrics. */
+#pragma once
+
+#include <netdisc/format.h>
+#include <netdisc/scan.h>
+
+#include <glib.h>
+
+enum cli_status {
+	STATUS_CLEAN = 0, /* complete, and nothing to report */
+	STATUS_FINDINGS = 1, /* changes, findings or no path */
+	STATUS_FAILED = 2, /* could not run */
+	STATUS_PARTIAL = 3, /* nothing to report, but part of the fabric did not answer */
+};
+
+typedef struct netdisc_fabric Fabric;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, netdisc_fabric_unref)
+
+/* Option groups that a command may take. */
+enum cli_group {
+	CLI_LIVE = 1 << 0, /* -C -P --timeout --window --m-key --sm-key --sim --fault */
+	CLI_NAMES = 1 << 1, /* --node-name-map */
+	CLI_FABRIC_OUTPUT = 1 << 2, /* --format, of a fabric, and -o */
+};
+
+/* One run of a command: its arguments, the shared options, and whatever it has opened. */
+struct cli {
+	const struct command *command;
+	char **arguments; /* those that are no options */
+	unsigned n_arguments;
+	struct cli_state *state;
+};
+
+struct command {
+	const char *name;
+	const char *arguments; /* "OLD [NEW]" */
+	const char *summary; /* one line */
+	const char *help; /* ends with an example */
+	unsigned min_arguments, max_arguments, groups;
+	const GOptionEntry *options; /* its own, or NULL */
+	enum cli_status (*run)(struct cli *cli);
+};
+
+/* Functions that return bool or a pointer have told the user why when they return false or NULL. */
+
+/* ---- Messages: one line on standard error, made safe for a terminal ---- */
+
+void cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Returns STATUS_FAILED. */
+enum cli_status cli_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Warns of the fabric's problems, and returns STATUS_PARTIAL if it is incomplete. @earlier may be NULL. */
+enum cli_status cli_report_problems(const Fabric *fabric, const Fabric *earlier);
+
+/* ---- Values. @what names the option for the message ---- */
+
+bool cli_parse_number(const char *what, const char *text, uint64_t min, uint64_t max, uint64_t *ret);
+
+/* Finds @text among the NULL-terminated @choices, or suggests one. NULL is the first. */
+bool cli_parse_choice(const char *what, const char *text, const char *const *choices, unsigned *ret);
+
+/* The nearest of the NULL-terminated @choices to a mistyped @text, or NULL, silently, if none is near. */
+const char *cli_suggest(const char *text, const char *const *choices);
+
+/* ---- Nodes ---- */
+
+/* What NODE says without a fabric to look in. */
+struct node_spec {
+	enum { SPEC_NAME, SPEC_GUID, SPEC_GID, SPEC_LID, SPEC_ROUTE } kind;
+	uint64_t guid; /* of a node or port; also a GID's */
+	struct madfsm_gid gid;
+	uint16_t lid;
+	struct madfsm_route route;
+};
+
+struct node_spec cli_parse_node(const char *text);
+
+/* An ambiguous NODE lists its candidates, and a mistyped one gets a suggestion. */
+const struct netdisc_node *cli_find_node(const Fabric *fabric, const char *text);
+
+/* ---- Fabrics. The caller unreferences what these return ---- */
+
+/* Reads a file, and applies the name map. */
+Fabric *cli_load(struct cli *cli, const char *path);
+
+/* Applies the name map. */
+Fabric *cli_apply_names(struct cli *cli, const Fabric *fabric);
+
+/* Scans with progress on a terminal, and applies the name map. @options may be NULL. */
+Fabric *cli_scan(struct cli *cli, const struct netdisc_scan_options *options);
+
+/* Writes a fabric as --format and -o ask. */
+bool cli_write(struct cli *cli, const Fabric *fabric);
+
+/* ---- The port ---- */
+
+/* The engine that CLI_LIVE's options ask for, opened at first use with these madfsm_umad_flags. It is @cli's. */
+struct madfsm_engine *cli_open(struct cli *cli, unsigned umad_flags);
+
+/* Likewise on every port that they allow; with --sim, on those of the first node's host. The array is @cli's. */
+GPtrArray *cli_open_all(struct cli *cli, unsigned umad_flags);
+
+/* Once a port is open, the simulator behind it, or NULL without --sim. */
+struct netdisc_sim *cli_get_sim(struct cli *cli);
+
+/*
+ * Drives all open engines in one poll loop until *@done. Returns false, silently, if SIGINT or SIGTERM came
+ * first; the program then ends by that signal after the command has returned, unless it called cli_accept_signal().
+ */
+bool cli_drive(struct cli *cli, const bool *done);
+void cli_accept_signal(struct cli *cli);
