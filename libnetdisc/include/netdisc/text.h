@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The pieces of ibnetdiscover's output, for programs that arrange them in their own way. Whole files are written
+ * by <netdisc/format.h>.
+ *
+ * Each function writes whole lines, with mapped names where ibnetdiscover shows them. A number that is not known
+ * is written as 0. A failed write is left in the stream's error flag, as stdio leaves it.
+ */
+#pragma once
+
+#include <netdisc/fabric.h>
+
+#include <stdio.h>
+
+MADFSM_BEGIN_DECLS
+
+enum netdisc_text_flags {
+	NETDISC_TEXT_FULL = 1 << 0, /* as with -f: port lines end in their speed, width and VL codes */
+	NETDISC_TEXT_GROUPED = 1 << 1, /* as with -g: a switch's `switchguid=` line ends in a comment sign */
+};
+
+/* A blank line, the node's header, and a line for each linked port. */
+void netdisc_text_write_record(const struct netdisc_node *node, unsigned flags, FILE *stream);
+
+/*
+ * The lines from `vendid=` to `Switch`, `Ca` or `Rt`, after an empty one. Each starts with @prefix, such as "< ",
+ * which may be NULL.
+ */
+void netdisc_text_write_header(const struct netdisc_node *node, unsigned flags, const char *prefix, FILE *stream);
+
+/* The last of those lines alone. */
+void netdisc_text_write_node_line(const struct netdisc_node *node, const char *prefix, FILE *stream);
+
+/* A record's line for one port, or nothing unless the port is linked. */
+void netdisc_text_write_port_line(const struct netdisc_port *port, unsigned flags, const char *prefix,
+				  FILE *stream);
+
+/* The node's lines of --ports. Ports that are not linked have one if they are a switch's. */
+void netdisc_text_write_ports(const struct netdisc_node *node, FILE *stream);
+
+/* The node's line of --list. */
+void netdisc_text_write_list_line(const struct netdisc_node *node, FILE *stream);
+
+enum { NETDISC_RATE_TEXT_SIZE = 16 };
+
+/* Writes "4xHDR" and returns @text. A half that is not known is "??" or "???", and with neither it is empty. */
+char *netdisc_port_format_rate(const struct netdisc_port *port, char text[NETDISC_RATE_TEXT_SIZE]);
+
+MADFSM_END_DECLS
