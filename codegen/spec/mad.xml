@@ -90,9 +90,8 @@
     <field name="RMPPFlags" at="21" bits="3" enum="rmpp_flag"/>
     <field name="RMPPStatus" at="24" bits="8"/>
     <field name="SegmentNumber" at="32" bits="32"/>
+    <!-- In an acknowledgement, this is NewWindowLast. -->
     <field name="PayloadLength" at="64" bits="32"/>
-    <!-- In an acknowledgement. -->
-    <field name="NewWindowLast" at="64" bits="32" overlays="PayloadLength"/>
   </struct>
 
   <struct name="SAHeader" bytes="20">

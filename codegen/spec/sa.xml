@@ -16,13 +16,18 @@
     <value name="send_only_full_member" number="0x8" label="SendOnlyFullMember"/>
   </enum>
 
-  <!-- In the CapabilityMask of the SA's ClassPortInfo. -->
+  <!-- In the CapabilityMask and CapabilityMask2 of the SA's ClassPortInfo. -->
   <enum name="sa_cap" bits="16" flags="true">
     <value name="optional_records" number="0x0100" label="OptionalRecords"/>
     <value name="ud_multicast" number="0x0200" label="UDMulticast"/>
     <value name="multi_path" number="0x0400" label="MultiPath"/>
     <value name="reinit" number="0x0800" label="Reinit"/>
     <value name="capability_mask_match" number="0x2000" label="CapabilityMaskMatch"/>
+  </enum>
+
+  <enum name="sa_cap2" bits="27" flags="true">
+    <value name="qos" number="0x0002" label="QoS"/>
+    <value name="extended_speeds" number="0x0080" label="ExtendedSpeeds"/>
   </enum>
 
   <!-- Without this, the SA adds QDR to the legacy speeds of a link with an extended speed. -->

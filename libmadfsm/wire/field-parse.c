@@ -41,10 +41,16 @@ static int parse_word(const struct madfsm_field *field, const char *text, uint64
 	const struct wire_enum *values = field->kind == MADFSM_FIELD_BOOL ? &truth : field->values;
 	int64_t number = values ? wire_enum_from_label(values, text) : -ENOENT;
 
-	if (number < 0)
-		return parse_integer(text, ret);
-	*ret = (uint64_t)number;
-	return 0;
+	if (number >= 0) {
+		*ret = (uint64_t)number;
+		return 0;
+	}
+
+	int result = parse_integer(text, ret);
+	/* Whoever types Rate=56 means Gb/s, and not a code that nobody has defined. */
+	if (result == 0 && field->kind == MADFSM_FIELD_ENUM && *ret && skip_hex_prefix(text) == text)
+		return wire_enum_to_label(values, *ret) ? 0 : -EINVAL;
+	return result;
 }
 
 static int parse_flags(const struct madfsm_field *field, const char *text, uint64_t *ret)
@@ -116,12 +122,10 @@ static int parse_value(const struct madfsm_field *field, void *wire, size_t inde
 
 static void describe_choices(const struct madfsm_field *field, struct madfsm_error *wanted)
 {
-	const char *separator = field->kind == MADFSM_FIELD_FLAGS ? ", or any of " : ", or one of ";
-
-	madfsm_error_set(wanted, 0, "a number from 0 to %" PRIu64, wire_max(field->bits));
-	for (size_t i = 0; field->values && i < field->values->count; i++, separator = ", ")
-		madfsm_error_set(wanted, 0, "%s%s%s", wanted->message, separator,
-				 field->values->values[i].label);
+	madfsm_error_set(wanted, 0, "%s of ", field->kind == MADFSM_FIELD_FLAGS ? "any" : "one");
+	for (size_t i = 0; i < field->values->count; i++)
+		madfsm_error_set(wanted, 0, "%s%s, ", wanted->message, field->values->values[i].label);
+	madfsm_error_set(wanted, 0, "%sor a code up to %#" PRIx64, wanted->message, wire_max(field->bits));
 }
 
 static void describe(const struct madfsm_field *field, struct madfsm_error *wanted)
@@ -139,8 +143,12 @@ static void describe(const struct madfsm_field *field, struct madfsm_error *want
 	case MADFSM_FIELD_HEX:
 		madfsm_error_set(wanted, 0, "a number from 0x0 to %#" PRIx64, wire_max(field->bits));
 		break;
-	default:
+	case MADFSM_FIELD_ENUM:
+	case MADFSM_FIELD_FLAGS:
 		describe_choices(field, wanted);
+		break;
+	default:
+		madfsm_error_set(wanted, 0, "a number from 0 to %" PRIu64, wire_max(field->bits));
 	}
 }
 

@@ -91,9 +91,9 @@ char *madfsm_field_format(const struct madfsm_field *field, const void *wire, si
 			  char text[MADFSM_FIELD_TEXT_SIZE]);
 
 /*
- * Sets the field from what madfsm_field_format() writes, from a decimal or 0x number, or from the last part
- * of a constant's name ("4096", "link_up"), which wins over a number. Fails with -EINVAL, or -ERANGE if it
- * does not fit.
+ * Sets the field from what madfsm_field_format() writes, from a decimal or 0x number, or from the end of a
+ * constant's name ("4096", "link_up"). An enum takes a code without a label only as 0 or in hexadecimal.
+ * Fails with -EINVAL, or with -ERANGE if the value does not fit.
  */
 int madfsm_field_parse(const struct madfsm_field *field, void *wire, size_t index, const char *text,
 		       struct madfsm_error *error);
