@@ -45,7 +45,7 @@ class Tools:
         """Starts a program, by default with its output on text pipes. The options are Popen's."""
         return subprocess.Popen(list(map(str, argv)), env=self.environment(env), **self._defaults(options))
 
-    def run(self, *argv: Argument, status: Optional[int] = 0, env: Settings = None, timeout: float = 120,
+    def run(self, *argv: Argument, status: Optional[int] = 0, env: Settings = None, timeout: Optional[float] = 120,
             **options: Any) -> "subprocess.CompletedProcess[Any]":
         """Runs a program to its end, and asserts its exit status unless that is None. text=False gives bytes."""
         result = subprocess.run(list(map(str, argv)), env=self.environment(env), timeout=timeout,
