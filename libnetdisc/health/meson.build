@@ -1,0 +1,1 @@
+netdisc_sources += files('addresses.c', 'counters.c', 'errors.c', 'findings.c', 'links.c', 'problems.c', 'rate.c')

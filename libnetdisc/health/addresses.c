@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Checks that GUIDs and LIDs are valid and unique. */
+#include "findings.h"
+
+#include <madfsm/transport.h>
+
+#include <inttypes.h>
+
+static void check_guid(struct netdisc_findings *findings, const struct netdisc_port *port, GHashTable *owners)
+{
+	const struct netdisc_port *first = g_hash_table_lookup(owners, &port->guid);
+
+	if (!port->guid) {
+		if (port->node->guid)
+			findings_add(findings, NETDISC_FINDING_INVALID_GUID, port, port->peer, "has the port GUID 0");
+	} else if (first) {
+		g_autofree char *place = place_describe(first);
+
+		findings_add(findings, NETDISC_FINDING_DUPLICATE_GUID, port, first,
+			     "has the duplicate port GUID 0x%016" PRIx64 ", as does %s", port->guid, place);
+	} else {
+		g_hash_table_insert(owners, (void *)&port->guid, (void *)port);
+	}
+}
+
+static unsigned last_lid(const struct netdisc_port *port)
+{
+	return port->lid + (1U << port->lmc) - 1;
+}
+
+static char *describe_lids(const struct netdisc_port *port)
+{
+	if (!port->lmc)
+		return g_strdup_printf("LID %u", port->lid);
+	return g_strdup_printf("LIDs %u to %u (LMC %u)", port->lid, last_lid(port), port->lmc);
+}
+
+/* LID 0 only says that no manager has come by, unless the port is active all the same. */
+static bool has_invalid_lid(const struct netdisc_port *port)
+{
+	if (!port->lid)
+		return port->known & PORT_INFO && port->number && port->state == MADFSM_PORT_STATE_ACTIVE;
+	return last_lid(port) > MADFSM_MAX_UNICAST_LID;
+}
+
+static void check_lid(struct netdisc_findings *findings, const struct netdisc_port *port,
+		      const struct netdisc_port **owners)
+{
+	const struct netdisc_port *first = NULL;
+
+	if (has_invalid_lid(port)) {
+		g_autofree char *lids = describe_lids(port);
+
+		findings_add(findings, NETDISC_FINDING_INVALID_LID, port, port->peer,
+			     "has %s, but unicast LIDs run from 1 to %u", lids, MADFSM_MAX_UNICAST_LID);
+		return;
+	}
+	for (unsigned lid = port->lid; lid && lid <= last_lid(port); lid++) {
+		first = first ?: owners[lid];
+		owners[lid] = owners[lid] ?: port;
+	}
+	if (first) {
+		g_autofree char *lids = describe_lids(port), *first_lids = describe_lids(first);
+		g_autofree char *place = place_describe(first);
+
+		findings_add(findings, NETDISC_FINDING_LID_OVERLAP, port, first, "has %s, overlapping %s of %s", lids,
+			     first_lids, place);
+	}
+}
+
+void netdisc_check_addresses(struct netdisc_findings *findings)
+{
+	g_autoptr(GHashTable) guid_owners = g_hash_table_new(guid_hash, g_int64_equal);
+	g_autofree const struct netdisc_port **lid_owners =
+		g_new0(const struct netdisc_port *, MADFSM_MAX_UNICAST_LID + 1);
+
+	FOR_EACH_NODE(node, findings->fabric) {
+		if (!node->guid)
+			findings_add(findings, NETDISC_FINDING_INVALID_GUID, node->ports, node->ports->peer,
+				     "has the node GUID 0");
+		FOR_EACH_PORT(port, node) {
+			if (port->known & PORT_GUID)
+				check_guid(findings, port, guid_owners);
+			/* A port without a link may keep a LID that has since been given away. */
+			if (port->known & PORT_LID && port->link != NETDISC_LINK_DOWN)
+				check_lid(findings, port, lid_owners);
+		}
+	}
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Sets of counters, inside libnetdisc. */
+#pragma once
+
+#include <netdisc/counters.h>
+
+#include <glib.h>
+
+typedef struct netdisc_counters Counters;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counters, netdisc_counters_unref)
+
+static inline GArray *port_counters_array_new(void)
+{
+	return g_array_new(FALSE, FALSE, sizeof(struct netdisc_port_counters));
+}
+
+/* Takes @ports, an array as made above. */
+struct netdisc_counters *counters_new_take(GArray *ports);

@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The list of findings, and their words and JSON. */
+#include "findings.h"
+
+#include <netdisc/counters.h>
+
+#include <inttypes.h>
+#include <yajl/yajl_gen.h>
+
+static const char *const kind_names[] = {
+	[NETDISC_FINDING_UNCHECKED] = "unchecked",
+	[NETDISC_FINDING_LINK_DEGRADED] = "link-degraded",
+	[NETDISC_FINDING_LINK_NOT_ACTIVE] = "link-not-active",
+	[NETDISC_FINDING_DUPLICATE_GUID] = "duplicate-guid",
+	[NETDISC_FINDING_INVALID_GUID] = "invalid-guid",
+	[NETDISC_FINDING_LID_OVERLAP] = "lid-overlap",
+	[NETDISC_FINDING_INVALID_LID] = "invalid-lid",
+	[NETDISC_FINDING_NO_ANSWER] = "no-answer",
+	[NETDISC_FINDING_SCAN_PROBLEM] = "scan-problem",
+	[NETDISC_FINDING_NO_MASTER] = "no-master",
+	[NETDISC_FINDING_MULTIPLE_MASTERS] = "multiple-masters",
+	[NETDISC_FINDING_LINK_FLAPPED] = "link-flapped",
+	[NETDISC_FINDING_COUNTER_RISING] = "counter-rising",
+	[NETDISC_FINDING_COUNTER_SATURATED] = "counter-saturated",
+};
+
+const char *netdisc_finding_kind_get_name(enum netdisc_finding_kind kind)
+{
+	return (unsigned)kind < G_N_ELEMENTS(kind_names) ? kind_names[kind] : NULL;
+}
+
+static void finding_free(void *data)
+{
+	struct netdisc_finding *finding = data;
+
+	g_free((char *)finding->text);
+	g_free(finding);
+}
+
+struct netdisc_findings *netdisc_findings_new(const struct netdisc_fabric *fabric)
+{
+	struct netdisc_findings *findings = g_new(struct netdisc_findings, 1);
+
+	findings->fabric = netdisc_fabric_ref(fabric);
+	findings->list = g_ptr_array_new_with_free_func(finding_free);
+	return findings;
+}
+
+void netdisc_findings_free(struct netdisc_findings *findings)
+{
+	if (!findings)
+		return;
+	g_ptr_array_unref(findings->list);
+	netdisc_fabric_unref(findings->fabric);
+	g_free(findings);
+}
+
+size_t netdisc_findings_count(const struct netdisc_findings *findings)
+{
+	return findings->list->len;
+}
+
+const struct netdisc_finding *netdisc_findings_get(const struct netdisc_findings *findings, size_t index)
+{
+	return index < findings->list->len ? findings->list->pdata[index] : NULL;
+}
+
+char *place_describe(const struct netdisc_port *port)
+{
+	const char *name = netdisc_node_get_name(port->node);
+
+	return port->number ? g_strdup_printf("%s port %u", name, port->number) : g_strdup(name);
+}
+
+bool port_leads_link(const struct netdisc_port *port)
+{
+	const struct netdisc_port *peer = port->peer;
+
+	if (!peer)
+		return false;
+	if (node_is_switch(port->node) != node_is_switch(peer->node))
+		return node_is_switch(port->node);
+	return port->node == peer->node ? port->number < peer->number : port->node->guid < peer->node->guid;
+}
+
+struct netdisc_finding *findings_add(struct netdisc_findings *findings, enum netdisc_finding_kind kind,
+				     const struct netdisc_port *port, const struct netdisc_port *other,
+				     const char *format, ...)
+{
+	g_autofree char *near = port ? place_describe(port) : NULL;
+	g_autofree char *far = port && other && other == port->peer ? place_describe(other) : NULL;
+	GString *text = g_string_new(near);
+	va_list arguments;
+
+	if (far)
+		g_string_append_printf(text, ", cabled to %s", far);
+	if (near)
+		g_string_append(text, ": ");
+	va_start(arguments, format);
+	g_string_append_vprintf(text, format, arguments);
+	va_end(arguments);
+
+	struct netdisc_finding *finding = g_new(struct netdisc_finding, 1);
+	*finding = (struct netdisc_finding){ kind, g_string_free(text, FALSE), port, other };
+	g_ptr_array_add(findings->list, finding);
+	return finding;
+}
+
+static void put_text(yajl_gen json, const char *text)
+{
+	yajl_gen_string(json, (const unsigned char *)text, strlen(text));
+}
+
+static void put_string(yajl_gen json, const char *key, const char *text)
+{
+	put_text(json, key);
+	put_text(json, text);
+}
+
+static void put_number(yajl_gen json, const char *key, uint64_t number)
+{
+	g_autofree char *digits = g_strdup_printf("%" PRIu64, number);
+
+	put_text(json, key);
+	yajl_gen_number(json, digits, strlen(digits));
+}
+
+static void put_place(yajl_gen json, const char *key, const struct netdisc_port *port)
+{
+	if (!port)
+		return;
+
+	g_autofree char *guid = g_strdup_printf("0x%016" PRIx64, port->node->guid);
+	put_text(json, key);
+	yajl_gen_map_open(json);
+	put_string(json, "guid", guid);
+	put_string(json, "name", netdisc_node_get_name(port->node));
+	put_number(json, "port", port->number);
+	yajl_gen_map_close(json);
+}
+
+char *details_to_json(const char *kind, const struct netdisc_finding *details)
+{
+	yajl_gen json = yajl_gen_alloc(NULL);
+	const unsigned char *bytes = NULL;
+	size_t size = 0;
+
+	yajl_gen_map_open(json);
+	put_string(json, "kind", kind);
+	put_place(json, "at", details->port);
+	put_place(json, "other", details->other);
+	if (details->value) {
+		put_string(json, "counter", netdisc_counter_get_name(details->counter));
+		put_number(json, "value", details->value);
+		put_number(json, "increase", details->increase);
+	}
+	put_string(json, "message", details->text);
+	yajl_gen_map_close(json);
+	yajl_gen_get_buf(json, &bytes, &size);
+
+	char *text = g_strndup((const char *)bytes, size);
+	yajl_gen_free(json);
+	return text;
+}
+
+char *netdisc_finding_to_json(const struct netdisc_finding *finding)
+{
+	return details_to_json(netdisc_finding_kind_get_name(finding->kind), finding);
+}

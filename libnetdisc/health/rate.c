@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Works out the rate that a link could have. */
+#include "rate.h"
+
+#include "../graph/graph.h"
+
+struct rate {
+	unsigned lanes;
+	enum netdisc_speed speed;
+};
+
+/* An end that did not answer for its PortInfo runs as its peer does. */
+static struct rate active_rate(const struct netdisc_port *port)
+{
+	return (struct rate){ port->width ?: port->peer->width, port->speed ?: port->peer->speed };
+}
+
+static unsigned best_common(int first_set, int second_set)
+{
+	if (first_set < 0 || second_set < 0 || !(first_set & second_set))
+		return 0;
+	return g_bit_storage(first_set & second_set) - 1;
+}
+
+static struct rate supported_rate(const struct netdisc_port *port)
+{
+	return (struct rate){
+		best_common(netdisc_port_get_supported_widths(port), netdisc_port_get_supported_widths(port->peer)),
+		best_common(netdisc_port_get_supported_speeds(port), netdisc_port_get_supported_speeds(port->peer)),
+	};
+}
+
+static bool is_faster(struct rate a, struct rate b)
+{
+	unsigned a_mbps = a.lanes * netdisc_speed_get_lane_mbps(a.speed);
+	unsigned b_mbps = b.lanes * netdisc_speed_get_lane_mbps(b.speed);
+
+	/* FDR10 has the nominal rate of QDR, and a better encoding. */
+	return a_mbps > b_mbps || (a_mbps == b_mbps && a.lanes == b.lanes && a.speed > b.speed);
+}
+
+static struct rate parallel_rate(const struct netdisc_port *port)
+{
+	const struct netdisc_port *end = port->node->n_ports <= port->peer->node->n_ports ? port : port->peer;
+	struct rate best = active_rate(port);
+
+	FOR_EACH_PORT(sibling, end->node)
+		if (sibling->peer && sibling->peer->node == end->peer->node && is_faster(active_rate(sibling), best))
+			best = active_rate(sibling);
+	return best;
+}
+
+/* It sits inside its switch, on the last port, so there is no cable to mend. */
+static bool is_aggregation_node(const struct netdisc_port *port)
+{
+	return port->peer->number == port->peer->node->n_ports && strstr(port->node->description, "Aggregation Node");
+}
+
+bool link_knows_support(const struct netdisc_port *port)
+{
+	struct rate rate = supported_rate(port);
+
+	return rate.lanes && rate.speed;
+}
+
+bool link_is_degraded(const struct netdisc_port *port, unsigned *lanes, enum netdisc_speed *speed)
+{
+	if (!port->peer)
+		return false;
+
+	struct rate active = active_rate(port);
+	struct rate best = link_knows_support(port) ? supported_rate(port) : parallel_rate(port);
+	if (!active.lanes || !active.speed || !is_faster(best, active) || is_aggregation_node(port) ||
+	    is_aggregation_node(port->peer))
+		return false;
+	*lanes = best.lanes;
+	*speed = best.speed;
+	return true;
+}

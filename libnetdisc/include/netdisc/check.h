@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Health checks. Each adds to a list what it found wrong, and what it could not check. */
+#pragma once
+
+#include <netdisc/fabric.h>
+
+MADFSM_BEGIN_DECLS
+
+struct netdisc_findings;
+
+/* Later releases may add kinds. */
+enum netdisc_finding_kind {
+	NETDISC_FINDING_UNCHECKED = 1, /* no fault: a check lacked what it needs */
+	NETDISC_FINDING_LINK_DEGRADED,
+	NETDISC_FINDING_LINK_NOT_ACTIVE,
+	NETDISC_FINDING_DUPLICATE_GUID, /* of a node or a port */
+	NETDISC_FINDING_INVALID_GUID, /* 0 */
+	NETDISC_FINDING_LID_OVERLAP,
+	NETDISC_FINDING_INVALID_LID, /* no unicast LID */
+	NETDISC_FINDING_NO_ANSWER,
+	NETDISC_FINDING_SCAN_PROBLEM, /* any other struct netdisc_problem */
+	NETDISC_FINDING_NO_MASTER,
+	NETDISC_FINDING_MULTIPLE_MASTERS,
+	NETDISC_FINDING_LINK_FLAPPED,
+	NETDISC_FINDING_COUNTER_RISING,
+	NETDISC_FINDING_COUNTER_SATURATED,
+};
+
+/* "link-degraded", or NULL for a number that is no kind. Kinds are numbered from 1 without gaps. */
+const char *netdisc_finding_kind_get_name(enum netdisc_finding_kind kind);
+
+/* May gain members at its end. */
+struct netdisc_finding {
+	enum netdisc_finding_kind kind;
+	const char *text; /* one line, safe to print, that does not repeat the kind */
+	const struct netdisc_port *port; /* where; NULL for the fabric as a whole */
+	const struct netdisc_port *other; /* the link's far end, the second claimant, or NULL */
+	int counter; /* for the last three kinds: an enum netdisc_counter, with its value and its rise */
+	uint64_t value, increase;
+};
+
+/* An empty list about @fabric, to which it holds a reference. The caller frees it. */
+struct netdisc_findings *netdisc_findings_new(const struct netdisc_fabric *fabric);
+void netdisc_findings_free(struct netdisc_findings *findings);
+
+/* In the order of the checks. Each lasts as long as the list. An index past the end gives NULL. */
+size_t netdisc_findings_count(const struct netdisc_findings *findings);
+const struct netdisc_finding *netdisc_findings_get(const struct netdisc_findings *findings, size_t index);
+
+/* An object on one line, whose first key is "kind". The caller releases it with free(). */
+char *netdisc_finding_to_json(const struct netdisc_finding *finding);
+
+/* ---- Checks of the fabric alone. <netdisc/counters.h> and <netdisc/managers.h> have those that ask it ---- */
+
+/* Links that are not active, or below what both ends support, or where that is not known, below parallel links. */
+void netdisc_check_links(struct netdisc_findings *findings);
+
+/* GUID 0, port GUIDs that several ports have, LIDs that are no unicast LIDs, and ranges of LIDs that overlap. */
+void netdisc_check_addresses(struct netdisc_findings *findings);
+
+/* The problems that the scan met, duplicate node GUIDs among them. */
+void netdisc_check_problems(struct netdisc_findings *findings);
+
+MADFSM_END_DECLS
