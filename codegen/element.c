@@ -7,7 +7,7 @@
 xmlDoc *document_read(const char *path)
 {
 	const int options = XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_NOERROR | XML_PARSE_NOWARNING;
-	struct place place = { g_intern_string(path), 1 };
+	struct place place = { text("%s", path), 1 };
 	g_autoptr(GError) error = NULL;
 	g_autofree char *content = NULL;
 	size_t size;
@@ -48,10 +48,11 @@ bool element_has(const xmlNode *element, const char *attribute)
 const char *element_take(xmlNode *element, const char *attribute)
 {
 	xmlChar *owned = xmlGetNoNsProp(element, BAD_CAST attribute);
-	const char *value = g_intern_string((const char *)owned);
 
-	if (!value)
+	if (!owned)
 		refuse(element_place(element), "<%s> needs the attribute '%s'", element->name, attribute);
+
+	const char *value = text("%s", (const char *)owned);
 	xmlFree(owned);
 	xmlUnsetProp(element, BAD_CAST attribute);
 	return value;

@@ -127,7 +127,7 @@ static struct field *parse_field(const struct spec *spec, const struct layout *l
 		parse_named_field(spec, layout, field, element);
 	} else {
 		field->kind = KIND_RESERVED;
-		field->name = g_intern_string("<reserved>");
+		field->name = "<reserved>";
 	}
 	if (!field->nested && !field->overlaid)
 		field->components = element_has(element, "components")

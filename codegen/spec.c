@@ -5,9 +5,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Not g_intern_string(), which leaks its index as it grows, and so fails a build under LeakSanitizer. */
 static const char *intern(char *owned)
 {
-	const char *interned = g_intern_string(owned);
+	static GStringChunk *strings;
+
+	if (!strings)
+		strings = g_string_chunk_new(BUFSIZ);
+
+	const char *interned = g_string_chunk_insert_const(strings, owned);
 
 	g_free(owned);
 	return interned;

@@ -6,7 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* All strings are interned, so they compare by address. Nothing is freed: the spec lasts as long as the run.
+/* Names are interned by text(), so they compare by address. Nothing is freed: the spec lasts as long as the
+ * run.
  */
 
 struct place {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The generator as a program: its output for a small spec, and the specs that it refuses. */
 #include <glib.h>
+#include <glib/gstdio.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -79,10 +80,21 @@ static const struct refusal {
 	{ "bad-xml", "\n\n<struct", 3, "bad XML" },
 };
 
-static char *scratch_file(const char *name)
+static char *scratch;
+
+static void remove_file(void *path)
 {
-	g_assert_cmpint(g_mkdir_with_parents(g_get_user_cache_dir(), 0700), ==, 0);
-	return g_build_filename(g_get_user_cache_dir(), name, NULL);
+	g_remove(path);
+	g_free(path);
+}
+
+/* The name and the file last until the end of the test. */
+static const char *scratch_file(const char *name)
+{
+	char *path = g_build_filename(scratch, name, NULL);
+
+	g_test_queue_destroy(remove_file, path);
+	return path;
 }
 
 /* Returns the exit status. */
@@ -100,8 +112,8 @@ static int generate(const char *what, const char *output, const char *spec, char
 static void test_refuses(const void *data)
 {
 	const struct refusal *refusal = data;
-	g_autofree char *spec = scratch_file("bad spec.xml");
-	g_autofree char *output = scratch_file("wire.h");
+	const char *spec = scratch_file("bad spec.xml");
+	const char *output = scratch_file("wire.h");
 	g_autofree char *text = g_strconcat("<spec>", refusal->text, "</spec>", NULL);
 	g_autofree char *place = g_strdup_printf("%s:%d: error: ", spec, refusal->line);
 	g_autofree char *messages = NULL;
@@ -116,7 +128,7 @@ static void test_refuses(const void *data)
 static void test_output_is_golden(const void *what)
 {
 	g_autofree char *golden = g_strconcat(GOLDEN "/small.", what, NULL);
-	g_autofree char *output = scratch_file(what);
+	const char *output = scratch_file(what);
 	g_autofree char *expected = NULL;
 	g_autofree char *actual = NULL;
 
@@ -130,7 +142,7 @@ static void test_output_is_golden(const void *what)
 
 static void test_names_a_file_that_it_cannot_open(void)
 {
-	g_autofree char *missing = scratch_file("missing/file");
+	const char *missing = scratch_file("missing/file");
 	g_autofree char *reading = NULL;
 	g_autofree char *writing = NULL;
 
@@ -142,7 +154,9 @@ static void test_names_a_file_that_it_cannot_open(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+	g_test_init(&argc, &argv, NULL);
+	scratch = g_dir_make_tmp("madfsm-codegen-XXXXXX", NULL);
+	g_assert_nonnull(scratch);
 	g_test_add_data_func("/generator/output-is-golden/header", "header", test_output_is_golden);
 	g_test_add_data_func("/generator/output-is-golden/source", "source", test_output_is_golden);
 	g_test_add_func("/generator/names-a-file-that-it-cannot-open", test_names_a_file_that_it_cannot_open);
@@ -151,5 +165,8 @@ int main(int argc, char **argv)
 
 		g_test_add_data_func(path, &refusals[i], test_refuses);
 	}
-	return g_test_run();
+
+	int status = g_test_run();
+	g_rmdir(scratch);
+	return status;
 }
