@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What the commands share: options, messages, opening a port, naming a node, and reading and writing fabrics. */
+/* What the commands share: options, messages, opening a port, naming a node, and reading and writing fabrics.
+ */
 #pragma once
 
 #include <netdisc/format.h>
 #include <netdisc/scan.h>
+#include <netdisc/sim.h>
 
 #include <glib.h>
 
 enum cli_status {
-	STATUS_CLEAN = 0, /* complete, and nothing to report */
+	STATUS_CLEAN = 0,    /* complete, and nothing to report */
 	STATUS_FINDINGS = 1, /* changes, findings or no path */
-	STATUS_FAILED = 2, /* could not run */
-	STATUS_PARTIAL = 3, /* nothing to report, but part of the fabric did not answer */
+	STATUS_FAILED = 2,   /* could not run */
+	STATUS_PARTIAL = 3,  /* nothing to report, but part of the fabric did not answer */
 };
 
 typedef struct netdisc_fabric Fabric;
@@ -19,8 +21,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, netdisc_fabric_unref)
 
 /* Option groups that a command may take. */
 enum cli_group {
-	CLI_LIVE = 1 << 0, /* -C -P --timeout --window --m-key --sm-key --sim --fault */
-	CLI_NAMES = 1 << 1, /* --node-name-map */
+	CLI_LIVE = 1 << 0,          /* -C -P --timeout --window --m-key --sm-key --sim --fault */
+	CLI_NAMES = 1 << 1,         /* --node-name-map */
 	CLI_FABRIC_OUTPUT = 1 << 2, /* --format, of a fabric, and -o */
 };
 
@@ -34,11 +36,11 @@ struct cli {
 
 struct command {
 	const char *name;
-	const char *arguments; /* "OLD [NEW]" */
-	const char *summary; /* one line */
-	const char *help; /* ends with an example */
-	unsigned min_arguments, max_arguments, groups;
-	const GOptionEntry *options; /* its own, or NULL */
+	const char *arguments;                         /* "OLD [NEW]" */
+	const char *summary;                           /* one line */
+	const char *help;                              /* ends with an example */
+	unsigned min_arguments, max_arguments, groups; /* G_MAXUINT for no maximum */
+	const GOptionEntry *options;                   /* its own, or NULL */
 	enum cli_status (*run)(struct cli *cli);
 };
 
@@ -57,6 +59,10 @@ enum cli_status cli_report_problems(const Fabric *fabric, const Fabric *earlier)
 /* ---- Values. @what names the option for the message ---- */
 
 bool cli_parse_number(const char *what, const char *text, uint64_t min, uint64_t max, uint64_t *ret);
+
+/* Reads "500ms", "4s", "5m", "2h" or "7d" as milliseconds. A bare number counts units of @bare_ms. */
+bool cli_parse_duration(const char *what, const char *text, uint64_t bare_ms, uint64_t max_ms,
+			uint64_t *ret_ms);
 
 /* Finds @text among the NULL-terminated @choices, or suggests one. NULL is the first. */
 bool cli_parse_choice(const char *what, const char *text, const char *const *choices, unsigned *ret);
@@ -85,29 +91,56 @@ const struct netdisc_node *cli_find_node(const Fabric *fabric, const char *text)
 /* Reads a file, and applies the name map. */
 Fabric *cli_load(struct cli *cli, const char *path);
 
+/* The name map, or NULL if there is none. */
+const struct netdisc_names *cli_get_names(const struct cli *cli);
+
 /* Applies the name map. */
 Fabric *cli_apply_names(struct cli *cli, const Fabric *fabric);
 
-/* Scans with progress on a terminal, and applies the name map. @options may be NULL. */
+/* Scans with progress on a terminal, and applies the name map. A signal ends the program. @options may be
+ * NULL. */
 Fabric *cli_scan(struct cli *cli, const struct netdisc_scan_options *options);
+
+/* The same progress for a command that starts its own scans: a netdisc_progress_fn, and what wipes its line.
+ */
+void cli_show_progress(const struct netdisc_progress *progress, void *data);
+void cli_clear_progress(void);
+
+/* What --format, or else the ending of -o, asks for. */
+enum netdisc_format cli_get_format(const struct cli *cli);
+
+/* The path after -o, or "-". */
+const char *cli_get_output(const struct cli *cli);
+
+/* Whether a file could be written at @path, to be asked before long work. -o has been checked already. */
+bool cli_check_writable(const char *path);
 
 /* Writes a fabric as --format and -o ask. */
 bool cli_write(struct cli *cli, const Fabric *fabric);
 
 /* ---- The port ---- */
 
-/* The engine that CLI_LIVE's options ask for, opened at first use with these madfsm_umad_flags. It is @cli's. */
+/*
+ * The engine that CLI_LIVE's options ask for, opened at first use with these madfsm_umad_flags. It is @cli's,
+ * and one that was opened with MADFSM_UMAD_NO_SMP is replaced when SMPs are asked for.
+ */
 struct madfsm_engine *cli_open(struct cli *cli, unsigned umad_flags);
 
-/* Likewise on every port that they allow; with --sim, on those of the first node's host. The array is @cli's. */
+/* Likewise on every port that they allow; with --sim, on those of the first node's host. The array is @cli's.
+ */
 GPtrArray *cli_open_all(struct cli *cli, unsigned umad_flags);
 
 /* Once a port is open, the simulator behind it, or NULL without --sim. */
 struct netdisc_sim *cli_get_sim(struct cli *cli);
 
+/* The word after --sim, or NULL. */
+const char *cli_get_sim_source(const struct cli *cli);
+
 /*
  * Drives all open engines in one poll loop until *@done. Returns false, silently, if SIGINT or SIGTERM came
- * first; the program then ends by that signal after the command has returned, unless it called cli_accept_signal().
+ * first; the program then ends by that signal after the command has returned, unless it called
+ * cli_accept_signal(). Otherwise the engines are freed after the command has returned, so leave no callback
+ * pending on its data.
  */
 bool cli_drive(struct cli *cli, const bool *done);
 void cli_accept_signal(struct cli *cli);

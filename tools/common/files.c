@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The files of a run: fabrics in and out, and the name map. */
+#include "state.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SYSTEM_NAME_MAP "/etc/rdma/ib-node-name-map"
+
+bool cli_load_names(struct cli *cli)
+{
+	const char *path = cli->state->names_path;
+	struct madfsm_error error;
+
+	if (!path && access(SYSTEM_NAME_MAP, R_OK) < 0)
+		return true;
+	if (netdisc_names_load(path ?: SYSTEM_NAME_MAP, &cli->state->names, &error) == 0)
+		return true;
+
+	/* A fault in a file that the user did not ask for must not stop every command. */
+	cli_warn("%s%s", error.message, path ? "" : "; going on without this name map");
+	return !path;
+}
+
+const struct netdisc_names *cli_get_names(const struct cli *cli)
+{
+	return cli->state->names;
+}
+
+Fabric *cli_apply_names(struct cli *cli, const Fabric *fabric)
+{
+	return cli->state->names ? netdisc_names_apply(cli->state->names, fabric)
+				 : netdisc_fabric_ref(fabric);
+}
+
+Fabric *cli_load(struct cli *cli, const char *path)
+{
+	g_autoptr(Fabric) fabric = NULL;
+	struct madfsm_error error;
+
+	if (netdisc_fabric_load(path, &fabric, &error) < 0) {
+		cli_warn("%s", error.message);
+		return NULL;
+	}
+	return cli_apply_names(cli, fabric);
+}
+
+/* Files are replaced by renaming, so it is the folder that must take a new one. Only trying tells. */
+static int try_folder_of(const char *path)
+{
+	g_autofree char *target = realpath(path, NULL);
+	g_autofree char *folder = g_path_get_dirname(target ?: path);
+	g_autofree char *trial = g_build_filename(folder, ".netdisc-XXXXXX", NULL);
+	int fd = g_mkstemp(trial);
+
+	if (fd < 0)
+		return -errno;
+	unlink(trial);
+	close(fd);
+	return 0;
+}
+
+static int try_path(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) < 0)
+		return errno == ENOENT && *path ? try_folder_of(path) : -errno;
+	if (S_ISDIR(status.st_mode))
+		return -EISDIR;
+	if (access(path, W_OK) < 0)
+		return -errno;
+	return S_ISREG(status.st_mode) && status.st_nlink ? try_folder_of(path) : 0;
+}
+
+bool cli_check_writable(const char *path)
+{
+	int result = strcmp(path, "-") ? try_path(path) : 0;
+
+	if (result < 0)
+		cli_warn("cannot write '%s': %s", path, strerror(-result));
+	return result == 0;
+}
+
+static const char *format_by_ending(const char *path)
+{
+	static const char *const endings[][2] = {
+		{ ".json", "json" },   { ".snap", "snapshot" }, { ".snapshot", "snapshot" },
+		{ ".cache", "cache" }, { ".dot", "dot" },       { ".ports", "ports" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+		if (g_str_has_suffix(path, endings[i][0]))
+			return endings[i][1];
+	return NULL;
+}
+
+const char *cli_get_output(const struct cli *cli)
+{
+	return cli->state->output ?: "-";
+}
+
+bool cli_choose_format(struct cli *cli, const char *name)
+{
+	const char *path = cli_get_output(cli);
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	unsigned format;
+
+	do
+		g_ptr_array_add(names, (void *)netdisc_format_get_name(names->len));
+	while (names->pdata[names->len - 1]);
+	if (!cli_parse_choice("--format", name ?: format_by_ending(path), (const char *const *)names->pdata,
+			      &format))
+		return false;
+
+	const bool binary = format == NETDISC_FORMAT_SNAPSHOT || format == NETDISC_FORMAT_CACHE;
+	if (binary && !strcmp(path, "-") && isatty(STDOUT_FILENO)) {
+		cli_warn("a %s is binary and would garble the terminal; add -o FILE", name);
+		return false;
+	}
+	cli->state->format = format;
+	return cli_check_writable(path);
+}
+
+enum netdisc_format cli_get_format(const struct cli *cli)
+{
+	return cli->state->format;
+}
+
+bool cli_write(struct cli *cli, const Fabric *fabric)
+{
+	struct madfsm_error error;
+
+	cli_release_signals();
+	if (netdisc_fabric_save(fabric, cli->state->format, cli_get_output(cli), &error) == 0)
+		return true;
+	cli_warn("%s", error.message);
+	clearerr(stdout); /* so that it is said once */
+	return false;
+}

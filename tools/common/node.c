@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What a user means by NODE. */
+#include "cli.h"
+
+#include <netdisc/bfs.h>
+
+#include <arpa/inet.h>
+#include <inttypes.h>
+
+enum { MAX_CANDIDATES = 20 };
+
+/* As 0x2c903, as 0002c90300001234, as the text format's S-0002c90300001234, or as 0002:c903:0000:1234. */
+static bool parse_guid(const char *text, uint64_t *ret)
+{
+	static const char forms[] = "^(0[xX][[:xdigit:]]{1,16}|([SHR]-)?[[:xdigit:]]{16}|"
+				    "[[:xdigit:]]{4}(:[[:xdigit:]]{4}){3})$";
+
+	if (!g_regex_match_simple(forms, text, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
+		return false;
+	for (*ret = 0; *text; text++)
+		if (g_ascii_isxdigit(*text))
+			*ret = *ret << 4 | g_ascii_xdigit_value(*text);
+	return true;
+}
+
+struct node_spec cli_parse_node(const char *text)
+{
+	struct node_spec spec = { .kind = SPEC_NAME };
+	guint64 lid;
+
+	if (parse_guid(text, &spec.guid)) {
+		spec.kind = SPEC_GUID;
+	} else if (inet_pton(AF_INET6, text, spec.gid.raw) == 1) {
+		spec.kind = SPEC_GID;
+		spec.guid = madfsm_gid_get_guid(&spec.gid);
+	} else if (madfsm_route_parse(text, &spec.route) == 0) {
+		spec.kind = SPEC_ROUTE;
+	} else if (g_ascii_string_to_unsigned(text, 10, 1, MADFSM_MAX_UNICAST_LID, &lid, NULL)) {
+		spec.kind = SPEC_LID;
+		spec.lid = (uint16_t)lid;
+	}
+	return spec;
+}
+
+static void add(GPtrArray *nodes, const struct netdisc_node *node)
+{
+	if (node && !g_ptr_array_find(nodes, node, NULL))
+		g_ptr_array_add(nodes, (void *)node);
+}
+
+static GPtrArray *find_candidates(const Fabric *fabric, const struct node_spec *spec, const char *text)
+{
+	GPtrArray *nodes = g_ptr_array_new();
+	const struct netdisc_port *port = NULL;
+
+	if (spec->kind == SPEC_GUID)
+		add(nodes, netdisc_fabric_find_node(fabric, spec->guid));
+	if ((spec->kind == SPEC_GUID || spec->kind == SPEC_GID) && !nodes->len)
+		while ((port = netdisc_fabric_find_port(fabric, spec->guid, port)))
+			add(nodes, netdisc_port_get_node(port));
+	if (spec->kind == SPEC_LID)
+		while ((port = netdisc_fabric_find_lid(fabric, spec->lid, port)))
+			add(nodes, netdisc_port_get_node(port));
+	if (spec->kind == SPEC_ROUTE)
+		add(nodes, netdisc_fabric_follow_route(fabric, &spec->route));
+
+	/* A name may look like a number. */
+	if (!nodes->len)
+		for (const struct netdisc_node *node = NULL;
+		     (node = netdisc_fabric_find_name(fabric, text, node));)
+			g_ptr_array_add(nodes, (void *)node);
+	return nodes;
+}
+
+static void report_ambiguous(const GPtrArray *nodes, const char *text)
+{
+	cli_warn("'%s' is ambiguous; name one of these %u nodes by its GUID or whole description:", text,
+		 nodes->len);
+	for (unsigned i = 0; i < MIN(nodes->len, MAX_CANDIDATES); i++)
+		cli_warn("  0x%016" PRIx64 " \"%s\"", netdisc_node_get_guid(nodes->pdata[i]),
+			 netdisc_node_get_name(nodes->pdata[i]));
+	if (nodes->len > MAX_CANDIDATES)
+		cli_warn("  and %u more", nodes->len - MAX_CANDIDATES);
+}
+
+static void report_unknown_name(const Fabric *fabric, const char *text)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+	const struct netdisc_node *node;
+
+	for (size_t i = 0; (node = netdisc_fabric_get_node(fabric, i)); i++) {
+		const char *name = netdisc_node_get_name(node);
+		g_auto(GStrv) words = g_strsplit_set(name, " ;:", 3);
+
+		/* The host name comes first in "gpu041 mlx5_2", and second in "MF0;leaf07:MQM8700/U1". */
+		for (char **word = words; *word; word++)
+			if (netdisc_fabric_find_name(fabric, *word, NULL))
+				g_ptr_array_add(names, g_strdup(*word));
+		g_ptr_array_add(names, g_strdup(name));
+	}
+	g_ptr_array_add(names, NULL);
+
+	const char *nearest = cli_suggest(text, (const char *const *)names->pdata);
+	if (nearest)
+		cli_warn("no node is called '%s'; did you mean '%s'?", text, nearest);
+	else
+		cli_warn(
+			"no node is called '%s'; give a host name, description, GUID, GID, LID or directed route",
+			text);
+}
+
+const struct netdisc_node *cli_find_node(const Fabric *fabric, const char *text)
+{
+	static const char *const lacking[] = {
+		[SPEC_GUID] = "no node or port has the GUID",
+		[SPEC_GID] = "no port has the GID",
+		[SPEC_LID] = "no port has the LID",
+		[SPEC_ROUTE] = "no known node is at the end of the directed route",
+	};
+	const struct node_spec spec = cli_parse_node(text);
+	g_autoptr(GPtrArray) nodes = find_candidates(fabric, &spec, text);
+
+	if (nodes->len == 1)
+		return nodes->pdata[0];
+	if (nodes->len)
+		report_ambiguous(nodes, text);
+	else if (spec.kind == SPEC_NAME)
+		report_unknown_name(fabric, text);
+	else
+		cli_warn("%s %s; 'netdisc discover' and 'netdisc show' list what there is",
+			 lacking[spec.kind], text);
+	return NULL;
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* How a program begins and ends. It never calls setlocale(), so its output is the same everywhere. */
+#include "state.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+void cli_begin(const char *program)
+{
+	g_set_prgname(program);
+
+	/* A write that fails must be reported, and not end the program without a word. */
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+
+	/* Were one of these closed, the umad device or a store would take its number and be printed into. */
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+static bool finish_output(void)
+{
+	const bool failed_earlier = ferror(stdout);
+
+	/* A network file system may save its error for a close. */
+	errno = 0;
+	if (fflush(stdout) == 0 && close(dup(STDOUT_FILENO)) == 0 && !failed_earlier)
+		return true;
+	cli_warn("cannot write to standard output: %s",
+		 errno ? strerror(errno) : "the disk is full or the pipe was closed");
+	return false;
+}
+
+bool cli_end(struct cli *cli)
+{
+	struct cli_state *state = cli->state;
+
+	cli_release_signals();
+	g_clear_pointer(&state->engines, g_ptr_array_unref);
+	g_clear_pointer(&state->sim, netdisc_sim_free);
+	netdisc_fabric_unref(state->sim_fabric);
+	g_clear_pointer(&state->names, netdisc_names_free);
+	g_free(state->device);
+	g_free(state->sim_source);
+	g_strfreev(state->faults);
+	g_free(state->names_path);
+	g_free(state->output);
+	g_strfreev(cli->arguments);
+	return finish_output();
+}

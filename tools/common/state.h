@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The inside of a run, for the framework itself and for the main functions that set one up. */
+#pragma once
+
+#include "cli.h"
+#include "pending.h"
+
+enum { CLI_MAX_PORT = 255, CLI_MAX_WINDOW = 1024, CLI_MAX_TIMEOUT_MS = 3600 * 1000 };
+
+/* Zero and NULL mean the default. The strings and arrays are its own. */
+struct cli_state {
+	char *device;
+	uint64_t port, timeout_ms, window, m_key, sm_key;
+	char *sim_source;
+	char **faults;
+	char *names_path;
+	char *output;
+	enum netdisc_format format;
+
+	struct netdisc_names *names;
+	Fabric *sim_fabric;
+	struct netdisc_sim *sim;
+	GPtrArray *engines;
+	unsigned umad_flags;
+};
+
+/* Fills in @cli from the words after the program's name. If they ask for help, it prints that and sets
+ * *@helped. */
+bool cli_parse_options(struct cli *cli, char **words, bool *helped);
+void cli_print_help(const struct command *command);
+
+/* Reads a management key, and wipes @text so that it shows in neither a message nor the list of processes. */
+bool cli_parse_key(const char *what, char *text, uint64_t *ret);
+
+/* Reads the name map that was asked for, or the system's if there is one. */
+bool cli_load_names(struct cli *cli);
+bool cli_choose_format(struct cli *cli, const char *name);
+
+/* Lets SIGINT and SIGTERM end the program at once again, and ends it if one has come. */
+void cli_release_signals(void);
+
+/* Brackets a program's work. The end releases everything, and returns false if standard output lost anything.
+ */
+void cli_begin(const char *program);
+bool cli_end(struct cli *cli);
