@@ -30,13 +30,40 @@ umad_dep = dependency('libibumad')
 glib_dep = dependency('glib-2.0', version: '>= 2.68')
 gio_dep = dependency('gio-2.0', version: '>= 2.68')
 
-# Only an incompatible change may alter the first number, which is the soname.
+# Outside /usr, what is installed finds the libraries relative to itself, so no ldconfig is needed.
+library_rpath = ''
+tool_rpath = ''
+if get_option('prefix') != '/usr'
+  library_rpath = '$ORIGIN'
+  tool_rpath = get_option('prefix') / get_option('libdir')
+  if get_option('bindir') == 'bin'
+    tool_rpath = '$ORIGIN/..' / get_option('libdir')
+  endif
+endif
+
+# The keyword arguments of each family's libraries.
+public_library = {}
+foreach family : ['madfsm', 'netdisc']
+  version_script = meson.current_source_dir() / f'lib@family@/symbols.map'
+  public_library += {
+    family: {
+      # Only an incompatible change may alter the first number, which is the soname.
+      'version': '0.1.0',
+      'gnu_symbol_visibility': 'hidden',
+      'link_args': '-Wl,--version-script=' + version_script,
+      'link_depends': version_script,
+      'install': true,
+      'install_rpath': library_rpath,
+    },
+  }
+endforeach
 library_version = '0.1.0'
 
 subdir('codegen')
 subdir('libmadfsm')
 subdir('libnetdisc')
 subdir('tools')
+subdir('tools/man')
 if get_option('tests') and not meson.is_subproject()
   subdir('tests')
 endif

@@ -15,9 +15,7 @@ libmadfsm = library(
   c_args: madfsm_args,
   include_directories: madfsm_include,
   dependencies: umad_dep,
-  gnu_symbol_visibility: 'hidden',
-  version: library_version,
-  install: true,
+  kwargs: public_library['madfsm'],
 )
 madfsm_dep = declare_dependency(
   link_with: libmadfsm,

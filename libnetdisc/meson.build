@@ -16,9 +16,7 @@ libnetdisc = library(
   netdisc_sources,
   include_directories: netdisc_include,
   dependencies: [madfsm_dep, glib_dep, yajl_dep],
-  gnu_symbol_visibility: 'hidden',
-  version: library_version,
-  install: true,
+  kwargs: public_library['netdisc'],
 )
 netdisc_dep = declare_dependency(link_with: libnetdisc, include_directories: netdisc_include, dependencies: madfsm_dep)
 meson.override_dependency('netdisc', netdisc_dep)
