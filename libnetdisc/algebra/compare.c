@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Equality of fabrics and of their parts. */
+#include "compare.h"
+
+#include <netdisc/algebra.h>
+
+bool pair_next(struct pair *pair)
+{
+	const struct netdisc_node *a = netdisc_fabric_get_node(pair->fabric[0], pair->next[0]);
+	const struct netdisc_node *b = netdisc_fabric_get_node(pair->fabric[1], pair->next[1]);
+
+	pair->node[0] = a && (!b || a->guid <= b->guid) ? a : NULL;
+	pair->node[1] = b && (!a || b->guid <= a->guid) ? b : NULL;
+	pair->next[0] += pair->node[0] != NULL;
+	pair->next[1] += pair->node[1] != NULL;
+	return a || b;
+}
+
+bool node_same_details(const struct netdisc_node *a, const struct netdisc_node *b)
+{
+	return a->known == b->known && a->system_guid == b->system_guid && a->vendor_id == b->vendor_id &&
+	       a->device_id == b->device_id && a->enhanced_port0 == b->enhanced_port0 &&
+	       strcmp(a->description, b->description) == 0 && memcmp(&a->info, &b->info, sizeof a->info) == 0 &&
+	       memcmp(&a->switch_info, &b->switch_info, sizeof a->switch_info) == 0;
+}
+
+bool port_same_peer(const struct netdisc_port *a, const struct netdisc_port *b)
+{
+	if (!a->peer || !b->peer)
+		return a->peer == b->peer;
+	return a->peer->number == b->peer->number && a->peer->node->guid == b->peer->node->guid;
+}
+
+static bool same_mlnx_info(const struct netdisc_port *a, const struct netdisc_port *b)
+{
+	if (!a->mlnx_info || !b->mlnx_info)
+		return a->mlnx_info == b->mlnx_info;
+	return memcmp(a->mlnx_info, b->mlnx_info, sizeof *a->mlnx_info) == 0;
+}
+
+bool port_equal(const struct netdisc_port *a, const struct netdisc_port *b)
+{
+	return a->link == b->link && a->known == b->known && a->guid == b->guid && a->lid == b->lid &&
+	       a->lmc == b->lmc && a->state == b->state && a->width == b->width && a->speed == b->speed &&
+	       memcmp(&a->info, &b->info, sizeof a->info) == 0 && same_mlnx_info(a, b) && port_same_peer(a, b);
+}
+
+bool node_equal(const struct netdisc_node *a, const struct netdisc_node *b)
+{
+	if (a->guid != b->guid || !node_same_shape(a, b) || !node_same_details(a, b))
+		return false;
+	for (unsigned i = 0; i < node_count_slots(a); i++)
+		if (!port_equal(&a->ports[i], &b->ports[i]))
+			return false;
+	return true;
+}
+
+bool netdisc_fabric_equal(const struct netdisc_fabric *a, const struct netdisc_fabric *b)
+{
+	if (a == b)
+		return true;
+	if (a->nodes->len != b->nodes->len || a->n_links != b->n_links)
+		return false;
+	for (unsigned i = 0; i < a->nodes->len; i++)
+		if (!node_equal(a->nodes->pdata[i], b->nodes->pdata[i]))
+			return false;
+	return true;
+}
+
+unsigned origin_find_port(const struct netdisc_origin *origin, const struct netdisc_node *node)
+{
+	if (node_is_switch(node))
+		return 0;
+	if (origin->port && origin->port <= node->n_ports)
+		return origin->port;
+	FOR_EACH_PORT(port, node)
+		if (origin->port_guid && port->guid == origin->port_guid)
+			return port->number;
+	return 0;
+}
+
+/* The order in which a fabric holds its problems. */
+static int problem_compare(const struct netdisc_problem *a, const struct netdisc_problem *b)
+{
+	const uint64_t keys[][2] = { { a->guid, b->guid },
+				     { a->port, b->port },
+				     { a->kind, b->kind },
+				     { a->attribute, b->attribute },
+				     { a->other_guid, b->other_guid } };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+		if (keys[i][0] != keys[i][1])
+			return COMPARE(keys[i][0], keys[i][1]);
+	return 0;
+}
+
+/* The first problem at the key's port whose kind, attribute and other GUID are not below the key's. */
+static const struct netdisc_problem *seek(const struct netdisc_fabric *fabric, const struct netdisc_problem *key)
+{
+	const struct netdisc_problem *problem;
+	size_t low = 0, high = fabric->problems->len;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (problem_compare(netdisc_fabric_get_problem(fabric, middle), key) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	problem = netdisc_fabric_get_problem(fabric, low);
+	return problem && problem->guid == key->guid && problem->port == key->port ? problem : NULL;
+}
+
+const struct netdisc_problem *fabric_find_problem(const struct netdisc_fabric *fabric, uint64_t guid, uint8_t port)
+{
+	return seek(fabric, &(struct netdisc_problem){ .guid = guid, .port = port });
+}
+
+bool fabric_has_problem(const struct netdisc_fabric *fabric, const struct netdisc_problem *problem)
+{
+	const struct netdisc_problem *found = seek(fabric, problem);
+
+	return found && problem_compare(found, problem) == 0;
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Parts of a fabric. */
+#include "assemble.h"
+
+#include <netdisc/algebra.h>
+#include <netdisc/bfs.h>
+
+#include <errno.h>
+
+static struct netdisc_fabric *keep_nodes(const struct netdisc_fabric *fabric, const bool *kept)
+{
+	struct netdisc_builder *builder = netdisc_builder_new(NULL);
+	struct netdisc_node *copy;
+
+	FOR_EACH_NODE(node, fabric)
+		if (kept[node->index] && builder_copy_node(builder, node, &copy) == 0)
+			for (unsigned i = 0; i < node_count_slots(node); i++)
+				builder_link_like(builder, &copy->ports[i], &node->ports[i]);
+
+	/* A problem that names no node of the fabric may concern any part of it. */
+	for (unsigned i = 0; i < fabric->problems->len; i++) {
+		const struct netdisc_problem *problem = netdisc_fabric_get_problem(fabric, i);
+		const struct netdisc_node *node = netdisc_fabric_find_node(fabric, problem->guid);
+
+		if (!node || kept[node->index])
+			netdisc_builder_add_problem(builder, problem);
+	}
+	netdisc_builder_set_origin(builder, netdisc_fabric_get_origin(fabric));
+	netdisc_builder_set_time_us(builder, fabric->time_us);
+	return netdisc_builder_finish(builder);
+}
+
+int netdisc_fabric_subgraph(const struct netdisc_fabric *fabric, const uint64_t *guids, size_t n_guids,
+			    struct netdisc_fabric **ret)
+{
+	g_autofree bool *kept = g_new0(bool, fabric->nodes->len);
+
+	for (size_t i = 0; i < n_guids; i++) {
+		const struct netdisc_node *node = netdisc_fabric_find_node(fabric, guids[i]);
+
+		if (!node)
+			return -ENOENT;
+		kept[node->index] = true;
+	}
+	*ret = keep_nodes(fabric, kept);
+	return 0;
+}
+
+int netdisc_fabric_cut(const struct netdisc_fabric *fabric, uint64_t guid, unsigned hops,
+		       struct netdisc_fabric **ret)
+{
+	struct netdisc_bfs *bfs;
+
+	if (netdisc_bfs_new(fabric, netdisc_fabric_find_node(fabric, guid), 0, &bfs) < 0)
+		return -ENOENT;
+
+	g_autofree bool *kept = g_new0(bool, fabric->nodes->len);
+	FOR_EACH_NODE(node, fabric) {
+		int distance = netdisc_bfs_get_hops(bfs, node);
+
+		kept[node->index] = distance >= 0 && (unsigned)distance <= hops;
+	}
+	netdisc_bfs_free(bfs);
+	*ret = keep_nodes(fabric, kept);
+	return 0;
+}

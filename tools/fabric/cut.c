@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* netdisc cut: the part of a fabric file around one node. */
+#include "files.h"
+
+#include <netdisc/algebra.h>
+
+static char *from, *hops_text;
+
+static const GOptionEntry options[] = {
+	{ "from", 0, 0, G_OPTION_ARG_STRING, (void *)&from, "The node in the centre", "NODE" },
+	{ "hops", 0, 0, G_OPTION_ARG_STRING, (void *)&hops_text, "How many links to go from it", "N" },
+	{ 0 },
+};
+
+static enum cli_status run(struct cli *cli)
+{
+	uint64_t hops;
+
+	if (!from || !hops_text)
+		return cli_fail("say which part to keep, as in --from leaf07 --hops 1");
+	if (!cli_parse_number("--hops", hops_text, 0, NETDISC_MAX_NODES, &hops))
+		return STATUS_FAILED;
+
+	g_autoptr(Fabric) fabric = cli_load(cli, cli->arguments[0]);
+	g_autoptr(Fabric) part = NULL;
+	const struct netdisc_node *centre = fabric ? cli_find_node(fabric, from) : NULL;
+
+	if (!centre || netdisc_fabric_cut(fabric, netdisc_node_get_guid(centre), (unsigned)hops, &part) < 0)
+		return STATUS_FAILED;
+	return files_finish(cli, part);
+}
+
+const struct command command_cut = {
+	.name = "cut",
+	.arguments = "FILE --from NODE --hops N",
+	.summary = "Keep the part of a fabric file around one node",
+	.help = "Hops go through switches only. A port whose link is cut becomes unknown, never down.\n"
+		"NODE is a host name, description, GUID, GID, LID or directed route.\n"
+		"\n"
+		"Example:\n"
+		"  netdisc cut fabric.snap --from leaf07 --hops 1 -o leaf07.dot\n",
+	.min_arguments = 1,
+	.max_arguments = 1,
+	.groups = CLI_NAMES | CLI_FABRIC_OUTPUT,
+	.options = options,
+	.run = run,
+};
