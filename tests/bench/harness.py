@@ -21,7 +21,7 @@ Settings = Optional[Mapping[str, Argument]]
 
 
 class Tools:
-    """Runs programs by name, with those of one Meson build folder first on PATH."""
+    """Runs programs by name, with those of one Meson build folder, or of one installed prefix, first on PATH."""
 
     def __init__(self, build: Path, cwd: Path) -> None:
         self.build, self.cwd = build, cwd
@@ -138,6 +138,8 @@ class Ibsim(Tools):
 
 @functools.cache
 def tool_folders(build: Path) -> list[str]:
+    if (build / "bin").is_dir():
+        return [str(build / "bin")]
     targets = json.loads((build / "meson-info" / "intro-targets.json").read_text())
     folders = {Path(target["filename"][0]).parent for target in targets if target["type"] == "executable"}
     return sorted(str(folder) for folder in folders if folder.is_relative_to(build / "tools"))

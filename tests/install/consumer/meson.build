@@ -1,0 +1,7 @@
+project('consumer', 'c')
+
+modules = []
+foreach name : ['netdisc', 'netdisc-sim', 'madfsm', 'madfsm-glib', 'madfsm-rdma']
+  modules += dependency(name)
+endforeach
+executable('consumer', 'main.c', dependencies: modules)

@@ -1,0 +1,77 @@
+"""Programs built against the recorded release keep working, and the check itself notices when they would not."""
+import platform
+import re
+
+import pytest
+
+import abi
+from harness import ROOT
+from installed import MODULES, programs, run
+
+RECORD = ROOT / "tests" / "install" / "abi"
+
+needs_record = pytest.mark.skipif(not RECORD.is_dir(), reason="no ABI is recorded; ./dev abi does that")
+
+
+@needs_record
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the ABI is recorded for x86-64")
+@pytest.mark.parametrize("module", MODULES)
+def test_no_recorded_function_or_type_has_changed(staged, module, tmp_path):
+    report = abi.breaks(RECORD / f"lib{module}.abi", abi.describe(staged.library(module), tmp_path / "current.abi"))
+    assert not report, report
+
+
+@needs_record
+def test_no_recorded_constant_has_changed(staged, tmp_path):
+    recorded = (RECORD / "constants.txt").read_text().splitlines()
+    assert set(recorded) - set(abi.constants(staged, tmp_path).splitlines()) == set()
+
+
+@needs_record
+def test_the_frozen_examples_still_build(staged, tmp_path):
+    examples = programs(RECORD / "examples")
+    assert examples
+    for name, sources in examples.items():
+        staged.compile(sources, tmp_path / name)
+
+
+def test_a_record_holds_what_is_public_and_nothing_of_this_machine(staged, tmp_path):
+    run("./dev", "abi", tmp_path, cwd=ROOT)
+    described = "".join((tmp_path / f"lib{module}.abi").read_text() for module in MODULES)
+    headers = "".join((staged.include / name).read_text() for name in staged.headers())
+    laid_out = set(re.findall(r"<class-decl name='((?:madfsm|netdisc)_\w+)' size-in-bits(?!.*declaration-only)",
+                              described))
+    assert "madfsm_route" in laid_out
+    assert laid_out <= set(re.findall(r"struct (\w+) \{", headers))
+    assert not re.search(r"='/", described)
+    assert {"MADFSM_MAX_HOPS 63", "MADFSM_LINK_WIDTH_4X 2"} <= set((tmp_path / "constants.txt").read_text().split("\n"))
+
+
+TOY = {
+    "include/madfsm/toy.h": "struct toy; struct options { int a, b; }; enum kind { ONE, TWO /* more */ };\n",
+    "toy.h": "struct toy { int secret; };\n",
+    "toy.c": '#include "include/madfsm/toy.h"\n#include "toy.h"\n'
+             "int toy_run(struct toy *toy, const struct options *options, enum kind kind, short count) { return 0; }\n"
+             "void toy_stop(void) {}\n",
+}
+
+
+@pytest.mark.parametrize("old, new, is_break", [
+    ("int a, b;", "int a, b, c;", True),
+    ("int a, b;", "int b, a;", True),
+    ("short count", "long count", True),
+    ("ONE, TWO", "TWO, ONE", True),
+    ("void toy_stop(void) {}", "", True),
+    ("void toy_stop(void) {}", "void toy_stop(void) {} void toy_new(void) {}", False),
+    ("/* more */", ", THREE", False),
+    ("int secret;", "long more, secret;", False),
+])
+def test_the_check_tells_a_break_from_an_addition(tmp_path, old, new, is_break):
+    def describe(name, replacement):
+        (tmp_path / name / "include" / "madfsm").mkdir(parents=True)
+        for file, text in TOY.items():
+            (tmp_path / name / file).write_text(text.replace(old, replacement))
+        run("cc", "-g", "-shared", "-fPIC", "-o", "libtoy.so", "toy.c", cwd=tmp_path / name)
+        return abi.describe(tmp_path / name / "libtoy.so", tmp_path / f"{name}.abi")
+
+    assert bool(abi.breaks(describe("before", old), describe("after", new))) == is_break
