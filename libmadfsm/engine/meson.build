@@ -1,0 +1,16 @@
+madfsm_sources += files(
+  'address.c',
+  'answer.c',
+  'engine.c',
+  'frame.c',
+  'heap.c',
+  'loop.c',
+  'operation.c',
+  'pacer.c',
+  'reply.c',
+  'request.c',
+  'server.c',
+  'table.c',
+  'watchdog.c',
+  'window.c',
+)

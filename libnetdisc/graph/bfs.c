@@ -21,7 +21,8 @@ static void cross(struct netdisc_bfs *bfs, const struct netdisc_port *port)
 {
 	if (!port->peer || bfs->visits[port->peer->node->index].hops >= 0)
 		return;
-	bfs->visits[port->peer->node->index] = (struct visit){ port->peer, bfs->visits[port->node->index].hops + 1 };
+	bfs->visits[port->peer->node->index] =
+		(struct visit){ port->peer, bfs->visits[port->node->index].hops + 1 };
 	g_ptr_array_add(bfs->order, port->peer->node);
 }
 
@@ -79,12 +80,14 @@ int netdisc_bfs_get_hops(const struct netdisc_bfs *bfs, const struct netdisc_nod
 	return bfs->visits[node->index].hops;
 }
 
-const struct netdisc_port *netdisc_bfs_get_arrival(const struct netdisc_bfs *bfs, const struct netdisc_node *node)
+const struct netdisc_port *netdisc_bfs_get_arrival(const struct netdisc_bfs *bfs,
+						   const struct netdisc_node *node)
 {
 	return netdisc_bfs_get_hops(bfs, node) > 0 ? bfs->visits[node->index].arrival : NULL;
 }
 
-int netdisc_bfs_get_route(const struct netdisc_bfs *bfs, const struct netdisc_node *node, struct madfsm_route *ret)
+int netdisc_bfs_get_route(const struct netdisc_bfs *bfs, const struct netdisc_node *node,
+			  struct madfsm_route *ret)
 {
 	int hops = netdisc_bfs_get_hops(bfs, node);
 

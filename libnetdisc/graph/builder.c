@@ -24,7 +24,8 @@ static void copy_fabric(struct netdisc_builder *builder, const struct netdisc_fa
 			if (peer && peer->node->index <= node->index)
 				netdisc_port_connect(
 					netdisc_node_edit_port(copy, port->number),
-					netdisc_node_edit_port(fabric->nodes->pdata[peer->node->index], peer->number));
+					netdisc_node_edit_port(fabric->nodes->pdata[peer->node->index],
+							       peer->number));
 		}
 	}
 	g_array_append_vals(fabric->problems, from->problems->data, from->problems->len);
@@ -121,7 +122,8 @@ int netdisc_builder_add_node(struct netdisc_builder *builder, uint64_t guid, enu
 		return -EINVAL;
 	if (netdisc_builder_edit_node(builder, guid))
 		return -EEXIST;
-	if (builder->fabric->nodes->len >= NETDISC_MAX_NODES || builder->n_ports + n_ports > NETDISC_MAX_PORTS)
+	if (builder->fabric->nodes->len >= NETDISC_MAX_NODES ||
+	    builder->n_ports + n_ports > NETDISC_MAX_PORTS)
 		return -E2BIG;
 
 	struct netdisc_node *node = node_new(guid, type, n_ports);
@@ -137,7 +139,8 @@ struct netdisc_node *netdisc_builder_edit_node(struct netdisc_builder *builder, 
 	return g_hash_table_lookup(builder->by_guid, &guid);
 }
 
-int builder_copy_node(struct netdisc_builder *builder, const struct netdisc_node *from, struct netdisc_node **ret)
+int builder_copy_node(struct netdisc_builder *builder, const struct netdisc_node *from,
+		      struct netdisc_node **ret)
 {
 	struct netdisc_node *node;
 	int r = netdisc_builder_add_node(builder, from->guid, from->type, from->n_ports, &node);

@@ -55,5 +55,6 @@ size_t netdisc_fabric_count_problems(const struct netdisc_fabric *fabric)
 
 const struct netdisc_problem *netdisc_fabric_get_problem(const struct netdisc_fabric *fabric, size_t index)
 {
-	return index < fabric->problems->len ? &g_array_index(fabric->problems, struct netdisc_problem, index) : NULL;
+	return index < fabric->problems->len ? &g_array_index(fabric->problems, struct netdisc_problem, index)
+					     : NULL;
 }

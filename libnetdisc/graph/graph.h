@@ -19,7 +19,8 @@ enum node_detail {
 	NODE_SWITCH_INFO = 1 << 6,
 };
 
-/* Bits of a port's `known`. A member whose bit is clear is zero. On a switch only port 0 has the first three. */
+/* Bits of a port's `known`. A member whose bit is clear is zero. On a switch only port 0 has the first three.
+ */
 enum port_detail {
 	PORT_GUID = 1 << 0,
 	PORT_LID = 1 << 1,
@@ -62,7 +63,7 @@ struct netdisc_fabric {
 	size_t n_links;
 	bool has_origin;
 	struct netdisc_origin origin;
-	int64_t time_us; /* negative if not known */
+	int64_t time_us;         /* negative if not known */
 	struct lookups *lookups; /* made at first use */
 };
 
@@ -84,11 +85,12 @@ static inline const struct netdisc_port *port_get_base(const struct netdisc_port
 }
 
 /* Port 0 of a switch included. */
-#define FOR_EACH_PORT(port, node) \
-	for (__typeof__(&(node)->ports[0]) port = (node)->ports; (port) < (node)->ports + node_count_slots(node); (port)++)
+#define FOR_EACH_PORT(port, node)                                                                            \
+	for (__typeof__(&(node)->ports[0]) port = (node)->ports;                                             \
+	     (port) < (node)->ports + node_count_slots(node); (port)++)
 
-#define FOR_EACH_NODE(node, fabric)                                                                  \
-	for (const struct netdisc_node *node = netdisc_fabric_get_node(fabric, 0); (node) != NULL; \
+#define FOR_EACH_NODE(node, fabric)                                                                          \
+	for (const struct netdisc_node *node = netdisc_fabric_get_node(fabric, 0); (node) != NULL;           \
 	     (node) = netdisc_fabric_get_node(fabric, (size_t)(node)->index + 1))
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -105,7 +107,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, netdisc_fabric_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Builder, netdisc_builder_free)
 
 /* Adds a node with all of @from's details and down ports. Its linked ports are left unknown. */
-int builder_copy_node(struct netdisc_builder *builder, const struct netdisc_node *from, struct netdisc_node **ret);
+int builder_copy_node(struct netdisc_builder *builder, const struct netdisc_node *from,
+		      struct netdisc_node **ret);
 
 /* Replaces all details of @port, but not its link. */
 void port_copy_details(struct netdisc_port *port, const struct netdisc_port *from);

@@ -62,7 +62,8 @@ static void add_node(struct lookups *lookups, const struct netdisc_node *node)
 			add(lookups->port_guids, port->guid, port);
 		if (!port->lid)
 			continue;
-		for (unsigned block = port->lid >> MAX_LMC; block <= (port->lid + (1U << port->lmc) - 1) >> MAX_LMC; block++)
+		for (unsigned block = port->lid >> MAX_LMC;
+		     block <= (port->lid + (1U << port->lmc) - 1) >> MAX_LMC; block++)
 			add(lookups->lids, block, port);
 	}
 }
@@ -99,7 +100,8 @@ void lookups_free(struct lookups *lookups)
 static const struct netdisc_port *next_with_key(const struct netdisc_fabric *fabric, const GArray *entries,
 						uint64_t key, const struct netdisc_port *after)
 {
-	const struct entry least = { key, after ? place_of(after) + 1 : 0 }, *all = (const void *)entries->data;
+	const struct entry least = { key, after ? place_of(after) + 1 : 0 },
+			   *all = (const void *)entries->data;
 	size_t low = 0;
 
 	for (size_t high = entries->len; low < high;) {
@@ -112,7 +114,8 @@ static const struct netdisc_port *next_with_key(const struct netdisc_fabric *fab
 	}
 	if (low == entries->len || all[low].key != key)
 		return NULL;
-	return netdisc_node_get_port(fabric->nodes->pdata[all[low].place >> PORT_BITS], (uint8_t)all[low].place);
+	return netdisc_node_get_port(fabric->nodes->pdata[all[low].place >> PORT_BITS],
+				     (uint8_t)all[low].place);
 }
 
 const struct netdisc_node *netdisc_fabric_find_node(const struct netdisc_fabric *fabric, uint64_t guid)

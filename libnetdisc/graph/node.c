@@ -59,7 +59,8 @@ const char *netdisc_node_get_name(const struct netdisc_node *node)
 
 void netdisc_node_set_name(struct netdisc_node *node, const char *name)
 {
-	char *clean = name && *name ? madfsm_text_clean(name, strlen(name), g_malloc(strlen(name) + 1)) : NULL;
+	char *clean =
+		name && *name ? madfsm_text_clean(name, strlen(name), g_malloc(strlen(name) + 1)) : NULL;
 
 	g_free(node->mapped_name);
 	node->mapped_name = clean;

@@ -131,7 +131,8 @@ int netdisc_port_get_width(const struct netdisc_port *port)
 
 void netdisc_port_set_width(struct netdisc_port *port, unsigned lanes)
 {
-	port->width = note(port, PORT_WIDTH, lanes == 1 || lanes == 2 || lanes == 4 || lanes == 8 || lanes == 12, lanes);
+	port->width = note(port, PORT_WIDTH,
+			   lanes == 1 || lanes == 2 || lanes == 4 || lanes == 8 || lanes == 12, lanes);
 }
 
 int netdisc_port_get_speed(const struct netdisc_port *port)

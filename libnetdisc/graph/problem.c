@@ -11,14 +11,19 @@ static const struct {
 	[NETDISC_PROBLEM_SILENT_PEER] = { "silent-peer", "link is up, but the far end did not answer", true },
 	[NETDISC_PROBLEM_NO_ANSWER] = { "no-answer", "no answer", true },
 	[NETDISC_PROBLEM_BAD_REPLY] = { "bad-reply", "a refusal or an impossible answer", true },
-	[NETDISC_PROBLEM_LOSSY_LINK] = { "lossy-link", "the link loses management packets, so the scan went another way",
+	[NETDISC_PROBLEM_LOSSY_LINK] = { "lossy-link",
+					 "the link loses management packets, so the scan went another way",
 					 false },
-	[NETDISC_PROBLEM_DUPLICATE_GUID] = { "duplicate-guid", "leads to a second node with the duplicate GUID", true },
+	[NETDISC_PROBLEM_DUPLICATE_GUID] = { "duplicate-guid",
+					     "leads to a second node with the duplicate GUID", true },
 	[NETDISC_PROBLEM_UNSTABLE] = { "unstable", "kept changing during the scan", true },
-	[NETDISC_PROBLEM_TOO_FAR] = { "too-far", "the far end is beyond the 63 hops of a directed route", true },
-	[NETDISC_PROBLEM_TOO_LARGE] = { "too-large", "not followed, because the scan has reached its limit of nodes or ports",
+	[NETDISC_PROBLEM_TOO_FAR] = { "too-far", "the far end is beyond the 63 hops of a directed route",
+				      true },
+	[NETDISC_PROBLEM_TOO_LARGE] = { "too-large",
+					"not followed, because the scan has reached its limit of nodes or ports",
 					true },
-	[NETDISC_PROBLEM_SA_INCOMPLETE] = { "sa-incomplete", "the subnet manager's records are missing or contradictory",
+	[NETDISC_PROBLEM_SA_INCOMPLETE] = { "sa-incomplete",
+					    "the subnet manager's records are missing or contradictory",
 					    true },
 };
 
@@ -51,7 +56,8 @@ static void append_port(GString *text, const char *before, const struct netdisc_
 	append_place(text, port->node, port->node->guid, port->number);
 }
 
-static const struct netdisc_port *peer_in(const struct netdisc_fabric *fabric, const struct netdisc_problem *problem)
+static const struct netdisc_port *peer_in(const struct netdisc_fabric *fabric,
+					  const struct netdisc_problem *problem)
 {
 	const struct netdisc_node *node = fabric ? netdisc_fabric_find_node(fabric, problem->guid) : NULL;
 	const struct netdisc_port *port = node ? netdisc_node_get_port(node, problem->port) : NULL;
@@ -114,7 +120,8 @@ char *netdisc_problem_describe(const struct netdisc_problem *problem, const stru
 	else if (node && !problem->port && way_to(node))
 		append_port(text, ", behind ", way_to(node));
 	g_string_append_printf(text, ": %s",
-			       netdisc_problem_kind_get_name(problem->kind) ? kinds[problem->kind].words : "a problem");
+			       netdisc_problem_kind_get_name(problem->kind) ? kinds[problem->kind].words
+									    : "a problem");
 
 	if (problem->kind == NETDISC_PROBLEM_DUPLICATE_GUID)
 		append_twin(text, fabric, problem->other_guid);

@@ -68,7 +68,8 @@ enum netdisc_speed port_decode_speed(const struct netdisc_port *port)
 	enum field field = EXT2;
 
 	if (port->mlnx_info)
-		codes[MLNX] = madfsm_mlnx_ext_port_info_get_link_speed_active(port->mlnx_info) & MADFSM_MLNX_SPEED_FDR10;
+		codes[MLNX] = madfsm_mlnx_ext_port_info_get_link_speed_active(port->mlnx_info) &
+			      MADFSM_MLNX_SPEED_FDR10;
 	if (!keep_capable(port, codes))
 		return 0;
 	while (field > LEGACY && !codes[field])
@@ -83,7 +84,8 @@ int netdisc_port_get_supported_speeds(const struct netdisc_port *port)
 {
 	unsigned codes[N_FIELDS] = {
 		[LEGACY] = madfsm_port_info_get_link_speed_supported(&port->info),
-		[MLNX] = port->mlnx_info ? madfsm_mlnx_ext_port_info_get_link_speed_supported(port->mlnx_info) : 0,
+		[MLNX] = port->mlnx_info ? madfsm_mlnx_ext_port_info_get_link_speed_supported(port->mlnx_info)
+					 : 0,
 		[EXT] = madfsm_port_info_get_link_speed_ext_supported(&port->info),
 		[EXT2] = madfsm_port_info_get_link_speed_ext2_supported(&port->info),
 	};

@@ -34,7 +34,8 @@ int madfsm_engine_new(struct madfsm_transport *transport, struct madfsm_engine *
 void madfsm_engine_free(struct madfsm_engine *engine);
 
 enum madfsm_option {
-	/* How long a request waits for its answer, all repeats together. 4000 at first, and at most an hour. */
+	/* How long a request waits for its answer, all repeats together. 4000 at first, and at most an hour.
+	 */
 	MADFSM_OPTION_TIMEOUT_MS,
 	/* The most SMPs, or GMPs, outstanding: 1 to 1024, or 0, as at first, to leave it to the engine. */
 	MADFSM_OPTION_SMP_WINDOW,
@@ -55,7 +56,7 @@ enum madfsm_counter {
 	MADFSM_COUNTER_REPEATED,
 	MADFSM_COUNTER_TIMED_OUT, /* requests */
 	MADFSM_COUNTER_DISCARDED, /* late, duplicate and unsolicited messages */
-	MADFSM_COUNTER_PENDING, /* requests and timers whose callback is still to come */
+	MADFSM_COUNTER_PENDING,   /* requests and timers whose callback is still to come */
 };
 
 uint64_t madfsm_engine_get_counter(const struct madfsm_engine *engine, enum madfsm_counter counter);
@@ -102,17 +103,17 @@ enum madfsm_request_flags {
 
 /* What to ask of whom. Members left zero take their defaults. */
 struct madfsm_request {
-	uint8_t mgmt_class; /* MADFSM_CLASS_*, or any other */
+	uint8_t mgmt_class;    /* MADFSM_CLASS_*, or any other */
 	uint8_t class_version; /* default: 2 for the SA, else 1 */
-	uint8_t method; /* default: MADFSM_METHOD_GET */
+	uint8_t method;        /* default: MADFSM_METHOD_GET */
 	uint16_t attribute;
 	uint32_t modifier;
 	const struct madfsm_route *route; /* for MADFSM_CLASS_SMP_DIRECTED; default: the local node */
 	struct madfsm_address to; /* for other classes; for the SA, LID 0 follows the subnet manager */
-	const void *data; /* the attribute, which goes after the class's headers */
+	const void *data;         /* the attribute, which goes after the class's headers */
 	size_t size;
 	uint64_t component_mask; /* for the SA */
-	uint32_t oui; /* for the vendor classes 0x30 to 0x4f */
+	uint32_t oui;            /* for the vendor classes 0x30 to 0x4f */
 	unsigned flags;
 	unsigned timeout_ms; /* default: MADFSM_OPTION_TIMEOUT_MS */
 	uint64_t reserved[4];
@@ -122,8 +123,8 @@ struct madfsm_request {
 typedef void (*madfsm_reply_fn)(const struct madfsm_reply *reply, void *data);
 
 /*
- * Queues a request. @ret may be NULL. Fails with -EINVAL, -EMSGSIZE if the data does not fit the class, -ENOMEM,
- * or the error of madfsm_engine_get_failure().
+ * Queues a request. @ret may be NULL. Fails with -EINVAL, -EMSGSIZE if the data does not fit the class,
+ * -ENOMEM, or the error of madfsm_engine_get_failure().
  */
 int madfsm_engine_post(struct madfsm_engine *engine, const struct madfsm_request *request,
 		       madfsm_reply_fn callback, void *data, madfsm_handle *ret);
@@ -152,14 +153,16 @@ int madfsm_engine_cancel(struct madfsm_engine *engine, madfsm_handle handle);
  *   -ELOOP         redirected too often
  *   -EHOSTUNREACH  the local port knows no subnet manager
  *
- * or an error of madfsm_engine_get_failure(), or that of a send that failed.
+ * or an error of madfsm_engine_get_failure(), or that of a send that kept failing.
  */
 int madfsm_reply_get_error(const struct madfsm_reply *reply);
 
-/* The answer's own status, without a directed route's direction bit: 0, MADFSM_STATUS_* or MADFSM_SA_STATUS_*. */
+/* The answer's own status, without a directed route's direction bit: 0, MADFSM_STATUS_* or
+ * MADFSM_SA_STATUS_*. */
 uint16_t madfsm_reply_get_status(const struct madfsm_reply *reply);
 
-/* What follows the class's headers, to be cast to the attribute's struct. NULL if empty. @size may be NULL. */
+/* What follows the class's headers, to be cast to the attribute's struct. NULL if empty. @size may be NULL.
+ */
 const void *madfsm_reply_get_data(const struct madfsm_reply *reply, size_t *size);
 
 /* The whole message. NULL if empty. @size may be NULL. */
@@ -180,7 +183,8 @@ unsigned madfsm_reply_get_attempts(const struct madfsm_reply *reply);
 /* The time from the answered send to its answer. */
 int64_t madfsm_reply_get_latency_us(const struct madfsm_reply *reply);
 
-/* 0 if the request was answered with success. Otherwise the error, or -EREMOTEIO for a status, put into words. */
+/* 0 if the request was answered with success. Otherwise the error, or -EREMOTEIO for a status, put into
+ * words. */
 int madfsm_reply_check(const struct madfsm_reply *reply, struct madfsm_error *error);
 
 /* Makes a reply that outlasts the callback and the engine. Fails with -ENOMEM. */
@@ -191,16 +195,16 @@ void madfsm_reply_free(struct madfsm_reply *reply);
 
 /* ---- Timers ---- */
 
-/* @error is 0 or -ECANCELED. */
+/* @error is 0 or -ECANCELED. A wait for room also ends with the error of madfsm_engine_get_failure(). */
 typedef void (*madfsm_timer_fn)(int error, void *data);
 
 /* Calls back once, after @delay_ms. Timers go on while the port has failed. @ret may be NULL. */
-int madfsm_engine_add_timer(struct madfsm_engine *engine, uint64_t delay_ms, madfsm_timer_fn callback, void *data,
-			    madfsm_handle *ret);
+int madfsm_engine_add_timer(struct madfsm_engine *engine, uint64_t delay_ms, madfsm_timer_fn callback,
+			    void *data, madfsm_handle *ret);
 
 /*
- * Calls back once, when the SMP window has room that no queued request can use. This lets a walk of the fabric
- * choose each request at the last moment, and keeps the queue short. @ret may be NULL.
+ * Calls back once, when the SMP window has room that no queued request can use. This lets a walk of the
+ * fabric choose each request at the last moment, and keeps the queue short. @ret may be NULL.
  */
 int madfsm_engine_await_room(struct madfsm_engine *engine, madfsm_timer_fn callback, void *data,
 			     madfsm_handle *ret);
@@ -214,16 +218,17 @@ int madfsm_engine_await_room(struct madfsm_engine *engine, madfsm_timer_fn callb
 typedef void (*madfsm_serve_fn)(const struct madfsm_packet *request, void *data);
 
 /*
- * Serves the given methods of a class. Fails with -EADDRINUSE if they are taken, or -EOPNOTSUPP. The methods stay
- * reserved for this engine until it is freed. @ret may be NULL.
+ * Serves the given methods of a class. Fails with -EADDRINUSE if they are taken, or -EOPNOTSUPP. The methods
+ * stay reserved for this engine until it is freed. @ret may be NULL.
  */
 int madfsm_engine_serve(struct madfsm_engine *engine, const struct madfsm_service *service,
 			madfsm_serve_fn callback, void *data, madfsm_handle *ret);
 
 /*
- * Sends the answer to @request, now or later from a copy of the packet and its bytes. @data goes after the class's
- * headers, by RMPP if it is long and the class allows that. For a table of the SA, @record_size is the distance
- * between records, a multiple of 8; otherwise it is 0. Fails with -EINVAL, -EMSGSIZE or the send's error.
+ * Sends the answer to @request, now or later from a copy of the packet and its bytes. @data goes after the
+ * class's headers, by RMPP if it is long and the class allows that. For a table of the SA, @record_size is
+ * the distance between records, a multiple of 8; otherwise it is 0. Fails with -EINVAL, -EMSGSIZE or the
+ * send's error.
  */
 int madfsm_engine_respond(struct madfsm_engine *engine, const struct madfsm_packet *request, uint16_t status,
 			  const void *data, size_t size, size_t record_size);
@@ -231,8 +236,9 @@ int madfsm_engine_respond(struct madfsm_engine *engine, const struct madfsm_pack
 /* ---- Failure of the local port ---- */
 
 /*
- * 0 while the port works. Otherwise -ENODEV if its device went away, -ENOLINK if it lost its link, or -ENETDOWN if
- * it stopped answering. Each request that was outstanding has then failed once with the same error.
+ * 0 while the port works. Otherwise -ENODEV if its device went away, -ENOLINK if it lost its link, or
+ * -ENETDOWN if it stopped answering. Each request that was outstanding has then failed once with the same
+ * error.
  */
 int madfsm_engine_get_failure(const struct madfsm_engine *engine, struct madfsm_error *error);
 

@@ -13,7 +13,7 @@ MADFSM_BEGIN_DECLS
 
 enum {
 	MADFSM_MAD_SIZE = 256,
-	MADFSM_MAX_FDS = 2, /* XDR adapters put SMPs and GMPs on separate devices */
+	MADFSM_MAX_FDS = 2,                  /* XDR adapters put SMPs and GMPs on separate devices */
 	MADFSM_MAX_MESSAGE_SIZE = 256 << 20, /* of a reassembled RMPP message */
 	MADFSM_DEVICE_NAME_SIZE = 64,
 	MADFSM_PERMISSIVE_LID = 0xffff,
@@ -26,12 +26,13 @@ enum {
 /* The far end of a LID-routed MAD. Numbers are in host order. */
 struct madfsm_address {
 	uint16_t lid;
-	uint16_t p_key; /* of the local port's table; 0 for the default partition, as a full member if possible */
-	uint32_t qp; /* 0 for the class's own */
+	uint16_t p_key; /* of the local port's table; 0 for the default partition, as a full member if
+			   possible */
+	uint32_t qp;    /* 0 for the class's own */
 	uint32_t q_key; /* 0 for the well-known one */
 	uint8_t sl;
 	uint8_t path_bits;
-	bool has_grh; /* whether the rest counts */
+	bool has_grh;      /* whether the rest counts */
 	uint8_t gid_index; /* of the local GID */
 	uint8_t hop_limit;
 	uint8_t traffic_class;
@@ -59,7 +60,7 @@ struct madfsm_local_port {
 struct madfsm_service {
 	uint8_t mgmt_class;
 	uint8_t class_version;
-	uint32_t oui; /* for the vendor classes 0x30 to 0x4f */
+	uint32_t oui;        /* for the vendor classes 0x30 to 0x4f */
 	uint64_t methods[2]; /* method N is bit N % 64 of methods[N / 64] */
 	uint64_t reserved[2];
 };
@@ -69,7 +70,7 @@ struct madfsm_packet {
 	const void *mad; /* more than one MAD's worth only with RMPP: the headers once, then all the data */
 	size_t size;
 	struct madfsm_address address; /* on sending, qp and q_key are filled in */
-	unsigned timeout_ms; /* on sending: how long a reply is wanted, or 0 if none is */
+	unsigned timeout_ms;           /* on sending: how long a reply is wanted, or 0 if none is */
 	int error; /* on receiving: a negative errno if this is no reply, but the header of a failed send */
 	uint64_t reserved[2];
 };
@@ -81,7 +82,8 @@ struct madfsm_transport_ops {
 	/* May overwrite the upper half of a request's transaction ID. */
 	int (*send)(struct madfsm_transport *transport, const struct madfsm_packet *packet);
 
-	/* Fails with -EAGAIN if nothing waits. The bytes are the transport's, and last until the next receive. */
+	/* Fails with -EAGAIN if nothing waits. The bytes are the transport's, and last until the next
+	 * receive. */
 	int (*receive)(struct madfsm_transport *transport, struct madfsm_packet *ret);
 
 	/* Stores the descriptors that become readable when a message waits, and returns how many. */
@@ -104,8 +106,8 @@ struct madfsm_transport_ops {
 	int (*reopen)(struct madfsm_transport *transport, struct madfsm_error *error);
 
 	/*
-	 * For a simulation: how many real microseconds the loop may sleep, or MADFSM_NEVER, given that the engine
-	 * must run when the clock reaches @wake_us, which may be MADFSM_NEVER.
+	 * For a simulation: how many real microseconds the loop may sleep, or MADFSM_NEVER, given that the
+	 * engine must run when the clock reaches @wake_us, which may be MADFSM_NEVER.
 	 */
 	int64_t (*get_sleep_us)(struct madfsm_transport *transport, int64_t wake_us);
 

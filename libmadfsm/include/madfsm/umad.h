@@ -29,8 +29,8 @@ int madfsm_umad_open(const char *device, unsigned port, unsigned flags, struct m
 		     struct madfsm_error *error);
 
 /*
- * Lists the ports that madfsm_umad_open() would try, best first, and returns how many: at least one. The caller
- * releases *@ret with free(). Fails as madfsm_umad_open() does, with -ENODEV or -ENOLINK.
+ * Lists the ports that madfsm_umad_open() would try, best first, and returns how many: at least one. The
+ * caller releases *@ret with free(). Fails as madfsm_umad_open() does, with -ENODEV or -ENOLINK.
  */
 int madfsm_umad_list(const char *device, unsigned port, unsigned flags, struct madfsm_local_port **ret,
 		     struct madfsm_error *error);

@@ -9,8 +9,9 @@ MADFSM_BEGIN_DECLS
 struct netdisc_bfs;
 
 /*
- * Searches from @start, a node of @fabric. A @port other than 0 is the only one that the search leaves it by. The
- * search holds a reference to the fabric. Fails with -EINVAL for another fabric's node or a port that it lacks.
+ * Searches from @start, a node of @fabric. A @port other than 0 is the only one that the search leaves it by.
+ * The search holds a reference to the fabric. Fails with -EINVAL for another fabric's node or a port that it
+ * lacks.
  */
 int netdisc_bfs_new(const struct netdisc_fabric *fabric, const struct netdisc_node *start, unsigned port,
 		    struct netdisc_bfs **ret);
@@ -24,10 +25,12 @@ const struct netdisc_node *netdisc_bfs_get_node(const struct netdisc_bfs *bfs, s
 int netdisc_bfs_get_hops(const struct netdisc_bfs *bfs, const struct netdisc_node *node);
 
 /* The port of @node at which that way arrives. NULL for the start, and for a node that was not reached. */
-const struct netdisc_port *netdisc_bfs_get_arrival(const struct netdisc_bfs *bfs, const struct netdisc_node *node);
+const struct netdisc_port *netdisc_bfs_get_arrival(const struct netdisc_bfs *bfs,
+						   const struct netdisc_node *node);
 
 /* That way as a directed route. Fails with -EHOSTUNREACH, or -E2BIG beyond MADFSM_MAX_HOPS. */
-int netdisc_bfs_get_route(const struct netdisc_bfs *bfs, const struct netdisc_node *node, struct madfsm_route *ret);
+int netdisc_bfs_get_route(const struct netdisc_bfs *bfs, const struct netdisc_node *node,
+			  struct madfsm_route *ret);
 
 /* The node at the end of @route from the fabric's origin, or NULL if the route leaves what is known. */
 const struct netdisc_node *netdisc_fabric_follow_route(const struct netdisc_fabric *fabric,

@@ -26,8 +26,8 @@ void netdisc_builder_set_time_us(struct netdisc_builder *builder, int64_t time_u
 int netdisc_builder_add_problem(struct netdisc_builder *builder, const struct netdisc_problem *problem);
 
 /*
- * Adds a node of which nothing else is known. Fails with -EEXIST for a GUID that is taken, -EINVAL for an unknown
- * type or a port count outside 1 to 255, and -E2BIG beyond NETDISC_MAX_NODES or NETDISC_MAX_PORTS.
+ * Adds a node of which nothing else is known. Fails with -EEXIST for a GUID that is taken, -EINVAL for an
+ * unknown type or a port count outside 1 to 255, and -E2BIG beyond NETDISC_MAX_NODES or NETDISC_MAX_PORTS.
  */
 int netdisc_builder_add_node(struct netdisc_builder *builder, uint64_t guid, enum netdisc_node_type type,
 			     unsigned n_ports, struct netdisc_node **ret);
@@ -58,9 +58,9 @@ void netdisc_port_set_width(struct netdisc_port *port, unsigned lanes);
 void netdisc_port_set_speed(struct netdisc_port *port, enum netdisc_speed speed);
 
 /*
- * These keep an attribute and set the details that it holds, other than a port's GUID and its link. Give a switch
- * its port 0 first, whose capabilities say how to read the other ports' speeds; while they are not known, neither
- * is an extended speed. @mlnx_info may be NULL.
+ * These keep an attribute and set the details that it holds, other than a port's GUID and its link. Give a
+ * switch its port 0 first, whose capabilities say how to read the other ports' speeds; while they are not
+ * known, neither is an extended speed. @mlnx_info may be NULL.
  */
 void netdisc_node_set_info(struct netdisc_node *node, const struct madfsm_node_info *info);
 void netdisc_node_set_switch_info(struct netdisc_node *node, const struct madfsm_switch_info *info);

@@ -32,29 +32,31 @@ struct netdisc_scan_options {
 	unsigned flags;
 	unsigned hops;
 	/*
-	 * The centre of a limited scan: the node with the GUID `from`, else the one at `from_route`, else the local
-	 * one. A GUID is sought first where `earlier` had it, so that the cost is in proportion to the part, and
-	 * otherwise in the whole fabric. Of a switch at the rim, only the ports that lead inwards are read.
+	 * The centre of a limited scan: the node with the GUID `from`, else the one at `from_route`, else the
+	 * local one. A GUID is sought first where `earlier` had it, so that the cost is in proportion to the
+	 * part, and otherwise in the whole fabric. Of a switch at the rim, only the ports that lead inwards
+	 * are read.
 	 */
 	const uint64_t *from;
 	const struct madfsm_route *from_route;
 	const struct netdisc_fabric *earlier;
-	size_t max_nodes; /* default, and at most: NETDISC_MAX_NODES */
+	size_t max_nodes;             /* default, and at most: NETDISC_MAX_NODES */
 	netdisc_progress_fn progress; /* called now and then with the scan's data; it may cancel */
 	uint64_t reserved[4];
 };
 
 /*
  * On success @error is 0, and @fabric is what was seen, with a problem for each part that was not: see
- * netdisc_fabric_is_complete(). Take a reference to keep it. Otherwise @fabric is NULL, @cause has the words, and
+ * netdisc_fabric_is_complete(). Take a reference to keep it. Otherwise @fabric is NULL, @cause has the words,
+ * and
  * @error is -ECANCELED, -ENOENT if the centre was not found, or the error of the local port or of the SA.
  */
-typedef void (*netdisc_scan_fn)(int error, const struct netdisc_fabric *fabric, const struct madfsm_error *cause,
-				void *data);
+typedef void (*netdisc_scan_fn)(int error, const struct netdisc_fabric *fabric,
+				const struct madfsm_error *cause, void *data);
 
 /*
- * Starts a scan, which frees itself after its one callback. @options and @ret may be NULL. Fails with -EINVAL, or
- * as madfsm_engine_post() does.
+ * Starts a scan, which frees itself after its one callback. @options and @ret may be NULL. Fails with
+ * -EINVAL, or as madfsm_engine_post() does.
  */
 int netdisc_scan_start(struct madfsm_engine *engine, const struct netdisc_scan_options *options,
 		       netdisc_scan_fn callback, void *data, struct netdisc_scan **ret);
@@ -62,7 +64,8 @@ int netdisc_scan_start(struct madfsm_engine *engine, const struct netdisc_scan_o
 /* Has the callback report -ECANCELED from a later dispatch. Not to be called once the callback has begun. */
 void netdisc_scan_cancel(struct netdisc_scan *scan);
 
-/* Scans, and drives the engine until that is done. @data is for the progress. The caller unreferences *@ret. */
+/* Scans, and drives the engine until that is done. @data is for the progress. The caller unreferences *@ret.
+ */
 int netdisc_scan_run(struct madfsm_engine *engine, const struct netdisc_scan_options *options, void *data,
 		     struct netdisc_fabric **ret, struct madfsm_error *error);
 

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Where a request is sent: as posted, to the present subnet manager, or where it was redirected. */
+#include "internal.h"
+
+enum { MOST_REDIRECTS = 8, GSI_QP = 1, NO_MANAGER_US = 100000, FAR_HOP_LIMIT = 0xff };
+
+/* The SA's GID on any subnet, for a port that may send nothing without a GRH. */
+#define SA_WELL_KNOWN_GUID 0x0200000000000002U
+
+struct madfsm_address address_complete(struct madfsm_address address, uint8_t mgmt_class)
+{
+	if (class_is_smp(mgmt_class)) {
+		address.qp = address.q_key = 0;
+	} else {
+		address.qp = address.qp ?: GSI_QP;
+		address.q_key = address.q_key ?: MADFSM_GSI_Q_KEY;
+	}
+	return address;
+}
+
+static int read_manager(struct madfsm_engine *engine, struct madfsm_address *ret)
+{
+	struct madfsm_local_port port;
+	int r = madfsm_engine_get_port(engine, &port);
+
+	if (r < 0)
+		return r;
+	if (!port.sm_lid || port.sm_lid > MADFSM_MAX_UNICAST_LID)
+		return -EHOSTUNREACH;
+	*ret = (struct madfsm_address){ .lid = port.sm_lid, .sl = port.sm_sl, .has_grh = port.grh_required };
+	if (port.grh_required) {
+		ret->gid = madfsm_gid_make(port.subnet_prefix, SA_WELL_KNOWN_GUID);
+		ret->hop_limit = 1;
+	}
+	return 0;
+}
+
+/* Reading the port is slow, so its word is kept unless it is older than @stale_us. */
+static int find_manager(struct madfsm_engine *engine, int64_t stale_us, struct madfsm_address *address)
+{
+	uint16_t p_key = address->p_key;
+
+	if (engine->manager.error)
+		stale_us = MAX(stale_us, engine->now_us - NO_MANAGER_US);
+	if (!engine->manager.known || engine->manager.read_us <= stale_us) {
+		engine->manager.error = read_manager(engine, &engine->manager.address);
+		engine->manager.read_us = engine->now_us;
+		engine->manager.known = true;
+	}
+	*address = engine->manager.address;
+	address->p_key = p_key;
+	return engine->manager.error;
+}
+
+int address_choose(struct madfsm_engine *engine, struct request *request)
+{
+	const struct round *round = &request->round;
+	struct target *target = request->ticket.target;
+	uint8_t mgmt_class = frame_get_class(&request->frame);
+	int64_t unanswered_us =
+		round->attempts ? round->start_us + round->sent_us[round->attempts - 1] : INT64_MIN;
+	struct madfsm_address address = request->to;
+	int r = 0;
+
+	/* After a silence, the service may have moved again. */
+	if (round->attempts && target->answered_us <= unanswered_us)
+		request->redirected = target->redirected = false;
+
+	if (request->redirected)
+		return 0;
+	if (target->redirected)
+		address = target->redirect;
+	else if (mgmt_class == MADFSM_CLASS_SA && !address.lid && !address.has_grh)
+		r = find_manager(engine, unanswered_us, &address);
+	if (r >= 0)
+		request->address = address_complete(address, mgmt_class);
+	return r;
+}
+
+static void apply_redirect(struct madfsm_address *address, const struct madfsm_class_port_info *info)
+{
+	struct madfsm_gid gid = madfsm_class_port_info_get_redirect_gid(info);
+	uint16_t lid = madfsm_class_port_info_get_redirect_lid(info) ?: address->lid;
+
+	if (madfsm_gid_get_prefix(&gid) || madfsm_gid_get_guid(&gid)) {
+		address->hop_limit =
+			address->has_grh && address->hop_limit > 1 ? address->hop_limit : FAR_HOP_LIMIT;
+		address->has_grh = true;
+		address->gid = gid;
+		address->traffic_class = madfsm_class_port_info_get_redirect_tc(info);
+		address->flow_label = madfsm_class_port_info_get_redirect_fl(info);
+	} else if (lid != address->lid) {
+		address->has_grh = false;
+	}
+	address->lid = lid;
+	address->sl = madfsm_class_port_info_get_redirect_sl(info);
+	address->p_key = madfsm_class_port_info_get_redirect_p_key(info);
+	address->qp = madfsm_class_port_info_get_redirect_qp(info);
+	address->q_key = madfsm_class_port_info_get_redirect_q_key(info);
+}
+
+int address_follow_redirect(struct request *request, const union frame *answer, size_t size)
+{
+	struct target *target = request->ticket.target;
+	uint8_t mgmt_class = frame_get_class(answer);
+	size_t offset = class_get_data_offset(mgmt_class);
+
+	/* These have a key of their own first, which their callers write as part of the data. */
+	if (mgmt_class == MADFSM_CLASS_BASEBOARD || mgmt_class == MADFSM_CLASS_CONGESTION ||
+	    mgmt_class == MADFSM_CLASS_SNMP)
+		offset = MADFSM_PERF_MAD_DATA_OFFSET;
+	if (size < offset + sizeof(struct madfsm_class_port_info))
+		return -EBADMSG;
+	request->redirected = target->redirected = request->redirects++ < MOST_REDIRECTS;
+	if (!request->redirected)
+		return -ELOOP;
+	apply_redirect(&request->address, (const void *)(answer->bytes + offset));
+	target->redirect = request->address = address_complete(request->address, mgmt_class);
+	return 0;
+}

@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What the files of the engine share. */
+#pragma once
+
+#include "frame.h"
+#include "pacer.h"
+
+#include <errno.h>
+
+enum { US_PER_MS = 1000, MAX_TIMEOUT_MS = 3600 * 1000 };
+
+enum state {
+	QUEUED,      /* waits for room in the window, to be sent for the first time or again */
+	SENT,        /* holds a place in the window */
+	BACKING_OFF, /* waits for a time: overdue, told that the peer is busy, or a timer */
+	CANCELLING,  /* has left everything but the handles, and waits for its callback */
+	DONE,        /* the same, with a result of its own */
+	N_STATES,
+};
+
+enum kind { REQUEST, TIMER, ROOM_WAITER, SERVER };
+
+/* Anything that has a handle. */
+struct operation {
+	struct table_entry by_handle;
+	struct heap_entry alarm;
+	struct list link; /* in one of the engine's lists: that of its kind, or the finished */
+	enum kind kind;
+	enum state state;
+	int error;
+	union {
+		madfsm_reply_fn reply;
+		madfsm_timer_fn timer;
+		madfsm_serve_fn serve;
+	} callback;
+	void *data;
+};
+
+/* A TID's lower half is a round's serial number and then the attempt's, so an answer to any attempt counts.
+ */
+enum { ATTEMPT_BITS = 5, MAX_ATTEMPTS = 1 << ATTEMPT_BITS, SERIAL_BITS = 32 - ATTEMPT_BITS };
+
+/* A request's attempts since it was posted, redirected or told to wait. */
+struct round {
+	struct table_entry by_serial; /* the key is 0 until the first attempt */
+	int64_t start_us, deadline_us, repeat_us, gap_us;
+	uint32_t sent_us[MAX_ATTEMPTS]; /* from start_us */
+	unsigned attempts;
+	unsigned level;              /* how many others were in flight at the first attempt */
+	unsigned window_before_loss; /* not 0 once the first attempt has been taken for lost */
+};
+
+struct request {
+	struct operation operation;
+	struct ticket ticket;
+	struct round round;
+	struct madfsm_address to;      /* as posted */
+	struct madfsm_address address; /* of the next attempt */
+	int64_t posted_us, timeout_us;
+	unsigned flags;
+	uint8_t redirects, busy_answers, failed_sends;
+	bool redirected;
+	size_t size;
+	union frame frame; /* may run on past the struct */
+};
+
+struct madfsm_reply {
+	int error;
+	const union frame *frame; /* at least a frame is readable */
+	size_t size;
+	unsigned attempts;
+	int64_t latency_us;
+};
+
+enum {
+	SMP_PACER,
+	GMP_PACER,
+	N_PACERS,
+	N_COUNTERS = MADFSM_COUNTER_PENDING,
+	N_OPTIONS = MADFSM_OPTION_COOL_DOWN_MS + 1
+};
+
+struct madfsm_engine {
+	struct madfsm_transport *transport;
+	uint64_t options[N_OPTIONS], counters[N_COUNTERS];
+	int64_t now_us;
+	bool dispatching, closing;
+
+	struct table by_handle, by_serial;
+	struct heap alarms;
+	struct list waiting[SERVER + 1], finished;
+	madfsm_handle last_handle;
+	uint32_t last_serial;
+	size_t pending;
+	struct pacer pacers[N_PACERS];
+
+	int64_t read_until_us; /* everything that arrived before this has been read */
+	unsigned read_since;
+	bool more_to_read;
+
+	struct {
+		struct madfsm_address address;
+		int64_t read_us;
+		int error;
+		bool known;
+	} manager;
+
+	struct {
+		int64_t heard_us, probed_us, reopen_us;
+		bool had_link, probing;
+		int failure;
+	} watchdog;
+};
+
+static inline int64_t engine_tick(struct madfsm_engine *engine)
+{
+	return engine->now_us = madfsm_engine_get_time_us(engine);
+}
+
+static inline struct request *request_of(struct ticket *ticket)
+{
+	return OWNER(ticket, struct request, ticket);
+}
+
+/* operation.c */
+int operation_check_new(struct madfsm_engine *engine, enum kind kind);
+void operation_add(struct madfsm_engine *engine, struct operation *operation, madfsm_handle *ret);
+void operation_enter(struct madfsm_engine *engine, struct operation *operation, enum state state);
+void operation_finish(struct madfsm_engine *engine, struct operation *operation, int error);
+void operation_finish_all(struct madfsm_engine *engine, enum kind kind, int error);
+void operation_call_back(struct madfsm_engine *engine, struct operation *operation,
+			 const struct madfsm_reply *reply);
+
+/* request.c */
+void request_send(struct madfsm_engine *engine, struct request *request);
+void request_on_alarm(struct madfsm_engine *engine, struct request *request);
+void request_restart(struct madfsm_engine *engine, struct request *request, int64_t delay_us);
+void request_end_round(struct madfsm_engine *engine, struct request *request);
+
+/* answer.c */
+bool answer_handle(struct madfsm_engine *engine, const union frame *frame,
+		   const struct madfsm_packet *packet);
+
+/* reply.c */
+const char *error_get_words(int error);
+
+/* address.c */
+struct madfsm_address address_complete(struct madfsm_address address, uint8_t mgmt_class);
+int address_choose(struct madfsm_engine *engine, struct request *request);
+int address_follow_redirect(struct request *request, const union frame *answer, size_t size);
+
+/* server.c */
+bool server_handle(struct madfsm_engine *engine, const union frame *frame,
+		   const struct madfsm_packet *packet);
+
+/* watchdog.c */
+void watchdog_start(struct madfsm_engine *engine);
+bool watchdog_has_doubts(struct madfsm_engine *engine, const struct request *unanswered);
+void watchdog_fail_port(struct madfsm_engine *engine, int failure);
+
+/* engine.c */
+void engine_destroy(struct madfsm_engine *engine);

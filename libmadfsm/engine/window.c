@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Round-trip estimates, and a window that grows with answers and shrinks with losses. */
+#include "window.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+	FIRST_SIZE = 4, /* OpenSM's */
+	LEAST_SIZE = 2, /* ibnetdiscover's */
+	MOST_SIZE = 20,
+	/* Each step up to a size that has failed may cost a loss, so this keeps such losses under 1%. */
+	ANSWERS_PER_RISKY_STEP = 192,
+	LEAST_LIMIT_US = 1000, /* poll() cannot wait for less */
+	FIRST_LIMIT_US = 50000,
+	LOSS_UNIT = 1 << 16,
+	LOSS_MEMORY = 128, /* answers */
+	LOSSY = 4 * LOSS_UNIT,
+};
+
+void pace_learn(struct pace *pace, int64_t sample_us)
+{
+	sample_us = MAX(sample_us, 1);
+	if (!pace->mean_us) {
+		*pace = (struct pace){ sample_us, sample_us / 4 };
+		return;
+	}
+	/* One outlier, such as a stop of this process, must not dull the estimate for long. */
+	sample_us = MIN(sample_us, 8 * pace_get_limit_us(pace));
+	pace->deviation_us += (llabs(sample_us - pace->mean_us) - pace->deviation_us) / 4;
+	pace->mean_us += (sample_us - pace->mean_us) / 8;
+}
+
+int64_t pace_get_limit_us(const struct pace *pace)
+{
+	/* Twice the mean, because the request may wait behind another at its target. */
+	return pace->mean_us ? MAX(2 * pace->mean_us + 4 * pace->deviation_us, LEAST_LIMIT_US)
+			     : FIRST_LIMIT_US;
+}
+
+static unsigned most(const struct window *window)
+{
+	return window->cap ?: MOST_SIZE;
+}
+
+void window_init(struct window *window, unsigned cap)
+{
+	*window = (struct window){ .cap = cap };
+	window->size = MIN(FIRST_SIZE, most(window));
+}
+
+void window_note_answer(struct window *window, unsigned level)
+{
+	bool risky = window->ceiling && 4 * (window->size + 1) > 3 * window->ceiling;
+
+	window->losses -= window->losses / LOSS_MEMORY;
+	/* A window that was not full proves nothing about a larger one. */
+	if (level + 1 < window->size || window->size >= most(window))
+		return;
+	if (++window->credit < (risky ? ANSWERS_PER_RISKY_STEP : 2 * window->size))
+		return;
+	window->credit = 0;
+	if (++window->size > window->ceiling + 2)
+		window->ceiling = 0;
+}
+
+void window_note_loss(struct window *window, unsigned level)
+{
+	window->losses = MIN(window->losses + LOSS_UNIT, LOSS_MEMORY * LOSS_UNIT);
+	/* Losses come in bursts, and one from before the window shrank has been answered already. */
+	if (level >= window->size || window->size <= LEAST_SIZE)
+		return;
+	window->ceiling = window->size;
+	window->size = MAX(MAX(level, window->size * 3 / 4), LEAST_SIZE);
+	window->credit = 0;
+}
+
+void window_undo_loss(struct window *window, unsigned size)
+{
+	window->losses -= MIN(window->losses, LOSS_UNIT);
+	if (size > window->size) {
+		window->size = MIN(size, most(window));
+		window->ceiling += window->ceiling != 0;
+	}
+}
+
+bool window_is_lossy(const struct window *window)
+{
+	return window->losses >= LOSSY;
+}
