@@ -18,38 +18,47 @@ struct madfsm_address address_complete(struct madfsm_address address, uint8_t mg
 	return address;
 }
 
-static int read_manager(struct madfsm_engine *engine, struct madfsm_address *ret)
+static bool has_manager(const struct madfsm_local_port *port)
 {
-	struct madfsm_local_port port;
-	int r = madfsm_engine_get_port(engine, &port);
+	return port->sm_lid && port->sm_lid <= MADFSM_MAX_UNICAST_LID;
+}
 
-	if (r < 0)
-		return r;
-	if (!port.sm_lid || port.sm_lid > MADFSM_MAX_UNICAST_LID)
-		return -EHOSTUNREACH;
-	*ret = (struct madfsm_address){ .lid = port.sm_lid, .sl = port.sm_sl, .has_grh = port.grh_required };
-	if (port.grh_required) {
-		ret->gid = madfsm_gid_make(port.subnet_prefix, SA_WELL_KNOWN_GUID);
-		ret->hop_limit = 1;
+/* Reading the port is slow, so it is read again only if that was last done at @stale_us or before. */
+int address_recall_port(struct madfsm_engine *engine, int64_t stale_us, const struct madfsm_local_port **ret)
+{
+	int64_t now_us = madfsm_engine_get_time_us(engine);
+
+	if (!has_manager(&engine->recalled.port))
+		stale_us = MAX(stale_us, now_us - NO_MANAGER_US);
+	if (!engine->recalled.known || engine->recalled.read_us <= stale_us) {
+		int r = madfsm_engine_get_port(engine, &engine->recalled.port);
+
+		if (r < 0)
+			return r;
+		engine->recalled.read_us = now_us;
+		engine->recalled.known = true;
 	}
+	*ret = &engine->recalled.port;
 	return 0;
 }
 
-/* Reading the port is slow, so its word is kept unless it is older than @stale_us. */
 static int find_manager(struct madfsm_engine *engine, int64_t stale_us, struct madfsm_address *address)
 {
-	uint16_t p_key = address->p_key;
+	const struct madfsm_local_port *port;
+	int r = address_recall_port(engine, stale_us, &port);
 
-	if (engine->manager.error)
-		stale_us = MAX(stale_us, engine->now_us - NO_MANAGER_US);
-	if (!engine->manager.known || engine->manager.read_us <= stale_us) {
-		engine->manager.error = read_manager(engine, &engine->manager.address);
-		engine->manager.read_us = engine->now_us;
-		engine->manager.known = true;
+	if (r < 0)
+		return r;
+	if (!has_manager(port))
+		return -EHOSTUNREACH;
+	address->lid = port->sm_lid;
+	address->sl = port->sm_sl;
+	if (port->grh_required) {
+		address->has_grh = true;
+		address->gid = madfsm_gid_make(port->subnet_prefix, SA_WELL_KNOWN_GUID);
+		address->hop_limit = 1;
 	}
-	*address = engine->manager.address;
-	address->p_key = p_key;
-	return engine->manager.error;
+	return 0;
 }
 
 int address_choose(struct madfsm_engine *engine, struct request *request)

@@ -99,11 +99,10 @@ struct madfsm_engine {
 	bool more_to_read;
 
 	struct {
-		struct madfsm_address address;
+		struct madfsm_local_port port;
 		int64_t read_us;
-		int error;
 		bool known;
-	} manager;
+	} recalled;
 
 	struct {
 		int64_t heard_us, probed_us, reopen_us;
@@ -146,6 +145,7 @@ const char *error_get_words(int error);
 
 /* address.c */
 struct madfsm_address address_complete(struct madfsm_address address, uint8_t mgmt_class);
+int address_recall_port(struct madfsm_engine *engine, int64_t stale_us, const struct madfsm_local_port **ret);
 int address_choose(struct madfsm_engine *engine, struct request *request);
 int address_follow_redirect(struct request *request, const union frame *answer, size_t size);
 

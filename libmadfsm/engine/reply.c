@@ -59,9 +59,9 @@ static size_t record_stride(const struct madfsm_reply *reply)
 /* A path without RMPP, as ibsim's, passes on a table's first MAD with its status of success. */
 static bool is_first_of_several(const struct madfsm_reply *reply)
 {
-	uint8_t flags = madfsm_rmpp_header_get_rmpp_flags(madfsm_sa_mad_get_rmpp(&reply->frame->sa));
+	const struct madfsm_rmpp_header *rmpp = madfsm_sa_mad_get_rmpp(&reply->frame->sa);
 
-	return reply->size == MADFSM_MAD_SIZE && !(flags & MADFSM_RMPP_FLAG_LAST);
+	return reply->size == MADFSM_MAD_SIZE && !madfsm_rmpp_header_get_segment_number(rmpp);
 }
 
 int madfsm_reply_count_records(const struct madfsm_reply *reply, size_t record_size)

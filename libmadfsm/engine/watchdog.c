@@ -20,7 +20,7 @@ void watchdog_start(struct madfsm_engine *engine)
 	engine->watchdog.failure = 0;
 	engine->watchdog.heard_us = engine_tick(engine);
 	engine->watchdog.had_link = has_link(engine) > 0;
-	engine->manager.known = false;
+	engine->recalled.known = false;
 }
 
 static void start_cool_down(struct madfsm_engine *engine)
