@@ -54,7 +54,7 @@ int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned 
  *             lossy PORT SHARE
  *   Nodes     dead NODE | mute NODE | slow NODE [TIME] | heal NODE | describe NODE TEXT | guid NODE GUID
  *             lid PORT LID [LMC] | p-keys PORT KEY...
- *   Counters  errors PORT COUNTER [+]NUMBER | clear PORT
+ *   Counters  errors PORT COUNTER [+]NUMBER | clear PORT | wide-errors on|off
  *   Adapters  hang [PORT] | remove [PORT] | no-qp0 [PORT] | restore [PORT] | fail-send N
  *   Subnet    manager PORT|none | rival PORT | standby PORT | m-key KEY | sm-key KEY | prefix NUMBER | sm-sl SL
  *             grh on|off

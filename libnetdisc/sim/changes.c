@@ -1,0 +1,333 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What each change does to the model. */
+#include "changes.h"
+#include "traffic.h"
+
+#include <madfsm/layout.h>
+
+enum { DEFAULT_SLOW_US = 50 * US_PER_MS };
+
+#define CHANGE(name) \
+	static void name(G_GNUC_UNUSED struct netdisc_sim *sim, G_GNUC_UNUSED const struct argument *arguments)
+
+#define SETTING(name, member, value)                            \
+	CHANGE(name)                                            \
+	{                                                       \
+		sim->member = (__typeof__(sim->member))(value); \
+	}
+
+#define FOR_EACH_END(end, port) \
+	for (struct sim_port *end = (port); end; (end) = (end) == (port) ? (end)->peer : NULL)
+
+static const char *needs_link(const struct argument *arguments)
+{
+	if (!arguments[0].port->number)
+		return "name one of the switch's ports, as NODE:NUMBER";
+	return port_is_up(arguments[0].port) ? NULL : "that port has no link";
+}
+
+CHANGE(unplug)
+{
+	struct sim_port *ends[] = { arguments[0].port, arguments[0].port->peer };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(ends) && ends[i]; i++) {
+		ends[i]->last_peer = g_steal_pointer(&ends[i]->peer);
+		ends[i]->state = MADFSM_PORT_STATE_DOWN;
+		ends[i]->changed = true;
+		sim_port_count_link_down(ends[i]);
+	}
+}
+
+static const char *needs_free_ports(const struct argument *arguments)
+{
+	const struct sim_port *a = arguments[0].port, *b = arguments[1].port ?: a->last_peer;
+
+	if (!a->number || (b && !b->number))
+		return "name one of the switch's ports, as NODE:NUMBER";
+	if (a->peer || (b && b->peer))
+		return "a port has a cable already: unplug that first";
+	if (!b)
+		return "no cable was pulled from that port: name both ends";
+	return a == b ? "a cable needs two ports" : NULL;
+}
+
+/* A port that never had a link is as fast as its node's others. */
+static struct sim_rate get_best_rate(const struct sim_port *port)
+{
+	if (port->best.speed && port->best.lanes)
+		return port->best;
+	FOR_EACH_PORT(other, port->node)
+		if (other->best.speed && other->best.lanes)
+			return other->best;
+	return (struct sim_rate){ 4, NETDISC_SPEED_HDR };
+}
+
+CHANGE(plug)
+{
+	struct sim_port *a = arguments[0].port, *b = arguments[1].port ?: a->last_peer;
+	bool as_before = a->last_peer == b && b->last_peer == a;
+
+	if (!as_before) {
+		a->best = get_best_rate(a);
+		b->best = get_best_rate(b);
+		a->rate.lanes = b->rate.lanes = MIN(a->best.lanes, b->best.lanes);
+		a->rate.speed = b->rate.speed = MIN(a->best.speed, b->best.speed);
+	}
+	a->peer = b;
+	b->peer = a;
+	a->state = b->state = MADFSM_PORT_STATE_ACTIVE;
+	a->changed = b->changed = true;
+}
+
+CHANGE(flap)
+{
+	FOR_EACH_END(end, arguments[0].port)
+		sim_port_count_link_down(end);
+}
+
+CHANGE(set_rate)
+{
+	FOR_EACH_END(end, arguments[0].port) {
+		end->rate = arguments[1].rate;
+		end->best.lanes = MAX(end->best.lanes, end->rate.lanes);
+		end->best.speed = MAX(end->best.speed, end->rate.speed);
+		end->changed = true;
+	}
+}
+
+CHANGE(set_state)
+{
+	FOR_EACH_END(end, arguments[0].port) {
+		end->state = (uint8_t)arguments[1].number;
+		end->changed = true;
+	}
+}
+
+CHANGE(make_lossy)
+{
+	FOR_EACH_END(end, arguments[0].port)
+		end->faults.loss = (float)arguments[1].share;
+}
+
+CHANGE(make_dead)
+{
+	arguments[0].node->faults.dead = true;
+}
+
+CHANGE(make_mute)
+{
+	arguments[0].node->faults.mute = true;
+}
+
+CHANGE(make_slow)
+{
+	arguments[0].node->faults.slow_us = arguments[1].word ? (int64_t)arguments[1].number : DEFAULT_SLOW_US;
+}
+
+CHANGE(heal)
+{
+	arguments[0].node->faults = (struct node_faults){ 0 };
+}
+
+CHANGE(describe)
+{
+	g_free(arguments[0].node->description);
+	arguments[0].node->description = g_strdup(arguments[1].word);
+}
+
+CHANGE(claim_guid)
+{
+	arguments[0].node->faults.guid_shift = arguments[1].number - node_get_guid(arguments[0].node);
+}
+
+CHANGE(set_lid)
+{
+	struct sim_port *port = port_get_base(arguments[0].port);
+
+	port->lid = (uint16_t)arguments[1].number;
+	port->lmc = arguments[2].word ? (uint8_t)arguments[2].number : port->lmc;
+	port->changed = true;
+	sim->subnet.changed |= port == sim_get_manager(sim);
+}
+
+CHANGE(set_p_keys)
+{
+	struct madfsm_p_key_table *table = g_new0(struct madfsm_p_key_table, 1);
+
+	for (size_t i = 1; i < MAX_ARGUMENTS; i++)
+		madfsm_p_key_table_set_p_key(table, i - 1, (uint16_t)arguments[i].number);
+	g_free(arguments[0].port->faults.p_keys);
+	arguments[0].port->faults.p_keys = table;
+}
+
+CHANGE(set_counter)
+{
+	void *counters = sim_port_edit_counters(arguments[0].port);
+	uint64_t old = arguments[2].word[0] == '+' ? madfsm_field_get_number(arguments[1].counter, counters, 0) : 0;
+
+	madfsm_field_set_number(arguments[1].counter, counters, 0, old + MIN(arguments[2].number, UINT64_MAX - old));
+}
+
+CHANGE(clear_counters)
+{
+	g_clear_pointer(&arguments[0].port->faults.counters, g_free);
+}
+
+static struct port_faults *adapter_faults(const struct netdisc_sim *sim, const struct argument *argument)
+{
+	return &port_get_base(argument->port ?: sim_get_default_port(sim))->faults;
+}
+
+CHANGE(hang)
+{
+	adapter_faults(sim, arguments)->hung = true;
+}
+
+CHANGE(remove_device)
+{
+	adapter_faults(sim, arguments)->removed = true;
+	sim_check_devices(sim);
+}
+
+CHANGE(remove_qp0)
+{
+	adapter_faults(sim, arguments)->no_qp0 = true;
+}
+
+CHANGE(restore)
+{
+	struct port_faults *faults = adapter_faults(sim, arguments);
+
+	faults->hung = faults->removed = faults->no_qp0 = false;
+}
+
+CHANGE(move_manager)
+{
+	sim_set_manager(sim, arguments[0].port ? port_get_base(arguments[0].port) : NULL);
+	sim->subnet.changed = true;
+}
+
+CHANGE(add_rival)
+{
+	port_get_base(arguments[0].port)->faults.role = ROLE_MASTER;
+	sim->subnet.changed = true;
+}
+
+CHANGE(add_standby)
+{
+	port_get_base(arguments[0].port)->faults.role = ROLE_STANDBY;
+	sim->subnet.changed = true;
+}
+
+CHANGE(set_m_key)
+{
+	sim->subnet.m_key = arguments[0].number;
+	sim->subnet.changed = true;
+}
+
+CHANGE(set_prefix)
+{
+	sim->subnet.prefix = arguments[0].number;
+	sim->subnet.changed = true;
+}
+
+CHANGE(set_sm_sl)
+{
+	sim->subnet.sm_sl = (uint8_t)arguments[0].number;
+	sim->subnet.changed = true;
+}
+
+CHANGE(add_service)
+{
+	struct madfsm_service_record record = { 0 };
+
+	madfsm_service_record_set_service_id(&record, arguments[1].number);
+	madfsm_service_record_set_service_gid(&record,
+					      madfsm_gid_make(sim->subnet.prefix, sim_port_get_guid(arguments[0].port)));
+	madfsm_service_record_set_service_p_key(&record, DEFAULT_P_KEY);
+	madfsm_service_record_set_service_lease(&record, UINT32_MAX);
+	madfsm_service_record_set_service_name(&record, arguments[2].word, strlen(arguments[2].word));
+	g_array_append_val(sim->sa.services, record);
+}
+
+CHANGE(set_seed)
+{
+	g_rand_set_seed(sim->chance, (uint32_t)(arguments[0].number ^ arguments[0].number >> 32));
+}
+
+CHANGE(advance)
+{
+	sim_advance(sim, (int64_t)arguments[0].number);
+}
+
+CHANGE(set_clock)
+{
+	sim_set_real_time(sim, arguments[0].number);
+}
+
+SETTING(set_wide_errors, wide_errors, arguments[0].number)
+SETTING(fail_send, sends_to_failure, arguments[0].number)
+SETTING(set_sm_key, subnet.sm_key, arguments[0].number)
+SETTING(set_grh, subnet.needs_grh, arguments[0].number)
+SETTING(set_busy, sa.busy, arguments[0].number)
+SETTING(set_redirects, sa.redirects, arguments[0].number)
+SETTING(set_cut, sa.cuts_tables, arguments[0].number)
+SETTING(set_silent, sa.silent, arguments[0].number)
+SETTING(set_loss, timing.loss, arguments[0].share)
+SETTING(set_duplicate, timing.duplicate, arguments[0].share)
+SETTING(set_jitter, timing.jitter_us, arguments[0].number)
+SETTING(set_host_time, timing.host_us, arguments[0].number)
+SETTING(set_hop_time, timing.hop_us, arguments[0].number)
+SETTING(set_service_time, timing.service_us, arguments[0].number)
+SETTING(set_queue, timing.queue, arguments[0].number)
+SETTING(set_transit, timing.transit, arguments[0].number)
+
+const struct verb sim_verbs[] = {
+	{ "unplug", "PORT", unplug, needs_link },
+	{ "plug", "PORT [PORT]", plug, needs_free_ports },
+	{ "flap", "PORT", flap, needs_link },
+	{ "rate", "PORT RATE", set_rate, needs_link },
+	{ "state", "PORT init|armed|active", set_state, needs_link },
+	{ "lossy", "PORT SHARE", make_lossy, needs_link },
+	{ "dead", "NODE", make_dead },
+	{ "mute", "NODE", make_mute },
+	{ "slow", "NODE [TIME]", make_slow },
+	{ "heal", "NODE", heal },
+	{ "describe", "NODE TEXT", describe },
+	{ "guid", "NODE GUID", claim_guid },
+	{ "lid", "PORT LID [LMC]", set_lid },
+	{ "p-keys", "PORT P_KEY...", set_p_keys },
+	{ "errors", "PORT COUNTER [+]N", set_counter },
+	{ "clear", "PORT", clear_counters },
+	{ "wide-errors", "on|off", set_wide_errors },
+	{ "hang", "[PORT]", hang },
+	{ "remove", "[PORT]", remove_device },
+	{ "no-qp0", "[PORT]", remove_qp0 },
+	{ "restore", "[PORT]", restore },
+	{ "fail-send", "N", fail_send },
+	{ "manager", "PORT|none", move_manager },
+	{ "rival", "PORT", add_rival },
+	{ "standby", "PORT", add_standby },
+	{ "m-key", "N", set_m_key },
+	{ "sm-key", "N", set_sm_key },
+	{ "prefix", "N", set_prefix },
+	{ "sm-sl", "SL", set_sm_sl },
+	{ "grh", "on|off", set_grh },
+	{ "sa-busy", "N", set_busy },
+	{ "sa-redirect", "N|loop", set_redirects },
+	{ "sa-cut", "on|off", set_cut },
+	{ "sa-silent", "on|off", set_silent },
+	{ "service", "PORT N TEXT", add_service },
+	{ "seed", "N", set_seed },
+	{ "loss", "SHARE", set_loss },
+	{ "duplicate", "SHARE", set_duplicate },
+	{ "jitter", "TIME", set_jitter },
+	{ "host-time", "TIME", set_host_time },
+	{ "hop-time", "TIME", set_hop_time },
+	{ "service-time", "TIME", set_service_time },
+	{ "queue", "N", set_queue },
+	{ "transit", "N", set_transit },
+	{ "advance", "TIME", advance },
+	{ "clock", "real|virtual", set_clock },
+	{ NULL },
+};

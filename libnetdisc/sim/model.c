@@ -1,0 +1,245 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A simulator's lifetime, and its model of the fabric that it serves. */
+#include "traffic.h"
+
+struct sim_node *sim_find_node(const struct netdisc_sim *sim, uint64_t guid)
+{
+	const struct netdisc_node *node = netdisc_fabric_find_node(sim->fabric, guid);
+
+	return node ? &sim->nodes[netdisc_node_get_index(node)] : NULL;
+}
+
+struct sim_port *sim_find_port(const struct netdisc_sim *sim, struct sim_place place)
+{
+	struct sim_node *node = sim_find_node(sim, place.guid);
+
+	return node && place.port <= node->n_ports && (place.port || node->is_switch) ? &node->ports[place.port] :
+											NULL;
+}
+
+struct sim_port *sim_node_get_first_port(const struct sim_node *node)
+{
+	FOR_EACH_PORT(port, node)
+		if (port_is_up(port))
+			return port;
+	return port_get_base(&node->ports[1]);
+}
+
+struct sim_port *sim_get_default_port(const struct netdisc_sim *sim)
+{
+	const struct netdisc_origin *origin = netdisc_fabric_get_origin(sim->fabric);
+	const struct sim_node *start = origin ? sim_find_node(sim, origin->node_guid) : NULL;
+
+	if (start && origin->port && origin->port <= start->n_ports)
+		return port_get_base(&start->ports[origin->port]);
+	if (start)
+		return sim_node_get_first_port(start);
+	FOR_EACH_NODE(node, sim)
+		if (netdisc_node_get_type(node->source) == NETDISC_NODE_CA)
+			return sim_node_get_first_port(node);
+	return sim->n_nodes ? sim_node_get_first_port(sim->nodes) : NULL;
+}
+
+struct sim_port *sim_get_manager(const struct netdisc_sim *sim)
+{
+	return sim->subnet.has_manager ? sim_find_port(sim, sim->subnet.manager) : NULL;
+}
+
+uint16_t sim_get_sm_lid(const struct netdisc_sim *sim)
+{
+	const struct sim_port *manager = sim_get_manager(sim);
+
+	return manager ? manager->lid : 0;
+}
+
+void sim_set_manager(struct netdisc_sim *sim, struct sim_port *port)
+{
+	struct sim_port *old = sim_get_manager(sim);
+
+	if (old)
+		old->faults.role = ROLE_NONE;
+	sim->subnet.has_manager = port != NULL;
+	if (!port)
+		return;
+	sim->subnet.manager = port_get_place(port);
+	port->faults.role = ROLE_MASTER;
+}
+
+static void load_port(struct sim_port *port)
+{
+	const struct netdisc_port *source = port_get_source(port);
+	bool up = !port->number || netdisc_port_get_peer(source);
+
+	port->state =
+		(uint8_t)known_or(netdisc_port_get_state(source), up ? MADFSM_PORT_STATE_ACTIVE : MADFSM_PORT_STATE_DOWN);
+	port->rate.lanes = (uint8_t)known_or(netdisc_port_get_width(source), 0);
+	port->rate.speed = (uint8_t)known_or(netdisc_port_get_speed(source), 0);
+	port->best = port->rate;
+	if (port == port_get_base(port)) {
+		port->lid = (uint16_t)known_or(netdisc_port_get_lid(source), 0);
+		port->lmc = (uint8_t)known_or(netdisc_port_get_lmc(source), 0);
+	}
+}
+
+static void load_node(struct sim_node *node, const struct netdisc_node *source)
+{
+	node->source = source;
+	node->is_switch = netdisc_node_get_type(source) == NETDISC_NODE_SWITCH;
+	node->n_ports = (uint8_t)netdisc_node_count_ports(source);
+	node->ports = g_new0(struct sim_port, node->n_ports + 1);
+	FOR_EACH_PORT(port, node) {
+		port->node = node;
+		port->number = (uint8_t)(port - node->ports);
+		load_port(port);
+	}
+}
+
+static void load_cables(const struct netdisc_sim *sim, const struct sim_node *node)
+{
+	FOR_EACH_PORT(port, node) {
+		const struct netdisc_port *peer = netdisc_port_get_peer(port_get_source(port));
+
+		if (!peer)
+			continue;
+		size_t index = netdisc_node_get_index(netdisc_port_get_node(peer));
+		port->peer = &sim->nodes[index].ports[netdisc_port_get_number(peer)];
+	}
+}
+
+static bool have_same_peer(const struct sim_port *a, const struct sim_port *b)
+{
+	return a->peer && b->peer && a->peer->number == b->peer->number &&
+	       node_get_guid(a->peer->node) == node_get_guid(b->peer->node);
+}
+
+static void inherit(const struct netdisc_sim *sim, const struct sim_node *old)
+{
+	struct sim_node *node = sim_find_node(sim, node_get_guid(old));
+
+	if (!node || node->is_switch != old->is_switch)
+		return;
+	node->faults = old->faults;
+	FOR_EACH_PORT(port, old) {
+		if (port->number > node->n_ports)
+			break;
+		struct sim_port *heir = &node->ports[port->number];
+		heir->faults = port->faults;
+		port->faults = (struct port_faults){ 0 };
+		if (port->peer && !have_same_peer(port, heir))
+			sim_port_count_link_down(heir);
+	}
+}
+
+static void clear_model(const struct netdisc_sim *sim)
+{
+	FOR_EACH_NODE(node, sim) {
+		FOR_EACH_PORT(port, node) {
+			g_free(port->faults.counters);
+			g_free(port->faults.p_keys);
+		}
+		g_free(node->ports);
+		g_free(node->description);
+	}
+	g_free(sim->nodes);
+	netdisc_fabric_unref(sim->fabric);
+}
+
+static void load_model(struct netdisc_sim *sim, const struct netdisc_fabric *fabric)
+{
+	sim->fabric = netdisc_fabric_ref(fabric);
+	sim->n_nodes = netdisc_fabric_count_nodes(fabric);
+	sim->nodes = g_new0(struct sim_node, sim->n_nodes + 1);
+	sim->version++;
+	FOR_EACH_NODE(node, sim)
+		load_node(node, netdisc_fabric_get_node(fabric, node - sim->nodes));
+	FOR_EACH_NODE(node, sim)
+		load_cables(sim, node);
+}
+
+void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric *fabric)
+{
+	const struct netdisc_sim old = *sim;
+
+	load_model(sim, fabric);
+	FOR_EACH_NODE(node, &old)
+		inherit(sim, node);
+	clear_model(&old);
+	if (sim_get_manager(sim))
+		sim_set_manager(sim, sim_get_manager(sim));
+	sim_check_devices(sim);
+}
+
+/* A fabric with raw attributes says where its managers were, and how they had set it up. */
+static void load_subnet(struct netdisc_sim *sim)
+{
+	struct sim_port *manager = sim_get_default_port(sim);
+	const struct madfsm_port_info *info = manager ? netdisc_port_get_info(port_get_source(manager)) : NULL;
+
+	if (info) {
+		uint16_t sm_lid = madfsm_port_info_get_master_sm_lid(info);
+
+		sim->subnet.prefix = madfsm_port_info_get_gid_prefix(info);
+		sim->subnet.sm_sl = madfsm_port_info_get_master_sm_sl(info);
+		manager = sm_lid ? sim_find_lid(sim, sm_lid) ?: manager : NULL;
+	}
+	FOR_EACH_NODE(node, sim)
+		FOR_EACH_PORT(port, node) {
+			info = port == port_get_base(port) ? netdisc_port_get_info(port_get_source(port)) : NULL;
+			if (info && madfsm_port_info_get_capability_mask(info) & MADFSM_PORT_CAP_IS_SM)
+				port->faults.role = ROLE_STANDBY;
+		}
+	sim_set_manager(sim, manager);
+}
+
+struct netdisc_sim *netdisc_sim_new(const struct netdisc_fabric *fabric)
+{
+	struct netdisc_sim *sim = g_new(struct netdisc_sim, 1);
+
+	*sim = (struct netdisc_sim){
+		.subnet = { .prefix = LINK_LOCAL_PREFIX, .sm_key = 1 },
+		.sa.services = g_array_new(FALSE, FALSE, sizeof(struct madfsm_service_record)),
+		.sa.seen.any_state = true,
+		.timing = { .host_us = 4, .hop_us = 5, .service_us = 100, .queue = 4, .transit = 64 },
+		.chance = g_rand_new_with_seed(1),
+		.now_us = CLOCK_START_US,
+		.messages = g_sequence_new(NULL),
+		.activity = 1,
+		.locals = g_ptr_array_new(),
+		.reply = g_byte_array_new(),
+	};
+	g_ref_count_init(&sim->references);
+	load_model(sim, fabric);
+	load_subnet(sim);
+	return sim;
+}
+
+void netdisc_sim_free(struct netdisc_sim *sim)
+{
+	if (!sim || !g_ref_count_dec(&sim->references))
+		return;
+	clear_model(sim);
+	g_free(sim->by_lid);
+	g_free(sim->forwarding.arrivals);
+	g_free(sim->sa.seen.arrivals);
+	g_free(sim->sa.paths.arrivals);
+	g_array_unref(sim->sa.services);
+	g_rand_free(sim->chance);
+	g_sequence_free(sim->messages);
+	g_queue_clear_full(&sim->delayed, g_free);
+	g_ptr_array_unref(sim->locals);
+	g_byte_array_unref(sim->reply);
+	g_free(sim);
+}
+
+void netdisc_sim_set_filter(struct netdisc_sim *sim, netdisc_sim_filter_fn filter, void *data)
+{
+	sim->filter = filter;
+	sim->filter_data = data;
+}
+
+uint64_t netdisc_sim_get_counter(const struct netdisc_sim *sim, enum netdisc_sim_counter counter)
+{
+	if (counter == NETDISC_SIM_TIME_US)
+		return sim->now_us - CLOCK_START_US;
+	return (unsigned)counter < G_N_ELEMENTS(sim->counters) ? sim->counters[counter] : 0;
+}

@@ -1,0 +1,213 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The simulated fabric, which changes where a netdisc_fabric cannot. */
+#pragma once
+
+#include <netdisc/sim.h>
+
+#include <errno.h>
+#include <glib.h>
+
+enum {
+	MELLANOX = 0x2c9,
+	DEFAULT_P_KEY = 0xffff,
+	FULL_MEMBER = 0x8000,
+	SUBNET_TIMEOUT = 18,
+	US_PER_MS = 1000,
+	CLOCK_START_US = G_USEC_PER_SEC,
+};
+
+#define LINK_LOCAL_PREFIX 0xfe80000000000000U
+
+enum sim_role { ROLE_NONE, ROLE_STANDBY, ROLE_MASTER };
+
+struct sim_rate {
+	uint8_t lanes, speed; /* 0 if not known */
+};
+
+/* What stays with a port when another fabric is served. */
+struct port_faults {
+	struct madfsm_port_counters_extended *counters; /* NULL while all are 0 */
+	struct madfsm_p_key_table *p_keys; /* NULL for the default partition alone */
+	float loss;
+	uint8_t role;
+	bool hung, removed, no_qp0;
+};
+
+struct sim_port {
+	struct sim_node *node;
+	struct sim_port *peer, *last_peer;
+	struct port_faults faults;
+	uint16_t lid; /* on a switch, only port 0 has this and the LMC */
+	uint8_t number, lmc, state;
+	struct sim_rate rate, best;
+	bool changed; /* so that the fabric's raw PortInfo is out of date */
+};
+
+struct node_faults {
+	uint64_t guid_shift; /* from the GUIDs that it has to those that it claims */
+	int64_t slow_us, busy_until_us;
+	bool dead, mute;
+};
+
+struct sim_node {
+	const struct netdisc_node *source;
+	struct sim_port *ports; /* by number; only a switch uses the first */
+	char *description; /* NULL for the source's */
+	struct node_faults faults;
+	uint8_t n_ports;
+	bool is_switch;
+};
+
+/* Names a port in any fabric. */
+struct sim_place {
+	uint64_t guid;
+	uint8_t port;
+};
+
+/* Shortest ways from one port, kept until the fabric changes. */
+struct sim_tree {
+	bool any_state; /* whether links that are not active count */
+	const struct sim_port *root;
+	uint64_t version;
+	struct sim_port **arrivals; /* by the index of a switch */
+};
+
+struct sim_subnet {
+	struct sim_place manager;
+	bool has_manager, needs_grh;
+	bool changed; /* so that the fabric's raw PortInfos are out of date */
+	uint8_t sm_sl;
+	uint64_t prefix, m_key, sm_key;
+};
+
+struct sim_sa {
+	uint64_t busy, redirects;
+	bool cuts_tables, silent;
+	GArray *services;
+	struct sim_tree seen, paths;
+};
+
+struct sim_timing {
+	int64_t host_us, hop_us, service_us, jitter_us;
+	uint64_t queue, transit;
+	double loss, duplicate;
+};
+
+struct netdisc_sim {
+	grefcount references;
+	struct netdisc_fabric *fabric;
+	struct sim_node *nodes; /* in the fabric's order */
+	size_t n_nodes;
+	uint64_t version; /* rises with each change */
+
+	struct sim_port **by_lid;
+	uint64_t lids_version;
+	uint16_t top_lid;
+	struct sim_tree forwarding;
+
+	struct sim_subnet subnet;
+	struct sim_sa sa;
+	bool wide_errors;
+
+	struct sim_timing timing;
+	GRand *chance;
+	int64_t now_us, real_offset_us;
+	bool real_time;
+	GSequence *messages;
+	GQueue delayed;
+	uint64_t activity, in_transit, sends_to_failure;
+
+	GPtrArray *locals;
+	uint32_t last_agent;
+	GByteArray *reply;
+	netdisc_sim_filter_fn filter;
+	void *filter_data;
+	uint64_t counters[NETDISC_SIM_TIME_US];
+};
+
+/* Port 0 of a switch included. */
+#define FOR_EACH_PORT(port, node)                                       \
+	for (struct sim_port *port = (node)->ports + !(node)->is_switch; \
+	     (port) <= (node)->ports + (node)->n_ports; (port)++)
+
+#define FOR_EACH_NODE(node, sim) \
+	for (struct sim_node *node = (sim)->nodes; (node) != (sim)->nodes + (sim)->n_nodes; (node)++)
+
+static inline unsigned known_or(int detail, unsigned otherwise)
+{
+	return detail < 0 ? otherwise : (unsigned)detail;
+}
+
+static inline uint64_t node_get_guid(const struct sim_node *node)
+{
+	return netdisc_node_get_guid(node->source);
+}
+
+static inline const struct netdisc_port *port_get_source(const struct sim_port *port)
+{
+	return netdisc_node_get_port(port->node->source, port->number);
+}
+
+/* The port that holds this one's GUID, LID and capabilities. */
+static inline struct sim_port *port_get_base(const struct sim_port *port)
+{
+	return &port->node->ports[port->node->is_switch ? 0 : port->number];
+}
+
+static inline struct sim_place port_get_place(const struct sim_port *port)
+{
+	return (struct sim_place){ node_get_guid(port->node), port->number };
+}
+
+static inline bool port_is_up(const struct sim_port *port)
+{
+	return port->state != MADFSM_PORT_STATE_DOWN;
+}
+
+static inline bool sim_happens(struct netdisc_sim *sim, double share)
+{
+	return share > 0 && g_rand_double(sim->chance) < share;
+}
+
+/* model.c. Lookups return NULL if there is no match, and what they find lasts until the fabric is replaced. */
+struct sim_node *sim_find_node(const struct netdisc_sim *sim, uint64_t guid);
+struct sim_port *sim_find_port(const struct netdisc_sim *sim, struct sim_place place);
+struct sim_port *sim_get_default_port(const struct netdisc_sim *sim);
+struct sim_port *sim_node_get_first_port(const struct sim_node *node);
+struct sim_port *sim_get_manager(const struct netdisc_sim *sim);
+uint16_t sim_get_sm_lid(const struct netdisc_sim *sim);
+void sim_set_manager(struct netdisc_sim *sim, struct sim_port *port);
+
+/* route.c */
+struct sim_port *sim_find_lid(struct netdisc_sim *sim, uint16_t lid);
+uint16_t sim_get_top_lid(struct netdisc_sim *sim);
+void sim_tree_update(struct netdisc_sim *sim, struct sim_tree *tree, const struct sim_port *root);
+
+/* The port by which the way from the root comes in to the node of @port, which must be a base port, or NULL. */
+struct sim_port *sim_tree_reach(const struct sim_tree *tree, const struct sim_port *port);
+
+/* The arrival before @arrival, or NULL at the root. The root's own arrival is the root. */
+struct sim_port *sim_tree_step_back(const struct sim_tree *tree, const struct sim_port *arrival);
+
+/* attributes.c */
+uint64_t sim_port_get_guid(const struct sim_port *port);
+struct madfsm_node_description sim_node_get_description(const struct sim_node *node);
+struct madfsm_node_info sim_port_get_node_info(const struct sim_port *arrival);
+struct madfsm_switch_info sim_node_get_switch_info(struct netdisc_sim *sim, const struct sim_node *node);
+struct madfsm_port_info sim_port_get_info(const struct netdisc_sim *sim, const struct sim_port *port);
+struct madfsm_mlnx_ext_port_info sim_port_get_mlnx_info(const struct sim_port *port);
+struct madfsm_sm_info sim_port_get_sm_info(const struct netdisc_sim *sim, const struct sim_port *port);
+struct madfsm_guid_info sim_port_get_guid_info(const struct sim_port *port);
+struct madfsm_p_key_table sim_port_get_p_keys(const struct sim_port *port);
+struct madfsm_linear_forwarding_table sim_node_get_lft(struct netdisc_sim *sim, const struct sim_node *node,
+						       unsigned block);
+
+/* The port's entry for the partition of @p_key, or 0. */
+uint16_t sim_port_find_p_key(const struct sim_port *port, uint16_t p_key);
+
+/* perf.c */
+struct madfsm_port_counters_extended *sim_port_edit_counters(struct sim_port *port);
+void sim_port_count_link_down(struct sim_port *port);
+
+/* language.c: makes the delayed changes that are due. */
+void sim_apply_delayed(struct netdisc_sim *sim);

@@ -1,0 +1,321 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* An open port, which accepts and refuses what the kernel's would. */
+#include "traffic.h"
+
+#include <inttypes.h>
+
+static bool is_present(const struct sim_port *port)
+{
+	return port && !port->faults.removed;
+}
+
+void sim_check_devices(struct netdisc_sim *sim)
+{
+	for (unsigned i = 0; i < sim->locals->len; i++) {
+		struct sim_local *local = sim->locals->pdata[i];
+
+		if (is_present(sim_find_port(sim, local->place)))
+			continue;
+		local->gone = true;
+		sim_forget_messages(local);
+	}
+}
+
+static bool is_open_on(const struct sim_local *local, const struct sim_port *port)
+{
+	return port && !local->gone && local->place.guid == node_get_guid(port->node) &&
+	       local->place.port == port_get_base(port)->number;
+}
+
+static struct sim_local *find_service(const struct netdisc_sim *sim, const struct sim_port *port,
+				      const struct madfsm_service *wanted)
+{
+	bool has_oui = wanted->mgmt_class >= MADFSM_CLASS_VENDOR_OUI_FIRST &&
+		       wanted->mgmt_class <= MADFSM_CLASS_VENDOR_OUI_LAST;
+
+	for (unsigned i = 0; i < sim->locals->len; i++) {
+		struct sim_local *local = sim->locals->pdata[i];
+
+		for (unsigned j = 0; j < local->services->len && is_open_on(local, port); j++) {
+			const struct madfsm_service *service = &g_array_index(local->services, struct madfsm_service, j);
+
+			if (service->mgmt_class == wanted->mgmt_class && service->class_version == wanted->class_version &&
+			    (!has_oui || service->oui == wanted->oui) &&
+			    (service->methods[0] & wanted->methods[0] || service->methods[1] & wanted->methods[1]))
+				return local;
+		}
+	}
+	return NULL;
+}
+
+struct sim_local *sim_find_server(const struct netdisc_sim *sim, const struct sim_port *port, const void *mad)
+{
+	uint8_t method = madfsm_mad_header_get_method(mad);
+	struct madfsm_service wanted = {
+		.mgmt_class = madfsm_mad_header_get_mgmt_class(mad),
+		.class_version = madfsm_mad_header_get_class_version(mad),
+		.oui = madfsm_vendor_mad_get_oui(mad),
+	};
+
+	wanted.methods[method / 64] = UINT64_C(1) << method % 64;
+	return find_service(sim, port, &wanted);
+}
+
+struct sim_local *sim_find_client(const struct netdisc_sim *sim, const struct sim_port *port, const void *mad)
+{
+	for (unsigned i = 0; i < sim->locals->len; i++) {
+		struct sim_local *local = sim->locals->pdata[i];
+
+		if (local->agent == madfsm_mad_header_get_transaction_id(mad) >> 32 && is_open_on(local, port))
+			return local;
+	}
+	return NULL;
+}
+
+static bool is_rmpp(const struct madfsm_packet *packet)
+{
+	uint8_t mgmt_class = madfsm_mad_header_get_mgmt_class(packet->mad);
+	bool may_be = mgmt_class == MADFSM_CLASS_SA || mgmt_class == MADFSM_CLASS_DEVICE ||
+		      mgmt_class == MADFSM_CLASS_DEVICE_ADMIN || mgmt_class == MADFSM_CLASS_BIS ||
+		      (mgmt_class >= MADFSM_CLASS_VENDOR_OUI_FIRST && mgmt_class <= MADFSM_CLASS_VENDOR_OUI_LAST);
+
+	return may_be && packet->size >= sizeof(struct madfsm_mad_header) + sizeof(struct madfsm_rmpp_header) &&
+	       madfsm_rmpp_header_get_rmpp_flags(madfsm_sa_mad_get_rmpp(packet->mad)) & MADFSM_RMPP_FLAG_ACTIVE;
+}
+
+static bool may_leave_by(const struct sim_port *port, const struct madfsm_dr_smp *smp)
+{
+	unsigned hops = madfsm_dr_smp_get_hop_count(smp);
+
+	if (!hops || port->node->is_switch || madfsm_dr_smp_get_dr_slid(smp) != MADFSM_PERMISSIVE_LID)
+		return hops <= MADFSM_MAX_HOPS;
+	return hops <= MADFSM_MAX_HOPS && madfsm_dr_smp_get_initial_path(smp)[1] == port->number;
+}
+
+static int check_send(const struct sim_local *local, const struct sim_port *port, const struct madfsm_packet *packet)
+{
+	uint8_t mgmt_class = madfsm_mad_header_get_mgmt_class(packet->mad);
+	uint64_t key = header_get_key(packet->mad);
+
+	if (class_is_smp(mgmt_class) && port->faults.no_qp0)
+		return -EPROTONOSUPPORT;
+	if (mgmt_class == MADFSM_CLASS_SMP_DIRECTED && !may_leave_by(port, packet->mad))
+		return -EINVAL;
+	if (!class_is_smp(mgmt_class) && packet->address.p_key && !sim_port_find_p_key(port, packet->address.p_key))
+		return -EINVAL;
+	if (!madfsm_mad_header_get_response(packet->mad) && g_hash_table_contains(local->pending, &key))
+		return -EINVAL;
+	return 0;
+}
+
+static void count_send(struct netdisc_sim *sim, const struct madfsm_mad_header *header)
+{
+	uint8_t mgmt_class = madfsm_mad_header_get_mgmt_class(header);
+
+	sim->counters[NETDISC_SIM_MADS]++;
+	sim->counters[NETDISC_SIM_SMPS] += class_is_smp(mgmt_class);
+	sim->counters[NETDISC_SIM_SA_MADS] += mgmt_class == MADFSM_CLASS_SA;
+	sim->counters[NETDISC_SIM_PERF_MADS] += mgmt_class == MADFSM_CLASS_PERF;
+	sim->counters[NETDISC_SIM_SETS] += madfsm_mad_header_get_method(header) == MADFSM_METHOD_SET;
+}
+
+static int send_packet(struct madfsm_transport *transport, const struct madfsm_packet *packet)
+{
+	struct sim_local *local = (struct sim_local *)transport;
+	struct netdisc_sim *sim = local->sim;
+
+	sim_spend(sim, sim->timing.host_us);
+	if (local->gone)
+		return -ENODEV;
+	if (sim->sends_to_failure && !--sim->sends_to_failure)
+		return -EIO;
+	if (packet->size < sizeof(struct madfsm_mad_header) ||
+	    packet->size > (is_rmpp(packet) ? MADFSM_MAX_MESSAGE_SIZE : MADFSM_MAD_SIZE))
+		return -EINVAL;
+
+	g_autofree void *mad = memcpy(g_malloc0(MAX(packet->size, MADFSM_MAD_SIZE)), packet->mad, packet->size);
+	const struct sim_port *port = sim_find_port(sim, local->place);
+	struct madfsm_packet copy = *packet;
+	copy.mad = mad;
+	copy.size = is_rmpp(packet) ? packet->size : MADFSM_MAD_SIZE;
+	if (!madfsm_mad_header_get_response(mad))
+		madfsm_mad_header_set_transaction_id(mad, (uint64_t)local->agent << 32 | (uint32_t)header_get_key(mad));
+
+	int r = check_send(local, port, &copy);
+	if (r < 0)
+		return r;
+	count_send(sim, mad);
+	if (!port->faults.hung)
+		sim_carry(local, &copy);
+	return 0;
+}
+
+static int receive_packet(struct madfsm_transport *transport, struct madfsm_packet *ret)
+{
+	struct sim_local *local = (struct sim_local *)transport;
+	struct netdisc_sim *sim = local->sim;
+
+	sim_advance(sim, 0);
+	if (local->gone) {
+		local->told_gone = true;
+		return -ENODEV;
+	}
+	if (!local->ready.length)
+		return -EAGAIN;
+	g_free(local->received);
+	local->received = g_queue_pop_head(&local->ready);
+	*ret = local->received->packet;
+	sim_spend(sim, sim->timing.host_us * (int64_t)(1 + ret->size / (MADFSM_MAD_SIZE + 1)));
+	return 0;
+}
+
+static int get_fds(G_GNUC_UNUSED struct madfsm_transport *transport, G_GNUC_UNUSED int fds[MADFSM_MAX_FDS])
+{
+	return 0;
+}
+
+static int64_t get_time_us(struct madfsm_transport *transport)
+{
+	struct netdisc_sim *sim = ((struct sim_local *)transport)->sim;
+
+	if (sim->real_time)
+		sim_advance(sim, 0);
+	return sim->now_us;
+}
+
+static int get_port(struct madfsm_transport *transport, struct madfsm_local_port *ret)
+{
+	const struct sim_local *local = (struct sim_local *)transport;
+	const struct netdisc_sim *sim = local->sim;
+
+	if (local->gone)
+		return -ENODEV;
+
+	const struct sim_port *port = sim_find_port(sim, local->place);
+	*ret = (struct madfsm_local_port){
+		.device = "sim0",
+		.guid = sim_port_get_guid(port),
+		.subnet_prefix = sim->subnet.prefix,
+		.lid = port->lid,
+		.sm_lid = sim_get_sm_lid(sim),
+		.number = port->number,
+		.lmc = port->lmc,
+		.sm_sl = sim->subnet.sm_sl,
+		.state = port->state,
+		.grh_required = sim->subnet.needs_grh,
+	};
+	return 0;
+}
+
+static int serve(struct madfsm_transport *transport, const struct madfsm_service *service)
+{
+	const struct sim_local *local = (struct sim_local *)transport;
+
+	if (local->gone)
+		return -ENODEV;
+	if (class_is_smp(service->mgmt_class))
+		return -EOPNOTSUPP;
+	if (find_service(local->sim, sim_find_port(local->sim, local->place), service))
+		return -EADDRINUSE;
+	g_array_append_vals(local->services, service, 1);
+	return 0;
+}
+
+static int refuse_removed(uint64_t guid, struct madfsm_error *error)
+{
+	return madfsm_error_set(error, -ENODEV, "the simulated device 0x%016" PRIx64 " has been removed", guid);
+}
+
+static int reopen(struct madfsm_transport *transport, struct madfsm_error *error)
+{
+	struct sim_local *local = (struct sim_local *)transport;
+
+	sim_advance(local->sim, 0);
+	if (!is_present(sim_find_port(local->sim, local->place)))
+		return refuse_removed(local->place.guid, error);
+	sim_forget_messages(local);
+	local->gone = local->told_gone = false;
+	local->agent = ++local->sim->last_agent;
+	return 0;
+}
+
+static void close_port(struct madfsm_transport *transport)
+{
+	struct sim_local *local = (struct sim_local *)transport;
+
+	sim_forget_messages(local);
+	g_ptr_array_remove(local->sim->locals, local);
+	netdisc_sim_free(local->sim);
+	g_array_unref(local->services);
+	g_hash_table_unref(local->pending);
+	g_free(local->received);
+	g_free(local->tree.arrivals);
+	g_free(local);
+}
+
+static const struct madfsm_transport_ops ops = {
+	.send = send_packet,
+	.receive = receive_packet,
+	.get_fds = get_fds,
+	.get_time_us = get_time_us,
+	.get_port = get_port,
+	.free = close_port,
+	.serve = serve,
+	.reopen = reopen,
+	.get_sleep_us = sim_get_sleep_us,
+	.idle = sim_idle,
+};
+
+static struct madfsm_transport *open_port(struct netdisc_sim *sim, const struct sim_port *port)
+{
+	struct sim_local *local = g_new(struct sim_local, 1);
+
+	*local = (struct sim_local){
+		.transport.ops = &ops,
+		.sim = sim,
+		.place = port_get_place(port),
+		.agent = ++sim->last_agent,
+		.services = g_array_new(FALSE, FALSE, sizeof(struct madfsm_service)),
+		.pending = g_hash_table_new(g_int64_hash, g_int64_equal),
+		.wake_us = MADFSM_NEVER,
+	};
+	g_ref_count_inc(&sim->references);
+	g_ptr_array_add(sim->locals, local);
+	return &local->transport;
+}
+
+int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned port, struct madfsm_transport **ret,
+			       struct madfsm_error *error)
+{
+	const struct sim_port *chosen = sim_get_default_port(sim);
+
+	if (!chosen)
+		return madfsm_error_set(error, -ENODEV, "the simulated fabric has no nodes");
+
+	const struct sim_node *node = guid ? sim_find_node(sim, guid) : chosen->node;
+	if (!node)
+		return madfsm_error_set(error, -ENODEV, "the simulated fabric has no node 0x%016" PRIx64, guid);
+	if (port > node->n_ports)
+		return madfsm_error_set(error, -ENODEV, "%s has no port %u: its last is %u",
+					netdisc_node_get_name(node->source), port, node->n_ports);
+	if (port)
+		chosen = port_get_base(&node->ports[port]);
+	else if (node != chosen->node)
+		chosen = sim_node_get_first_port(node);
+	if (!is_present(chosen))
+		return refuse_removed(node_get_guid(node), error);
+	*ret = open_port(sim, chosen);
+	return 0;
+}
+
+int netdisc_sim_open(struct netdisc_sim *sim, uint64_t guid, unsigned port, struct madfsm_engine **ret,
+		     struct madfsm_error *error)
+{
+	struct madfsm_transport *transport = NULL;
+	int r = netdisc_sim_open_transport(sim, guid, port, &transport, error);
+
+	if (r < 0)
+		return r;
+	r = madfsm_engine_new(transport, ret);
+	return r < 0 ? madfsm_error_set(error, r, "cannot make an engine: %s", g_strerror(-r)) : 0;
+}
