@@ -98,7 +98,7 @@ static int64_t get_next_due_us(const struct netdisc_sim *sim)
 
 static bool has_work(const struct sim_local *local)
 {
-	return local->ready.length || local->wake_us <= local->sim->now_us || (local->gone && !local->told_gone);
+	return local->wake_us <= local->sim->now_us || (!local->deaf && (local->ready.length || local->gone));
 }
 
 int64_t sim_get_sleep_us(struct madfsm_transport *transport, int64_t wake_us)
@@ -131,6 +131,8 @@ void sim_idle(struct madfsm_transport *transport, int64_t wake_us)
 
 	local->wake_us = wake_us;
 	local->idle_at = sim->activity;
+	local->deaf = !local->has_read;
+	local->has_read = false;
 	if (sim->real_time || !others_had_turn || has_work(local))
 		return;
 	for (unsigned i = 0; i < sim->locals->len; i++) {

@@ -148,9 +148,7 @@ static void add_end_by_gid(const struct search *search, GArray *ends, struct mad
 				if (!port && candidate->lid && sim_port_get_guid(candidate) == guid)
 					port = candidate;
 	}
-	if (!port || (prefix != sim->subnet.prefix && prefix != LINK_LOCAL_PREFIX))
-		search->query->status = MADFSM_SA_STATUS_INVALID_GID;
-	else
+	if (prefix == sim->subnet.prefix || prefix == LINK_LOCAL_PREFIX)
 		add_end(search, ends, port, lid);
 }
 

@@ -10,7 +10,9 @@ struct sim_local {
 	struct netdisc_sim *sim;
 	struct sim_place place;
 	uint32_t agent; /* the upper half of its transaction IDs */
-	bool gone, told_gone;
+	bool gone;
+	bool has_read; /* since it was last idle */
+	bool deaf; /* an engine that has given up on its port reads no more, so what waits is no work for it */
 	GArray *services;
 	GHashTable *pending; /* the messages that will end its requests, by key */
 	GQueue ready;

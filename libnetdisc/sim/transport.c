@@ -156,10 +156,10 @@ static int receive_packet(struct madfsm_transport *transport, struct madfsm_pack
 	struct netdisc_sim *sim = local->sim;
 
 	sim_advance(sim, 0);
-	if (local->gone) {
-		local->told_gone = true;
+	local->has_read = true;
+	local->deaf = false;
+	if (local->gone)
 		return -ENODEV;
-	}
 	if (!local->ready.length)
 		return -EAGAIN;
 	g_free(local->received);
@@ -234,7 +234,7 @@ static int reopen(struct madfsm_transport *transport, struct madfsm_error *error
 	if (!is_present(sim_find_port(local->sim, local->place)))
 		return refuse_removed(local->place.guid, error);
 	sim_forget_messages(local);
-	local->gone = local->told_gone = false;
+	local->gone = local->deaf = false;
 	local->agent = ++local->sim->last_agent;
 	return 0;
 }
