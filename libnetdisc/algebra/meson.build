@@ -1,7 +1,16 @@
 netdisc_sources += files(
+  'apply.c',
   'compare.c',
+  'describe.c',
+  'diff.c',
+  'fates.c',
+  'gap.c',
   'inherit.c',
+  'json-line.c',
+  'json.c',
+  'links.c',
   'merge.c',
   'problems.c',
+  'replace.c',
   'subgraph.c',
 )

@@ -1,1 +1,1 @@
-command_sources += files('cut.c', 'files.c', 'merge.c', 'route.c', 'show.c', 'splice.c')
+command_sources += files('cut.c', 'diff.c', 'files.c', 'merge.c', 'route.c', 'show.c', 'splice.c')

@@ -2,13 +2,15 @@
 /*
  * How one fabric differs from another: losslessly, and as one change for each physical event.
  *
- * A diff is immutable, and holds a reference to both fabrics. What its getters return lasts as long as it does, and
- * an index past the end gives NULL. Text and JSON are one line without its end, safe to print, and the caller
- * releases them with free().
+ * A diff holds a reference to both fabrics. What its getters return lasts as long as it does, and an index
+ * past the end gives NULL. Text and JSON are one line without its end, safe to print, and the caller releases
+ * them with free().
  */
 #pragma once
 
 #include <netdisc/fabric.h>
+
+#include <stdio.h>
 
 MADFSM_BEGIN_DECLS
 
@@ -33,6 +35,9 @@ bool netdisc_diff_is_empty(const struct netdisc_diff *diff);
 int netdisc_diff_apply(const struct netdisc_diff *diff, const struct netdisc_fabric *fabric,
 		       struct netdisc_fabric **ret, struct madfsm_error *error);
 
+/* Draws both fabrics as one Graphviz graph, and flushes @stream. Fails with the error of the write. */
+int netdisc_diff_write_dot(const struct netdisc_diff *diff, FILE *stream);
+
 /* ---- Changes: what both sides know, and know differently ---- */
 
 /* Later releases may add kinds. */
@@ -56,6 +61,9 @@ const char *netdisc_change_kind_get_name(enum netdisc_change_kind kind);
 size_t netdisc_diff_count_changes(const struct netdisc_diff *diff);
 const struct netdisc_change *netdisc_diff_get_change(const struct netdisc_diff *diff, size_t index);
 
+/* Drops the changes of one kind, which ends the life of all changes got so far. Applying is not affected. */
+void netdisc_diff_ignore(struct netdisc_diff *diff, enum netdisc_change_kind kind);
+
 enum netdisc_change_kind netdisc_change_get_kind(const struct netdisc_change *change);
 
 /*
@@ -78,7 +86,13 @@ const struct netdisc_gap *netdisc_diff_get_unseen(const struct netdisc_diff *dif
 size_t netdisc_diff_count_learned(const struct netdisc_diff *diff);
 const struct netdisc_gap *netdisc_diff_get_learned(const struct netdisc_diff *diff, size_t index);
 
-/* The first node is the cause, and the others lie behind it. A lone link between known nodes has none. */
+/*
+ * Where to look: the gap's first node, behind which the others lie; or a switch that both sides have, whose ports
+ * to several hosts were not read; or one end of a lone link.
+ */
+const struct netdisc_node *netdisc_gap_get_cause(const struct netdisc_gap *gap);
+
+/* The nodes that the other side lacks, nearest first. A lone link between known nodes has none. */
 size_t netdisc_gap_count_nodes(const struct netdisc_gap *gap);
 const struct netdisc_node *netdisc_gap_get_node(const struct netdisc_gap *gap, size_t index);
 

@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Puts changes and gaps into words that let an operator walk to the rack. */
+#include "diff.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* A line names this many ports or nodes, and counts the rest. JSON has them all. */
+enum { MAX_LISTED = 4 };
+
+char *rate_format(unsigned lanes, enum netdisc_speed speed, char text[RATE_TEXT_SIZE])
+{
+	snprintf(text, RATE_TEXT_SIZE, "%.0u%s%s", lanes, lanes ? "x" : "", netdisc_speed_get_name(speed) ?: "");
+	return text;
+}
+
+const char *node_describe_type(const struct netdisc_node *node)
+{
+	return node_is_switch(node) ? "switch" : node->type == NETDISC_NODE_CA ? "adapter" : "router";
+}
+
+static void put_port(GString *text, const char *before, const struct netdisc_port *port)
+{
+	g_string_append_printf(text, "%s%s", before, netdisc_node_get_name(port->node));
+	if (port->number)
+		g_string_append_printf(text, " port %u", port->number);
+}
+
+static void put_node(GString *text, const struct netdisc_node *node)
+{
+	g_string_append_printf(text, "%s (%s 0x%016" PRIx64 ")", netdisc_node_get_name(node),
+			       node_describe_type(node), node->guid);
+}
+
+static void put_rest(GString *text, unsigned count)
+{
+	if (count > MAX_LISTED)
+		g_string_append_printf(text, " and %u more", count - MAX_LISTED);
+}
+
+static void put_ports(GString *text, const char *before, const GPtrArray *ports)
+{
+	for (unsigned i = 0; i < MIN(ports->len, MAX_LISTED); i++)
+		put_port(text, i ? ", " : before, ports->pdata[i]);
+	put_rest(text, ports->len);
+}
+
+/* Switches first, since they say where a node is. */
+static void put_cables(GString *text, const char *before, const struct netdisc_node *node)
+{
+	g_autoptr(GPtrArray) peers = g_ptr_array_new();
+
+	for (int switches = 1; switches >= 0; switches--)
+		FOR_EACH_PORT(port, node)
+			if (port->peer && node_is_switch(port->peer->node) == switches)
+				g_ptr_array_add(peers, port->peer);
+	put_ports(text, before, peers);
+}
+
+static void put_replacement(GString *text, const struct netdisc_node *const node[2])
+{
+	put_node(text, node[NETDISC_OLD]);
+	if (node[NETDISC_OLD]->n_ports != node[NETDISC_NEW]->n_ports)
+		g_string_append_printf(text, " with %u port%s", node[NETDISC_OLD]->n_ports,
+				       node[NETDISC_OLD]->n_ports == 1 ? "" : "s");
+	g_string_append(text, " -> ");
+	put_node(text, node[NETDISC_NEW]);
+	if (node[NETDISC_OLD]->n_ports != node[NETDISC_NEW]->n_ports)
+		g_string_append_printf(text, " with %u", node[NETDISC_NEW]->n_ports);
+	put_cables(text, ", at ", node[NETDISC_NEW]);
+}
+
+static void put_reading(GString *text, const struct netdisc_change *change)
+{
+	struct reading reading[2];
+	char rate[RATE_TEXT_SIZE];
+
+	link_read(change->port, reading);
+	for (int side = 0; side < 2; side++)
+		g_string_append_printf(text, "%s%s", side == NETDISC_OLD ? ": " : " -> ",
+				       change->kind == NETDISC_CHANGE_LINK_STATE
+					       ? madfsm_port_state_to_label(reading[side].state)
+					       : rate_format(reading[side].width, reading[side].speed, rate));
+}
+
+static void put_lids(GString *text, const struct netdisc_port *const port[2])
+{
+	const unsigned known = port[NETDISC_OLD]->known & port[NETDISC_NEW]->known;
+
+	put_port(text, "", port[NETDISC_NEW]);
+	for (int side = 0; side < 2; side++) {
+		g_string_append(text, side == NETDISC_OLD ? ":" : " ->");
+		if (known & PORT_LID)
+			g_string_append_printf(text, " LID %u", port[side]->lid);
+		if (known & PORT_LMC && port[NETDISC_OLD]->lmc != port[NETDISC_NEW]->lmc)
+			g_string_append_printf(text, " LMC %u", port[side]->lmc);
+	}
+}
+
+/* Two descriptions may differ only in bytes that cannot be shown, so those are spelt out. */
+static void put_description(GString *text, const char *before, const char *description)
+{
+	char clean[DESCRIPTION_SIZE + 1];
+
+	madfsm_text_clean(description, DESCRIPTION_SIZE, clean);
+	g_string_append_printf(text, "%s\"", before);
+	for (size_t i = 0; clean[i]; i++)
+		if (clean[i] == description[i])
+			g_string_append_c(text, clean[i]);
+		else
+			g_string_append_printf(text, "\\x%02x", (unsigned char)description[i]);
+	g_string_append_c(text, '"');
+}
+
+static void put_link(GString *text, const struct netdisc_port *port)
+{
+	put_port(text, "", port);
+	put_port(text, " <-> ", port->peer);
+}
+
+char *netdisc_change_describe(const struct netdisc_change *change)
+{
+	const struct netdisc_node *node = change->node[change_get_side(change)];
+	const struct netdisc_port *port = change->port[change_get_side(change)];
+	GString *text = g_string_new(NULL);
+
+	switch (change->kind) {
+	case NETDISC_CHANGE_NODE_ADDED:
+	case NETDISC_CHANGE_NODE_REMOVED:
+		put_node(text, node);
+		put_cables(text, change->kind == NETDISC_CHANGE_NODE_ADDED ? ", at " : ", was at ", node);
+		break;
+	case NETDISC_CHANGE_NODE_REPLACED:
+		put_replacement(text, change->node);
+		break;
+	case NETDISC_CHANGE_LINK_ADDED:
+	case NETDISC_CHANGE_LINK_REMOVED:
+		put_link(text, port);
+		break;
+	case NETDISC_CHANGE_LINK_MOVED:
+		put_port(text, "", port);
+		put_port(text, ": from ", change->port[NETDISC_OLD]->peer);
+		put_port(text, " to ", port->peer);
+		break;
+	case NETDISC_CHANGE_LINK_RATE:
+	case NETDISC_CHANGE_LINK_STATE:
+		put_link(text, port);
+		put_reading(text, change);
+		break;
+	case NETDISC_CHANGE_LID:
+		put_lids(text, change->port);
+		break;
+	case NETDISC_CHANGE_DESCRIPTION:
+		put_node(text, node);
+		put_description(text, ": ", change->node[NETDISC_OLD]->description);
+		put_description(text, " -> ", node->description);
+		break;
+	}
+	return g_string_free(text, FALSE);
+}
+
+static void put_names(GString *text, const GPtrArray *nodes, unsigned first)
+{
+	const unsigned count = nodes->len - first;
+
+	g_string_append_printf(text, "%u node%s behind it", count, count == 1 ? "" : "s");
+	for (unsigned i = 0; i < MIN(count, MAX_LISTED); i++)
+		g_string_append_printf(text, "%s%s", i ? ", " : ": ", netdisc_node_get_name(nodes->pdata[first + i]));
+	put_rest(text, count);
+}
+
+static const char *reason_of(const struct netdisc_gap *gap)
+{
+	const bool unseen = gap->side == NETDISC_OLD;
+
+	switch (gap->problem ? gap->problem->kind : 0) {
+	case NETDISC_PROBLEM_SILENT_PEER:
+	case NETDISC_PROBLEM_NO_ANSWER:
+		return unseen ? "did not answer" : "had not answered";
+	case NETDISC_PROBLEM_BAD_REPLY:
+		return unseen ? "refused or talked nonsense" : "had refused or talked nonsense";
+	default:
+		return unseen ? "was not seen" : "had not been seen";
+	}
+}
+
+char *netdisc_gap_describe(const struct netdisc_gap *gap)
+{
+	GString *text = g_string_new(NULL);
+
+	if (!gap->nodes->len) {
+		put_link(text, gap->ports->pdata[0]);
+		g_string_append_printf(text, ": the link %s", reason_of(gap));
+		return g_string_free(text, FALSE);
+	}
+
+	const bool cause_is_hidden = gap->cause == gap->nodes->pdata[0];
+	put_node(text, gap->cause);
+	if (cause_is_hidden) {
+		g_string_append_printf(text, " %s", reason_of(gap));
+		put_ports(text, " at ", gap->ports);
+	} else {
+		g_string_append_printf(text, " %s on some ports", reason_of(gap));
+	}
+	if (gap->nodes->len > cause_is_hidden) {
+		g_string_append(text, "; ");
+		put_names(text, gap->nodes, cause_is_hidden);
+	}
+	return g_string_free(text, FALSE);
+}

@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * How a diff is held and worked out. Private to libnetdisc.
+ *
+ * Added and learned mirror removed and unseen, so most steps take a side, and are run for both.
+ */
+#pragma once
+
+#include "compare.h"
+
+/* What the other side says of a node. */
+enum fate {
+	FATE_OPEN,      /* it lacks it, for a reason not yet found */
+	FATE_SAME,      /* it has it */
+	FATE_REPLACED,  /* it has another in its place */
+	FATE_RULED_OUT, /* removed or added */
+	FATE_HIDDEN,    /* unseen or learned */
+};
+
+struct match {
+	const struct netdisc_node *twin; /* for FATE_SAME and FATE_REPLACED */
+	enum fate fate;
+};
+
+struct netdisc_change {
+	enum netdisc_change_kind kind;
+	const struct netdisc_node *node[2];
+	const struct netdisc_port *port[2];
+};
+
+struct netdisc_gap {
+	enum netdisc_side side; /* that has it */
+	const struct netdisc_node *cause;
+	const struct netdisc_problem *problem; /* the other side's, at one of the ports, or NULL */
+	GPtrArray *nodes, *ports;
+};
+
+struct netdisc_diff {
+	struct netdisc_fabric *fabric[2];
+	struct match *matches[2]; /* by the node's index */
+	GArray *changes;
+	GPtrArray *gaps[2];
+};
+
+static inline struct match *diff_get_match(const struct netdisc_diff *diff, enum netdisc_side side,
+					   const struct netdisc_node *node)
+{
+	return &diff->matches[side][node->index];
+}
+
+/* The port with this number on the node's twin, or NULL. */
+static inline const struct netdisc_port *diff_get_twin_port(const struct netdisc_diff *diff,
+							    enum netdisc_side side,
+							    const struct netdisc_port *port)
+{
+	const struct netdisc_node *twin = diff_get_match(diff, side, port->node)->twin;
+
+	return twin ? netdisc_node_get_port(twin, port->number) : NULL;
+}
+
+/* Whether the other side has the port's node, and knows if and where that port is linked. */
+static inline bool diff_knows_port(const struct netdisc_diff *diff, enum netdisc_side side,
+				   const struct netdisc_port *port)
+{
+	const struct netdisc_port *twin = diff_get_twin_port(diff, side, port);
+
+	return twin ? twin->peer || port_is_down(twin) : diff_get_match(diff, side, port->node)->twin != NULL;
+}
+
+/* @port is NULL for a change of the node itself. */
+void diff_add_change(struct netdisc_diff *diff, enum netdisc_change_kind kind, enum netdisc_side side,
+		     const struct netdisc_node *node, const struct netdisc_port *port);
+struct netdisc_gap *diff_add_gap(struct netdisc_diff *diff, enum netdisc_side side,
+				 const struct netdisc_node *cause);
+
+/* Notes a port that leads into the gap. */
+void gap_add_port(const struct netdisc_diff *diff, struct netdisc_gap *gap, const struct netdisc_port *port);
+
+/* Settles the fate of each open node, anew. With @group, the hidden ones become gaps. */
+void diff_settle_fates(struct netdisc_diff *diff, enum netdisc_side side, bool group);
+
+/* Pairs removed nodes with added ones in their places. */
+void diff_find_replacements(struct netdisc_diff *diff);
+
+void diff_compare_links(struct netdisc_diff *diff);
+
+/* Whether the other side has this linked port's cable too. */
+bool diff_keeps_link(const struct netdisc_diff *diff, enum netdisc_side side, const struct netdisc_port *port);
+
+/* A link's state, width and speed: the lower of its ends', or 0 if not known. */
+struct reading {
+	uint8_t state, width, speed;
+};
+
+/* The lower of those that are not 0. */
+static inline uint8_t detail_lower(uint8_t a, uint8_t b)
+{
+	return a && b ? MIN(a, b) : a | b;
+}
+
+/* Reads one link on both sides, so that what only one side knows is no difference. */
+void link_read(const struct netdisc_port *const port[2], struct reading ret[2]);
+
+enum { RATE_TEXT_SIZE = 16 };
+
+/* Writes "4xHDR", or as much of it as is known, and returns @text. */
+char *rate_format(unsigned lanes, enum netdisc_speed speed, char text[RATE_TEXT_SIZE]);
+
+/* "switch", "adapter" or "router". */
+const char *node_describe_type(const struct netdisc_node *node);
+
+/* The side whose names describe a change: the new one, unless it is about what is gone. */
+static inline enum netdisc_side change_get_side(const struct netdisc_change *change)
+{
+	return change->kind == NETDISC_CHANGE_NODE_REMOVED || change->kind == NETDISC_CHANGE_LINK_REMOVED
+		       ? NETDISC_OLD
+		       : NETDISC_NEW;
+}

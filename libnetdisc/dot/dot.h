@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Pictures for Graphviz. */
+#pragma once
+
+#include <netdisc/fabric.h>
+
+#include <stdio.h>
+
+/* The caller checks @stream for errors. */
+void dot_write_fabric(const struct netdisc_fabric *fabric, FILE *stream);

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Holds a scene. */
+#include "scene.h"
+
+#include "../algebra/diff.h"
+
+static void vertex_free(void *data)
+{
+	struct vertex *vertex = data;
+
+	g_ptr_array_unref(vertex->cables);
+	g_free(vertex);
+}
+
+static void note_clear(void *data)
+{
+	g_free(((struct note *)data)->text);
+}
+
+struct scene *scene_new(void)
+{
+	struct scene *scene = g_new0(struct scene, 1);
+
+	scene->vertices = g_ptr_array_new_with_free_func(vertex_free);
+	scene->cables = g_ptr_array_new_with_free_func(g_free);
+	scene->notes = g_array_new(FALSE, FALSE, sizeof(struct note));
+	g_array_set_clear_func(scene->notes, note_clear);
+	scene->by_part = g_hash_table_new(NULL, NULL);
+	return scene;
+}
+
+void scene_free(struct scene *scene)
+{
+	g_ptr_array_unref(scene->vertices);
+	g_ptr_array_unref(scene->cables);
+	g_array_unref(scene->notes);
+	g_hash_table_unref(scene->by_part);
+	g_free(scene);
+}
+
+struct vertex *scene_add_node(struct scene *scene, const struct netdisc_node *node, enum mark mark)
+{
+	struct vertex *vertex = g_new(struct vertex, 1);
+
+	*vertex = (struct vertex){ .node = node, .cables = g_ptr_array_new(), .mark = mark };
+	g_ptr_array_add(scene->vertices, vertex);
+	g_hash_table_insert(scene->by_part, (void *)node, vertex);
+	return vertex;
+}
+
+struct cable *scene_add_link(struct scene *scene, const struct netdisc_port *port, enum mark mark)
+{
+	const struct netdisc_port *ends[] = { port, port->peer };
+	struct cable *cable = g_new(struct cable, 1);
+
+	*cable = (struct cable){ .mark = mark,
+				 .width = detail_lower(port->width, port->peer->width),
+				 .speed = detail_lower(port->speed, port->peer->speed) };
+	for (int i = 0; i < 2; i++) {
+		cable->end[i] = scene_get_vertex(scene, ends[i]->node);
+		g_ptr_array_add(cable->end[i]->cables, cable);
+		g_hash_table_insert(scene->by_part, (void *)ends[i], cable);
+	}
+	g_ptr_array_add(scene->cables, cable);
+	return cable;
+}
+
+unsigned scene_add_note(struct scene *scene, enum mark mark, char *text)
+{
+	g_array_append_vals(scene->notes, &(struct note){ mark, text }, 1);
+	return scene->notes->len;
+}

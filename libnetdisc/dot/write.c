@@ -1,0 +1,269 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Writes a scene in Graphviz's language. */
+#include "scene.h"
+
+#include "../algebra/diff.h"
+
+#include <inttypes.h>
+
+enum {
+	MAX_ACROSS = 12,       /* nodes side by side; beyond that, tiers become columns */
+	MAX_LABELLED = 12,     /* bundles; beyond that, the legend has the usual label */
+	MAX_UNTANGLED = 1000,  /* bundles; beyond that, Graphviz is told to hurry */
+	MAX_NOTES = 30,        /* in the legend; tooltips have the others */
+	NOTE_COLUMNS = 110,
+};
+
+static const struct {
+	const char *name, *ink, *fill, *line;
+} styles[N_MARKS] = {
+	[MARK_NONE] = { NULL, "#56657a", "#e4ebf5", "solid" },
+	[MARK_UNSEEN] = { "unseen", "#8e44ad", "#f1e4f7", "dashed" },
+	[MARK_ADDED] = { "added", "#00873e", "#d9f2e1", "solid" },
+	[MARK_REMOVED] = { "removed", "#d7191c", "#fbdcdc", "dashed" },
+	[MARK_CHANGED] = { "changed", "#0057d9", "#cfe2ff", "solid" },
+	[MARK_DEGRADED] = { "degraded", "#e86a00", "#ffe5c7", "solid" },
+};
+
+struct bundle {
+	const struct cable *cable;
+	unsigned count;
+	char label[RATE_TEXT_SIZE + 16];
+};
+
+struct picture {
+	const struct scene *scene;
+	FILE *stream;
+	GArray *bundles;
+	const char *usual; /* the label that plain bundles go without, or NULL */
+};
+
+/* Serves both quoted and HTML-like labels, where a backslash and an ampersand each begin an escape. */
+static void put_text(FILE *stream, const char *text, size_t length)
+{
+	for (const char *end = text + length; text < end; text = g_utf8_next_char(text)) {
+		gunichar character = g_utf8_get_char(text);
+
+		if (character == '\\')
+			fputs("\\\\", stream);
+		else if (character < 128 && strchr("\"&<>]", (int)character))
+			fprintf(stream, "&#%u;", character);
+		else if (character == 0xfffe || character == 0xffff) /* XML forbids them */
+			fputc('?', stream);
+		else
+			fwrite(text, 1, g_utf8_next_char(text) - text, stream);
+	}
+}
+
+static void put_string(FILE *stream, const char *text)
+{
+	put_text(stream, text, strlen(text));
+}
+
+static const struct note *get_note(const struct picture *picture, unsigned number)
+{
+	return &g_array_index(picture->scene->notes, struct note, number - 1);
+}
+
+static unsigned count_unknown_ports(const struct netdisc_node *node)
+{
+	unsigned count = 0;
+
+	FOR_EACH_PORT(port, node)
+		count += port->number && port->link == NETDISC_LINK_UNKNOWN;
+	return node_is_switch(node) ? count : 0;
+}
+
+/* A plain node is outlined in the colour of its note or marked cable, so that the eye finds the cable's ends. */
+static enum mark outline_of(const struct picture *picture, const struct vertex *vertex)
+{
+	enum mark mark = vertex->note ? get_note(picture, vertex->note)->mark : MARK_NONE;
+
+	for (unsigned i = 0; i < vertex->cables->len; i++) {
+		const struct cable *cable = vertex->cables->pdata[i];
+
+		if (cable->note)
+			mark = MAX(mark, cable->mark);
+	}
+	return vertex->mark ?: mark;
+}
+
+static void put_vertex(const struct picture *picture, const struct vertex *vertex)
+{
+	const enum mark outline = outline_of(picture, vertex);
+	const unsigned unknown = count_unknown_ports(vertex->node);
+	const bool is_switch = node_is_switch(vertex->node);
+	FILE *stream = picture->stream;
+
+	fprintf(stream, "\t\t\"0x%016" PRIx64 "\" [label=<", vertex->node->guid);
+	if (vertex->note)
+		fprintf(stream, "<font color=\"%s\"><b>(%u)</b></font> ",
+			styles[get_note(picture, vertex->note)->mark].ink, vertex->note);
+	put_string(stream, netdisc_node_get_name(vertex->node));
+	if (vertex->hosts)
+		fprintf(stream, "<br/><font point-size=\"10\">%u host%s</font>", vertex->hosts,
+			vertex->hosts == 1 ? "" : "s");
+	if (unknown)
+		fprintf(stream, "<br/><font point-size=\"10\" color=\"%s\">%u port%s unknown</font>",
+			styles[MARK_UNSEEN].ink, unknown, unknown == 1 ? "" : "s");
+	fprintf(stream, ">, tooltip=\"%s \\N\", style=\"filled,%s%s\", color=\"%s\", fillcolor=\"%s\"%s];\n",
+		node_describe_type(vertex->node), styles[vertex->mark].line, is_switch ? "" : ",rounded",
+		styles[outline].ink, is_switch || vertex->mark ? styles[vertex->mark].fill : "white",
+		outline ? ", penwidth=2.5" : "");
+}
+
+static void put_tiers(const struct picture *picture)
+{
+	const GPtrArray *vertices = picture->scene->vertices;
+	const struct vertex *last = NULL;
+
+	for (unsigned i = 0; i < vertices->len; i++) {
+		const struct vertex *vertex = vertices->pdata[i];
+
+		if (vertex->folded)
+			continue;
+		if (!last || last->tier != vertex->tier)
+			fprintf(picture->stream, "%s\tsubgraph tier%u {\n\t\trank=same;\n", last ? "\t}\n" : "",
+				vertex->tier);
+		put_vertex(picture, vertex);
+		last = vertex;
+	}
+	if (last)
+		fputs("\t}\n", picture->stream);
+}
+
+static GArray *find_bundles(const struct scene *scene)
+{
+	GArray *bundles = g_array_new(FALSE, FALSE, sizeof(struct bundle));
+	const struct cable *const *cables = (const void *)scene->cables->pdata;
+	char rate[RATE_TEXT_SIZE];
+
+	for (unsigned i = 0; i < scene->cables->len;) {
+		struct bundle bundle = { .cable = cables[i] };
+
+		for (; i < scene->cables->len && cable_same_bundle(bundle.cable, cables[i]); i++)
+			bundle.count++;
+		if (bundle.count > 1)
+			snprintf(bundle.label, sizeof bundle.label, "%u \u00d7 ", bundle.count);
+		rate_format(bundle.cable->width, bundle.cable->speed, rate);
+		g_strlcat(bundle.label, *rate ? rate : "unknown rate", sizeof bundle.label);
+		if (!bundle.cable->end[0]->folded && !bundle.cable->end[1]->folded)
+			g_array_append_val(bundles, bundle);
+	}
+	return bundles;
+}
+
+static const char *find_usual_label(const GArray *bundles)
+{
+	g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+	const char *usual = NULL;
+	unsigned most = 0;
+
+	for (unsigned i = 0; bundles->len > MAX_LABELLED && i < bundles->len; i++) {
+		char *label = g_array_index(bundles, struct bundle, i).label;
+		unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, label)) + 1;
+
+		g_hash_table_insert(counts, label, GUINT_TO_POINTER(count));
+		if (count > most) {
+			most = count;
+			usual = label;
+		}
+	}
+	return usual;
+}
+
+static void put_bundle(const struct picture *picture, const struct bundle *bundle)
+{
+	const struct cable *cable = bundle->cable;
+	FILE *stream = picture->stream;
+
+	fprintf(stream, "\t\"0x%016" PRIx64 "\" -- \"0x%016" PRIx64 "\" [tooltip=\"", cable->end[0]->node->guid,
+		cable->end[1]->node->guid);
+	put_string(stream, cable->note ? get_note(picture, cable->note)->text : bundle->label);
+	fputc('"', stream);
+	if (cable->note)
+		fprintf(stream,
+			", label=<<table border=\"1\" cellborder=\"0\" cellspacing=\"0\" bgcolor=\"white\">"
+			"<tr><td><b>(%u) %s</b></td></tr></table>>",
+			cable->note, bundle->label);
+	else if (g_strcmp0(bundle->label, picture->usual) != 0)
+		fprintf(stream, ", label=\" %s\"", bundle->label);
+	if (cable->mark)
+		fprintf(stream, ", color=\"%s\", fontcolor=\"%s\", style=%s, penwidth=%s", styles[cable->mark].ink,
+			styles[cable->mark].ink, styles[cable->mark].line, cable->note ? "3.5" : "1.5");
+	else if (bundle->count > 1)
+		fputs(", penwidth=2", stream);
+	fputs("];\n", stream);
+}
+
+static void put_wrapped(FILE *stream, const char *text)
+{
+	while (strlen(text) > NOTE_COLUMNS) {
+		const char *space = memrchr(text + 1, ' ', NOTE_COLUMNS - 1);
+
+		if (!space)
+			break;
+		put_text(stream, text, space - text);
+		fputs("<br/>", stream);
+		text = space + 1;
+	}
+	put_string(stream, text);
+}
+
+#define ROW "\t\t<tr><td align=\"left\" balign=\"left\">"
+#define END_ROW "</td></tr>\n"
+
+static void put_legend(const struct picture *picture, const char *title)
+{
+	const GArray *notes = picture->scene->notes;
+	FILE *stream = picture->stream;
+
+	fprintf(stream, "\tlabel=<<table border=\"0\" cellspacing=\"2\">\n" ROW " " END_ROW ROW "<b>%s</b>" END_ROW,
+		title);
+	fputs(ROW "Legend:", stream);
+	for (enum mark mark = MARK_NONE + 1; mark < N_MARKS; mark++)
+		fprintf(stream, "  <font color=\"%s\">\u25a0 %s</font>", styles[mark].ink, styles[mark].name);
+	if (picture->usual)
+		fprintf(stream, ".  A line without a label is %s", picture->usual);
+	fprintf(stream, ".%s" END_ROW, picture->scene->folds ? "  Other hosts are counted in their switch." : "");
+
+	for (unsigned number = 1; number <= MIN(notes->len, MAX_NOTES); number++) {
+		fprintf(stream, ROW "<font color=\"%s\"><b>(%u)</b></font> ",
+			styles[get_note(picture, number)->mark].ink, number);
+		put_wrapped(stream, get_note(picture, number)->text);
+		fputs(END_ROW, stream);
+	}
+	if (notes->len > MAX_NOTES)
+		fprintf(stream, ROW "and %u more, which netdisc diff or netdisc check lists" END_ROW,
+			notes->len - MAX_NOTES);
+	fputs("\t</table>>;\n", stream);
+}
+
+static void put_defaults(const struct picture *picture)
+{
+	const bool columns = picture->scene->widest_tier > MAX_ACROSS;
+	const unsigned inches_between_tiers = MIN(1 + picture->bundles->len / 60, 6);
+
+	fprintf(picture->stream,
+		"\tgraph [rankdir=%s, ranksep=%u, nodesep=0.15, splines=%s, pad=0.2, fontname=\"Helvetica\", "
+		"fontsize=13, labeljust=l%s];\n",
+		columns ? "LR" : "TB", inches_between_tiers, picture->usual ? "line" : "true",
+		picture->bundles->len > MAX_UNTANGLED ? ", mclimit=0.01, nslimit=1, remincross=false" : "");
+	fputs("\tnode [shape=box, fontname=\"Helvetica\", fontsize=12, height=0.35];\n", picture->stream);
+	fprintf(picture->stream, "\tedge [color=\"%s\", fontcolor=\"%s\", fontname=\"Helvetica\", fontsize=11];\n",
+		picture->usual ? "#c3cad4" : "#8f9bab", styles[MARK_NONE].ink);
+}
+
+void scene_write(const struct scene *scene, const char *title, FILE *stream)
+{
+	g_autoptr(GArray) bundles = find_bundles(scene);
+	const struct picture picture = { scene, stream, bundles, find_usual_label(bundles) };
+
+	fputs("graph fabric {\n", stream);
+	put_defaults(&picture);
+	put_tiers(&picture);
+	for (unsigned i = 0; i < bundles->len; i++)
+		put_bundle(&picture, &g_array_index(bundles, struct bundle, i));
+	put_legend(&picture, title);
+	fputs("}\n", stream);
+}

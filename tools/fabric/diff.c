@@ -1,0 +1,193 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* netdisc diff: what happened between two fabrics. */
+#include "files.h"
+
+#include <netdisc/diff.h>
+
+#include <unistd.h>
+
+typedef struct netdisc_diff Diff;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, netdisc_diff_free)
+
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT };
+
+/* A terminal's codes. */
+enum colour { RED = 31, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
+
+static char *format_name;
+static char **ignored_lists;
+
+static const GOptionEntry options[] = {
+	{ "format", 0, 0, G_OPTION_ARG_STRING, (void *)&format_name, "text (default), json or dot", "FORMAT" },
+	{ "ignore", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&ignored_lists, "Leave out these kinds of change",
+	  "KIND,..." },
+	{ 0 },
+};
+
+/* Bit N of *@ret stands for the kind N. */
+static bool parse_ignored(unsigned *ret)
+{
+	g_autofree char *joined = ignored_lists ? g_strjoinv(",", ignored_lists) : g_strdup("");
+	g_auto(GStrv) words = g_strsplit(joined, ",", 0);
+	g_autoptr(GPtrArray) kinds = g_ptr_array_new();
+	unsigned index;
+
+	do
+		g_ptr_array_add(kinds, (void *)netdisc_change_kind_get_name(kinds->len + 1));
+	while (kinds->pdata[kinds->len - 1]);
+
+	*ret = 0;
+	for (char **word = words; *word; word++) {
+		if (!cli_parse_choice("--ignore", g_strstrip(*word), (const char *const *)kinds->pdata, &index))
+			return false;
+		*ret |= 1U << (index + 1);
+	}
+	return true;
+}
+
+static bool wants_colour(void)
+{
+	const char *no_colour = g_getenv("NO_COLOR");
+
+	return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+static enum colour colour_of(enum netdisc_change_kind kind)
+{
+	switch (kind) {
+	case NETDISC_CHANGE_NODE_ADDED:
+	case NETDISC_CHANGE_LINK_ADDED:
+		return GREEN;
+	case NETDISC_CHANGE_NODE_REMOVED:
+	case NETDISC_CHANGE_LINK_REMOVED:
+		return RED;
+	case NETDISC_CHANGE_LID:
+	case NETDISC_CHANGE_DESCRIPTION:
+		return CYAN;
+	default:
+		return YELLOW;
+	}
+}
+
+/* Frees @words. */
+static void print_line(const char *kind, bool coloured, enum colour colour, char *words)
+{
+	if (coloured)
+		printf("\033[1;%dm%-14s\033[0m %s\n", colour, kind, words);
+	else
+		printf("%-14s %s\n", kind, words);
+	free(words);
+}
+
+static void print_text(const Diff *diff)
+{
+	const bool coloured = wants_colour();
+	const struct netdisc_change *change;
+	const struct netdisc_gap *gap;
+
+	for (size_t i = 0; (change = netdisc_diff_get_change(diff, i)); i++) {
+		enum netdisc_change_kind kind = netdisc_change_get_kind(change);
+
+		print_line(netdisc_change_kind_get_name(kind), coloured, colour_of(kind),
+			   netdisc_change_describe(change));
+	}
+	for (size_t i = 0; (gap = netdisc_diff_get_unseen(diff, i)); i++)
+		print_line("unseen", coloured, MAGENTA, netdisc_gap_describe(gap));
+}
+
+/* Frees @object. One a line, for grep as well as jq. */
+static void print_element(size_t index, size_t count, char *object)
+{
+	printf("\n    %s%s", object, index + 1 < count ? "," : "\n  ");
+	free(object);
+}
+
+static void print_json(const Diff *diff)
+{
+	const size_t n_changes = netdisc_diff_count_changes(diff), n_unseen = netdisc_diff_count_unseen(diff);
+
+	fputs("{\n  \"changes\": [", stdout);
+	for (size_t i = 0; i < n_changes; i++)
+		print_element(i, n_changes, netdisc_change_to_json(netdisc_diff_get_change(diff, i)));
+	fputs("],\n  \"unseen\": [", stdout);
+	for (size_t i = 0; i < n_unseen; i++)
+		print_element(i, n_unseen, netdisc_gap_to_json(netdisc_diff_get_unseen(diff, i)));
+	fputs("]\n}\n", stdout);
+}
+
+static void mention_learned(const Diff *diff, const char *old_name)
+{
+	const struct netdisc_gap *gap;
+	size_t nodes = 0;
+
+	for (size_t i = 0; (gap = netdisc_diff_get_learned(diff, i)); i++)
+		nodes += netdisc_gap_count_nodes(gap);
+	if (nodes)
+		cli_warn("%zu %s not compared, because %s did not see that part of the fabric", nodes,
+			 nodes == 1 ? "node was" : "nodes were", old_name);
+}
+
+/* A write that fails is reported at the end of the program. */
+static enum cli_status report(const Diff *diff, enum format format, const char *old_name)
+{
+	if (format == FORMAT_TEXT)
+		print_text(diff);
+	else if (format == FORMAT_JSON)
+		print_json(diff);
+	else
+		netdisc_diff_write_dot(diff, stdout);
+	fflush(stdout);
+
+	enum cli_status status = cli_report_problems(netdisc_diff_get_fabric(diff, NETDISC_NEW),
+						     netdisc_diff_get_fabric(diff, NETDISC_OLD));
+	mention_learned(diff, old_name);
+	if (netdisc_diff_count_changes(diff))
+		return STATUS_FINDINGS;
+	return netdisc_diff_count_unseen(diff) ? STATUS_PARTIAL : status;
+}
+
+static enum cli_status run(struct cli *cli)
+{
+	static const char *const formats[] = { "text", "json", "dot", NULL };
+	const char *new_name = cli->arguments[1];
+	unsigned format, ignored;
+
+	if (!cli_parse_choice("--format", format_name, formats, &format) || !parse_ignored(&ignored))
+		return STATUS_FAILED;
+	if (new_name && cli_get_sim_source(cli))
+		return cli_fail("'%s' and --sim each give a new fabric; drop one of them", new_name);
+
+	g_autoptr(Fabric) older = cli_load(cli, cli->arguments[0]);
+	if (!older)
+		return STATUS_FAILED;
+
+	g_autoptr(Fabric) newer = new_name ? cli_load(cli, new_name) : cli_scan(cli, NULL);
+	if (!newer)
+		return STATUS_FAILED;
+	files_align(&older, &newer);
+
+	g_autoptr(Diff) diff = netdisc_diff_new(older, newer);
+	for (enum netdisc_change_kind kind = 1; netdisc_change_kind_get_name(kind); kind++)
+		if (ignored & 1U << kind)
+			netdisc_diff_ignore(diff, kind);
+	return report(diff, format, cli->arguments[0]);
+}
+
+const struct command command_diff = {
+	.name = "diff",
+	.arguments = "OLD [NEW]",
+	.summary = "Say what changed between two fabric files, or since one",
+	.help = "Without NEW, OLD is compared with the live fabric. Each physical event is one change:\n"
+		"node-added, node-removed, node-replaced, link-added, link-removed, link-moved, link-rate,\n"
+		"link-state, lid or description. What did not answer is unseen, and never removed.\n"
+		"The exit status is 1 for changes, and 3 for none but with part of the fabric unseen.\n"
+		"\n"
+		"Examples:\n"
+		"  netdisc diff monday.snap tuesday.snap --ignore lid,description\n"
+		"  netdisc diff monday.snap --format dot | dot -Tsvg > changes.svg\n",
+	.min_arguments = 1,
+	.max_arguments = 2,
+	.groups = CLI_NAMES | CLI_LIVE,
+	.options = options,
+	.run = run,
+};
