@@ -1,6 +1,7 @@
 yajl_dep = dependency('yajl')
 
 netdisc_sources = []
+netdisc_deps = [madfsm_dep, glib_dep, yajl_dep]
 subdir('graph')
 subdir('algebra')
 subdir('health')
@@ -15,7 +16,7 @@ libnetdisc = library(
   'netdisc',
   netdisc_sources,
   include_directories: netdisc_include,
-  dependencies: [madfsm_dep, glib_dep, yajl_dep],
+  dependencies: netdisc_deps,
   kwargs: public_library['netdisc'],
 )
 netdisc_dep = declare_dependency(link_with: libnetdisc, include_directories: netdisc_include, dependencies: madfsm_dep)

@@ -9,21 +9,21 @@
 MADFSM_BEGIN_DECLS
 
 enum netdisc_format {
-	NETDISC_FORMAT_TEXT, /* ibnetdiscover's */
+	NETDISC_FORMAT_TEXT,  /* ibnetdiscover's */
 	NETDISC_FORMAT_PORTS, /* ibnetdiscover --ports */
 	NETDISC_FORMAT_JSON,
 	NETDISC_FORMAT_SNAPSHOT, /* lossless */
-	NETDISC_FORMAT_CACHE, /* ibnetdiscover --cache */
-	NETDISC_FORMAT_DOT, /* Graphviz; written only */
+	NETDISC_FORMAT_CACHE,    /* ibnetdiscover --cache */
+	NETDISC_FORMAT_DOT,      /* Graphviz; written only */
 };
 
 /* "text", or NULL for a number that is no format. Formats are numbered from 0 without gaps. */
 const char *netdisc_format_get_name(enum netdisc_format format);
 
 /*
- * These recognise the format by content, and the caller unreferences *@ret. They fail with -EBADMSG for a bad,
- * contradictory or truncated input, -EPROTONOSUPPORT for a newer version, -E2BIG beyond the limits, or the error
- * of the read. @name is what messages call the input.
+ * These recognise the format by content, and the caller unreferences *@ret. They fail with -EBADMSG for a
+ * bad, contradictory or truncated input, -EPROTONOSUPPORT for a newer version, -E2BIG beyond the limits, or
+ * the error of the read. @name is what messages call the input.
  */
 int netdisc_fabric_load(const char *path, struct netdisc_fabric **ret, struct madfsm_error *error);
 int netdisc_fabric_parse(const void *bytes, size_t size, const char *name, struct netdisc_fabric **ret,
@@ -33,9 +33,24 @@ int netdisc_fabric_parse(const void *bytes, size_t size, const char *name, struc
 int netdisc_fabric_save(const struct netdisc_fabric *fabric, enum netdisc_format format, const char *path,
 			struct madfsm_error *error);
 
+/*
+ * Does the same for whatever @fill writes to the stream that it is given; @fill need not check its writes. A
+ * symbolic link and a file's mode are kept. A device, a FIFO or "-" is written in place.
+ */
+int netdisc_file_replace(const char *path, void (*fill)(FILE *stream, void *data), void *data,
+			 struct madfsm_error *error);
+
 /* Writes to a stream and flushes it. */
 int netdisc_fabric_write(const struct netdisc_fabric *fabric, enum netdisc_format format, FILE *stream,
 			 struct madfsm_error *error);
+
+/*
+ * The ports format knows a node only by its port's GUID. Returns @fabric with each such node under the GUID
+ * and port count that @reference has for it, so that the two can be compared. The caller unreferences the
+ * result.
+ */
+struct netdisc_fabric *netdisc_fabric_identify(const struct netdisc_fabric *fabric,
+					       const struct netdisc_fabric *reference);
 
 /* Lines of `0xGUID "name"`, as the infiniband-diags tools read them. */
 struct netdisc_names;
@@ -45,6 +60,7 @@ int netdisc_names_load(const char *path, struct netdisc_names **ret, struct madf
 void netdisc_names_free(struct netdisc_names *names);
 
 /* Returns a fabric whose nodes have these names: see netdisc_node_get_name(). The caller unreferences it. */
-struct netdisc_fabric *netdisc_names_apply(const struct netdisc_names *names, const struct netdisc_fabric *fabric);
+struct netdisc_fabric *netdisc_names_apply(const struct netdisc_names *names,
+					   const struct netdisc_fabric *fabric);
 
 MADFSM_END_DECLS

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Puts a fabric's details back into attributes. */
+#include "attributes.h"
+
+static const uint8_t width_codes[] = {
+	[1] = MADFSM_LINK_WIDTH_1X, [2] = MADFSM_LINK_WIDTH_2X,   [4] = MADFSM_LINK_WIDTH_4X,
+	[8] = MADFSM_LINK_WIDTH_8X, [12] = MADFSM_LINK_WIDTH_12X,
+};
+
+static const struct speed_codes {
+	uint8_t legacy, ext, ext2;
+} speed_codes[] = {
+	[NETDISC_SPEED_SDR] = { MADFSM_LINK_SPEED_SDR },
+	[NETDISC_SPEED_DDR] = { MADFSM_LINK_SPEED_DDR },
+	[NETDISC_SPEED_QDR] = { MADFSM_LINK_SPEED_QDR },
+	[NETDISC_SPEED_FDR10] = { MADFSM_LINK_SPEED_QDR },
+	[NETDISC_SPEED_FDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_FDR },
+	[NETDISC_SPEED_EDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_EDR },
+	[NETDISC_SPEED_HDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_HDR },
+	[NETDISC_SPEED_NDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_NDR },
+	[NETDISC_SPEED_XDR] = { MADFSM_LINK_SPEED_QDR, 0, MADFSM_LINK_SPEED_EXT2_XDR },
+};
+
+static void put_speed(struct madfsm_port_info *info, enum netdisc_speed speed)
+{
+	g_assert(speed < G_N_ELEMENTS(speed_codes));
+	madfsm_port_info_set_link_speed_active(info, speed_codes[speed].legacy);
+	madfsm_port_info_set_link_speed_ext_active(info, speed_codes[speed].ext);
+	madfsm_port_info_set_link_speed_ext2_active(info, speed_codes[speed].ext2);
+}
+
+struct madfsm_port_info port_make_info(const struct netdisc_port *port)
+{
+	bool is_real = port->known & PORT_INFO, is_base = port == port_get_base(port);
+	struct madfsm_port_info info = port->info;
+
+	if (!is_real && is_base) {
+		madfsm_port_info_set_capability_mask(&info, MADFSM_PORT_CAP_EXTENDED_SPEEDS |
+								    MADFSM_PORT_CAP_CAPABILITY_MASK2);
+		madfsm_port_info_set_capability_mask2(&info, MADFSM_PORT_CAP2_EXTENDED_SPEEDS2);
+	}
+	if (port->known & PORT_LID)
+		madfsm_port_info_set_lid(&info, port->lid);
+	if (port->known & PORT_LMC)
+		madfsm_port_info_set_lmc(&info, port->lmc);
+	if (port->state)
+		madfsm_port_info_set_port_state(&info, port->state);
+	if (port->width)
+		madfsm_port_info_set_link_width_active(&info, width_codes[port->width]);
+	if (port->speed && (!is_real || port->speed != port_decode_speed(port)))
+		put_speed(&info, port->speed);
+	return info;
+}
+
+struct madfsm_node_info node_make_info(const struct netdisc_node *node)
+{
+	struct madfsm_node_info info = node->info;
+
+	madfsm_node_info_set_node_type(&info, node->type);
+	madfsm_node_info_set_num_ports(&info, node->n_ports);
+	madfsm_node_info_set_node_guid(&info, node->guid);
+	madfsm_node_info_set_system_image_guid(&info, node->system_guid);
+	madfsm_node_info_set_vendor_id(&info, node->vendor_id);
+	madfsm_node_info_set_device_id(&info, node->device_id);
+	return info;
+}
+
+uint64_t port_get_key_guid(const struct netdisc_port *port)
+{
+	return port_get_base(port)->guid ?: port->node->guid;
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Attributes for formats that show wire codes, also where a fabric knows only the details. */
+#pragma once
+
+#include "../graph/graph.h"
+
+/* The port's PortInfo with its details in it. One that was made up has no physical state. */
+struct madfsm_port_info port_make_info(const struct netdisc_port *port);
+
+/* Likewise. One that was made up has no base version. */
+struct madfsm_node_info node_make_info(const struct netdisc_node *node);
+
+/* The port's GUID, for formats that cannot do without one: the node's stands in for it if need be. */
+uint64_t port_get_key_guid(const struct netdisc_port *port);

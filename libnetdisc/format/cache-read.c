@@ -1,0 +1,251 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Reads ibnetdiscover's cache file, in which an attribute that never arrived is all zeros. */
+#include "cache.h"
+
+struct key {
+	uint64_t guid;
+	uint8_t number;
+};
+
+struct stored_port {
+	struct key key, peer_key;
+	bool has_peer;
+	const char *info; /* in the input */
+	struct netdisc_port *port;
+};
+
+struct cache {
+	struct reader *reader;
+	struct bytes in;
+	uint32_t n_nodes, n_ports;
+	struct netdisc_origin origin;
+	bool has_origin;
+	struct stored_port *ports;
+};
+
+bool cache_recognise(struct span input)
+{
+	return span_starts_with(input, CACHE_MAGIC);
+}
+
+static int refuse_short(struct cache *cache)
+{
+	return reader_fail(cache->reader, "the cache is truncated: it was cut short before its last port");
+}
+
+static int read_header(struct cache *cache)
+{
+	struct bytes *in = &cache->in;
+
+	in->rest.at += strlen(CACHE_MAGIC);
+
+	uint32_t version = bytes_take32(in);
+	cache->n_nodes = bytes_take32(in);
+	cache->n_ports = bytes_take32(in);
+	cache->origin.node_guid = bytes_take64(in);
+	cache->has_origin = bytes_take32(in) != CACHE_NO_ORIGIN_HOPS;
+	if (in->overrun)
+		return refuse_short(cache);
+	if (version != CACHE_VERSION)
+		return reader_refuse_version(cache->reader, "cache", version, CACHE_VERSION);
+
+	/* The count includes each switch's port 0, and the limit does not. */
+	int r = reader_check_limits(cache->reader, cache->n_nodes,
+				    cache->n_ports - MIN(cache->n_ports, cache->n_nodes));
+	uint64_t least =
+		(uint64_t)cache->n_nodes * CACHE_NODE_BYTES + (uint64_t)cache->n_ports * CACHE_PORT_BYTES;
+	return !r && least > span_length(in->rest) ? refuse_short(cache) : r;
+}
+
+static void take_attribute(struct bytes *in, void *attribute, size_t size)
+{
+	uint8_t padded[CACHE_ATTRIBUTE_BYTES];
+
+	bytes_take(in, padded, sizeof padded);
+	memcpy(attribute, padded, size);
+}
+
+static struct key take_key(struct bytes *in)
+{
+	struct key key = { bytes_take64(in) };
+
+	key.number = bytes_take8(in);
+	return key;
+}
+
+/* Of a NodeInfo that was made up, only what is not zero is known. */
+static void set_node_info(struct netdisc_node *node, const struct madfsm_node_info *info)
+{
+	netdisc_node_set_info(node, info);
+	if (node_is_switch(node) && madfsm_node_info_get_port_guid(info))
+		netdisc_port_set_guid(node->ports, madfsm_node_info_get_port_guid(info));
+	if (madfsm_node_info_get_base_version(info))
+		return;
+	node->info = (struct madfsm_node_info){ 0 };
+	node->known = (node->vendor_id ? NODE_VENDOR_ID : 0) | (node->device_id ? NODE_DEVICE_ID : 0) |
+		      (node->system_guid ? NODE_SYSTEM_GUID : 0);
+}
+
+static int read_node(struct cache *cache)
+{
+	static const struct madfsm_switch_info no_switch_info;
+	struct bytes *in = &cache->in;
+	struct madfsm_switch_info switch_info;
+	struct madfsm_node_info info;
+	char description[DESCRIPTION_SIZE];
+	struct netdisc_node *node;
+
+	(void)bytes_take16(in); /* the LID and LMC, which port 0 repeats */
+	(void)bytes_take8(in);
+	bool enhanced_port0 = bytes_take8(in);
+	take_attribute(in, &switch_info, sizeof switch_info);
+	uint64_t guid = bytes_take64(in);
+	unsigned type = bytes_take8(in), n_ports = bytes_take8(in);
+	take_attribute(in, &info, sizeof info);
+	take_attribute(in, description, sizeof description);
+	for (unsigned n_keys = bytes_take8(in); n_keys; n_keys--)
+		take_key(in); /* each port names its node too */
+
+	int r = in->overrun ? refuse_short(cache)
+			    : reader_add_node(cache->reader, guid, type, n_ports, &node);
+	if (r < 0)
+		return r;
+	set_node_info(node, &info);
+	if (*description)
+		netdisc_node_set_description(node, description, sizeof description);
+	if (node_is_switch(node) && memcmp(&switch_info, &no_switch_info, sizeof switch_info) != 0)
+		netdisc_node_set_switch_info(node, &switch_info);
+	if (node_is_switch(node) && enhanced_port0)
+		netdisc_node_set_enhanced_port0(node, true);
+	if (guid == cache->origin.node_guid) {
+		cache->origin.port_guid = madfsm_node_info_get_port_guid(&info);
+		cache->origin.port = node_is_switch(node) ? 0 : madfsm_node_info_get_local_port_num(&info);
+	}
+	return 0;
+}
+
+static int read_port(struct cache *cache, struct stored_port *stored)
+{
+	struct madfsm_port_info skipped;
+	struct bytes *in = &cache->in;
+
+	stored->key = take_key(in);
+	(void)bytes_take8(in);  /* its number on a chassis */
+	(void)bytes_take16(in); /* the LID and LMC, which the PortInfo repeats */
+	(void)bytes_take8(in);
+	stored->info = in->rest.at;
+	take_attribute(in, &skipped, sizeof skipped);
+
+	uint64_t node_guid = bytes_take64(in);
+	stored->has_peer = bytes_take8(in);
+	stored->peer_key = take_key(in);
+	if (in->overrun)
+		return refuse_short(cache);
+	return reader_find_port(cache->reader, node_guid, stored->key.number, &stored->port);
+}
+
+/* Of a PortInfo that was made up or never arrived, likewise. */
+static void set_port_info(const struct stored_port *stored)
+{
+	struct netdisc_port *port = stored->port;
+	struct madfsm_port_info info;
+
+	memcpy(&info, stored->info, sizeof info);
+	if (madfsm_port_info_get_port_physical_state(&info) || madfsm_port_info_get_capability_mask(&info) ||
+	    madfsm_port_info_get_port_state(&info) || madfsm_port_info_get_link_width_active(&info) ||
+	    madfsm_port_info_get_link_speed_active(&info))
+		netdisc_port_set_info(port, &info, NULL);
+	if (port->state == MADFSM_PORT_STATE_DOWN && !stored->has_peer)
+		netdisc_port_set_down(port);
+}
+
+static void drop_made_up_info(const struct stored_port *stored)
+{
+	struct netdisc_port *port = stored->port;
+	bool is_real = madfsm_port_info_get_port_physical_state(&port->info) ||
+		       madfsm_port_info_get_link_width_supported(&port->info);
+
+	if (!node_is_switch(port->node) && stored->key.guid &&
+	    (is_real || stored->key.guid != port->node->guid))
+		netdisc_port_set_guid(port, stored->key.guid);
+	if (is_real)
+		return;
+	port->info = (struct madfsm_port_info){ 0 };
+	port->known &= (uint8_t) ~(PORT_INFO | (port->lid ? 0 : PORT_LID) | (port->lmc ? 0 : PORT_LMC));
+}
+
+static guint hash_key(const void *key)
+{
+	return guid_hash(key) + ((const struct key *)key)->number;
+}
+
+static gboolean keys_equal(const void *a, const void *b)
+{
+	const struct key *first = a, *second = b;
+
+	return first->guid == second->guid && first->number == second->number;
+}
+
+/*
+ * A lost PortInfo leaves a port out of the file, or leaves it with GUID 0. A link to such a port is taken
+ * only if that one names it back; otherwise the port stays unknown.
+ */
+static int make_links(struct cache *cache)
+{
+	g_autoptr(GHashTable) by_key = g_hash_table_new(hash_key, keys_equal);
+
+	for (uint32_t i = 0; i < cache->n_ports; i++)
+		if (cache->ports[i].key.guid)
+			g_hash_table_add(by_key, &cache->ports[i]);
+	for (const struct stored_port *own = cache->ports; own < cache->ports + cache->n_ports; own++) {
+		const struct stored_port *peer =
+			own->has_peer ? g_hash_table_lookup(by_key, &own->peer_key) : NULL;
+
+		if (!peer)
+			continue;
+		if (!peer->has_peer || !keys_equal(&peer->peer_key, &own->key) ||
+		    netdisc_port_connect(own->port, peer->port) < 0)
+			return reader_fail(
+				cache->reader,
+				"the cache contradicts itself: %s port %u leads to a port that does not lead back",
+				netdisc_node_get_name(own->port->node), own->port->number);
+	}
+	return 0;
+}
+
+static void set_port_details(struct cache *cache)
+{
+	/* A switch's port 0 says how to read the others. */
+	for (unsigned numbered = 0; numbered <= 1; numbered++)
+		for (uint32_t i = 0; i < cache->n_ports; i++)
+			if (!!cache->ports[i].key.number == numbered)
+				set_port_info(&cache->ports[i]);
+	for (uint32_t i = 0; i < cache->n_ports; i++)
+		drop_made_up_info(&cache->ports[i]);
+}
+
+int cache_read(struct reader *reader, struct span input)
+{
+	struct cache cache = { reader, { input } };
+	int r = read_header(&cache);
+
+	if (r < 0)
+		return r;
+
+	g_autofree struct stored_port *ports = g_new0(struct stored_port, cache.n_ports + 1);
+	cache.ports = ports;
+	for (uint32_t i = 0; !r && i < cache.n_nodes; i++)
+		r = read_node(&cache);
+	for (uint32_t i = 0; !r && i < cache.n_ports; i++)
+		r = read_port(&cache, &ports[i]);
+	if (r < 0)
+		return r;
+	if (!span_is_empty(cache.in.rest))
+		return reader_fail(reader, "the cache is damaged: it is longer than its header says");
+	if (!netdisc_builder_edit_node(reader->builder, cache.origin.node_guid))
+		return reader_fail(reader,
+				   "the cache is damaged: it lacks the node that the scan started from");
+	netdisc_builder_set_origin(reader->builder, cache.has_origin ? &cache.origin : NULL);
+	set_port_details(&cache);
+	return make_links(&cache);
+}

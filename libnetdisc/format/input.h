@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Gets a file's bytes, and text in UTF-8 out of them. */
+#pragma once
+
+#include "reader.h"
+
+enum { INPUT_MAX_BYTES = 512 << 20 };
+
+/* What messages call @path. */
+const char *input_get_name(const char *path);
+
+/* Reads all of @path. The caller frees *@ret_bytes, which *@ret then spans. */
+int input_read(struct reader *reader, const char *path, char **ret_bytes, struct span *ret);
+
+int input_check_size(struct reader *reader, uint64_t size);
+
+/* Makes @input UTF-8 with no byte-order mark and no NUL. If that takes a copy, the caller frees *@ret_copy.
+ */
+int input_decode(struct reader *reader, struct span *input, char **ret_copy);

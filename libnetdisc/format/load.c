@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Tells the formats apart by their content. */
+#include "formats.h"
+#include "input.h"
+
+static int refuse_unrecognised(struct reader *reader, struct span input)
+{
+	struct span line = { 0 };
+
+	while (span_is_empty(line) && !span_is_empty(input))
+		line = span_take_line(&input);
+	if (span_is_empty(line))
+		return reader_fail(reader, "the file is empty; did the command that wrote it fail?");
+	if (span_take(&line, "graph ") || span_take(&line, "digraph ") || span_take(&line, "strict "))
+		return reader_fail(reader, "DOT is a picture, and cannot be read back; "
+					   "save the fabric as a snapshot, JSON or text instead");
+	return reader_fail(reader,
+			   "found no node: the file was cut short, or is not a snapshot, netdisc's JSON, "
+			   "or ibnetdiscover's topology text, --ports report or cache");
+}
+
+static int read_any(struct reader *reader, struct span input)
+{
+	g_autofree char *copy = NULL;
+
+	if (snapshot_recognise(input))
+		return snapshot_read(reader, input);
+	if (cache_recognise(input))
+		return cache_read(reader, input);
+
+	int r = input_decode(reader, &input, &copy);
+	if (r < 0)
+		return r;
+	if (json_recognise(input))
+		return json_read(reader, input);
+	if (text_recognise(input))
+		return text_read(reader, input);
+	if (ports_recognise(input))
+		return ports_read(reader, input);
+	return refuse_unrecognised(reader, input);
+}
+
+int netdisc_fabric_parse(const void *bytes, size_t size, const char *name, struct netdisc_fabric **ret,
+			 struct madfsm_error *error)
+{
+	g_auto(Reader) reader = reader_make(name ?: "input", error);
+	const char *start = size ? bytes : "";
+	int r = input_check_size(&reader, size) ?: read_any(&reader, (struct span){ start, start + size });
+
+	if (r < 0)
+		return r;
+	*ret = netdisc_builder_finish(g_steal_pointer(&reader.builder));
+	return 0;
+}
+
+int netdisc_fabric_load(const char *path, struct netdisc_fabric **ret, struct madfsm_error *error)
+{
+	g_auto(Reader) reader = reader_make(input_get_name(path), error);
+	g_autofree char *bytes = NULL;
+	struct span input = { 0 };
+	int r = input_read(&reader, path, &bytes, &input);
+
+	return r < 0 ? r : netdisc_fabric_parse(input.at, span_length(input), reader.name, ret, error);
+}

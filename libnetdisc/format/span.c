@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Lines, words and numbers. */
+#include "span.h"
+
+#include <glib.h>
+
+/* A file copied from a web page has no-break spaces. */
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+static size_t blank_length(struct span span)
+{
+	if (span_is_empty(span))
+		return 0;
+	if (*span.at == ' ' || *span.at == '\t' || *span.at == '\r')
+		return 1;
+	return span_starts_with(span, NO_BREAK_SPACE) ? strlen(NO_BREAK_SPACE) : 0;
+}
+
+void span_skip_blanks(struct span *span)
+{
+	for (size_t length; (length = blank_length(*span));)
+		span->at += length;
+}
+
+void span_trim(struct span *span)
+{
+	span_skip_blanks(span);
+	while (!span_is_empty(*span) && g_ascii_isspace(span->end[-1]))
+		span->end--;
+}
+
+struct span span_take_word(struct span *span)
+{
+	span_skip_blanks(span);
+
+	const char *start = span->at;
+	while (!span_is_empty(*span) && !blank_length(*span))
+		span->at++;
+	return (struct span){ start, span->at };
+}
+
+static unsigned digit_value(char digit)
+{
+	if (digit >= '0' && digit <= '9')
+		return (unsigned)(digit - '0');
+	return g_ascii_isxdigit(digit) ? (unsigned)((digit | ' ') - 'a' + 10) : UINT_MAX;
+}
+
+bool span_take_number(struct span *span, unsigned base, uint64_t max, uint64_t *ret)
+{
+	struct span rest = *span;
+	uint64_t number = 0;
+
+	span_skip_blanks(&rest);
+	if (base != 10 && (span_starts_with(rest, "0x") || span_starts_with(rest, "0X"))) {
+		rest.at += strlen("0x");
+		base = 16;
+	}
+	base = base ?: 10;
+
+	const char *start = rest.at;
+	for (; !span_is_empty(rest) && digit_value(*rest.at) < base; rest.at++)
+		if (__builtin_mul_overflow(number, base, &number) ||
+		    __builtin_add_overflow(number, digit_value(*rest.at), &number))
+			return false;
+	if (rest.at == start || number > max)
+		return false;
+	*span = rest;
+	*ret = number;
+	return true;
+}
+
+bool span_to_number(struct span span, unsigned base, uint64_t max, uint64_t *ret)
+{
+	uint64_t number;
+
+	if (!span_take_number(&span, base, max, &number) || !span_is_empty(span))
+		return false;
+	*ret = number;
+	return true;
+}
+
+bool span_take_between(struct span *span, char open, char close, struct span *ret)
+{
+	span_skip_blanks(span);
+	if (span_is_empty(*span) || *span->at != open)
+		return false;
+
+	const char *end = memchr(span->at + 1, close, span_length(*span) - 1);
+	if (!end)
+		return false;
+	*ret = (struct span){ span->at + 1, end };
+	span->at = end + 1;
+	return true;
+}
+
+struct span span_take_line(struct span *span)
+{
+	const char *newline = memchr(span->at, '\n', span_length(*span));
+	struct span line = { span->at, newline ?: span->end };
+
+	span->at = newline ? newline + 1 : span->end;
+	span_trim(&line);
+	return line;
+}

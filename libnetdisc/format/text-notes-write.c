@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Writes the comments at the top of the text. */
+#include "put.h"
+#include "text-notes.h"
+
+#include <stdlib.h>
+
+#define NOTE "# " NOTE_MARK " "
+
+/* ibsim splits lines after 254 bytes, and would act on a remainder that begins like one of its keywords. */
+enum { MAX_WORDS_BYTES = 200 };
+
+const char *month_get_name(int month)
+{
+	static const char *const names[] = { "Jan", "Feb", "Mar", "Apr", "May", "Jun",
+					     "Jul", "Aug", "Sep", "Oct", "Nov", "Dec" };
+
+	return names[month - 1];
+}
+
+static void write_date(int64_t time_us, FILE *stream)
+{
+	static const char *const days[] = { "Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun" };
+	g_autoptr(GDateTime) date =
+		time_us < 0 ? NULL : g_date_time_new_from_unix_local(time_us / G_USEC_PER_SEC);
+
+	if (!date) {
+		put_text(stream, "#\n# " DATE_MARK " an unknown date\n#\n");
+		return;
+	}
+	fprintf(stream, "#\n# " DATE_MARK " %s %s %2d %02d:%02d:%02d %d\n#\n",
+		days[g_date_time_get_day_of_week(date) - 1], month_get_name(g_date_time_get_month(date)),
+		g_date_time_get_day_of_month(date), g_date_time_get_hour(date), g_date_time_get_minute(date),
+		g_date_time_get_second(date), g_date_time_get_year(date));
+}
+
+static void write_problem(const struct netdisc_problem *problem, const struct netdisc_fabric *fabric,
+			  FILE *stream)
+{
+	g_autofree char *words = netdisc_problem_describe(problem, fabric, NULL);
+	char route[MADFSM_ROUTE_TEXT_SIZE];
+
+	fprintf(stream, "# Problem: %s\n", madfsm_text_clean(words, MAX_WORDS_BYTES, words));
+	fprintf(stream,
+		NOTE "problem %s at " GUID_FORMAT " port %u attribute 0x%x other 0x%" PRIx64 " route %s\n",
+		netdisc_problem_kind_get_name(problem->kind), problem->guid, problem->port,
+		problem->attribute, problem->other_guid, madfsm_route_format(&problem->route, route));
+}
+
+static bool is_mostly_unknown(enum doubt doubt, const struct netdisc_fabric *fabric, bool *ret_mixed)
+{
+	size_t counts[2] = { 0 };
+
+	FOR_EACH_NODE(node, fabric)
+		FOR_EACH_PORT(port, node) {
+			if (doubt_arises(doubt, port))
+				counts[doubt_is_known(doubt, port)]++;
+			if (doubt >= DOUBT_VENDOR_ID)
+				break;
+		}
+	*ret_mixed = counts[false] && counts[true];
+	return counts[false] > counts[true];
+}
+
+static void write_exceptions(enum doubt doubt, bool known, const struct netdisc_node *node, FILE *stream)
+{
+	bool started = false;
+
+	FOR_EACH_PORT(port, node) {
+		if (!doubt_arises(doubt, port) || doubt_is_known(doubt, port) != known)
+			continue;
+		if (!started)
+			fprintf(stream, NOTE "%s %s at " GUID_FORMAT, known ? "known" : "unknown",
+				doubt_get_name(doubt), node->guid);
+		if (doubt < DOUBT_VENDOR_ID)
+			put_decimal(stream, started ? "," : " port ", port->number, 0);
+		started = true;
+	}
+	if (started)
+		put_text(stream, "\n");
+}
+
+static void write_doubt(enum doubt doubt, const struct netdisc_fabric *fabric, FILE *stream)
+{
+	bool mixed, mostly_unknown = is_mostly_unknown(doubt, fabric, &mixed);
+
+	if (mostly_unknown)
+		fprintf(stream, NOTE "unknown %s wherever %s\n", doubt_get_name(doubt),
+			doubt_get_scope(doubt));
+	if (mixed)
+		FOR_EACH_NODE(node, fabric)
+			write_exceptions(doubt, mostly_unknown, node, stream);
+}
+
+static void write_description(const struct netdisc_node *node, FILE *stream)
+{
+	char shown[DESCRIPTION_SIZE + 1];
+
+	if ((node_is_switch(node) && node->mapped_name) ||
+	    !strcmp(node_show_description(node, shown), node->description))
+		return;
+	fprintf(stream, NOTE "description of " GUID_FORMAT " in hex ", node->guid);
+	for (const char *at = node->description; *at; at++)
+		put_hex(stream, "", (uint8_t)*at, 2);
+	put_text(stream, "\n");
+}
+
+/* No comment may follow the records, so the top says where they end. */
+static void write_end(const struct netdisc_node *last, FILE *stream)
+{
+	unsigned number = 0;
+
+	put_decimal(stream, NOTE "format ", NOTES_VERSION, 0);
+	if (!last) {
+		put_text(stream, ", with no nodes\n");
+		return;
+	}
+	FOR_EACH_PORT(port, last)
+		if (port->peer)
+			number = port->number;
+	fprintf(stream, ", ends at " GUID_FORMAT " port %u\n", last->guid, number);
+}
+
+void notes_write(const struct netdisc_fabric *fabric, const struct netdisc_node *last, FILE *stream)
+{
+	write_date(fabric->time_us, stream);
+	if (fabric->has_origin)
+		fprintf(stream, "# " ORIGIN_MARK " %016" PRIx64 " port %016" PRIx64 "\n",
+			fabric->origin.node_guid, fabric->origin.port_guid);
+	for (size_t i = 0; i < fabric->problems->len; i++)
+		write_problem(netdisc_fabric_get_problem(fabric, i), fabric, stream);
+	for (enum doubt doubt = 0; doubt < N_DOUBTS; doubt++)
+		write_doubt(doubt, fabric, stream);
+	FOR_EACH_NODE(node, fabric)
+		write_description(node, stream);
+	write_end(last, stream);
+}
