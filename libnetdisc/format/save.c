@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Writes a fabric in the format that was asked for. */
+#include "../dot/dot.h"
 #include "formats.h"
 
 static const struct {
@@ -11,7 +12,7 @@ static const struct {
 	[NETDISC_FORMAT_JSON] = { "json", json_write },
 	[NETDISC_FORMAT_SNAPSHOT] = { "snapshot", snapshot_write },
 	[NETDISC_FORMAT_CACHE] = { "cache", cache_write },
-	[NETDISC_FORMAT_DOT] = { "dot" },
+	[NETDISC_FORMAT_DOT] = { "dot", dot_write_fabric },
 };
 
 struct content {
@@ -28,8 +29,6 @@ static int check_content(struct content content, struct madfsm_error *error)
 {
 	if (!netdisc_format_get_name(content.format))
 		return madfsm_error_set(error, -EINVAL, "there is no format number %d", (int)content.format);
-	if (!formats[content.format].write)
-		return madfsm_error_set(error, -EOPNOTSUPP, "this build cannot write DOT");
 	return content.format == NETDISC_FORMAT_CACHE ? cache_check(content.fabric, error) : 0;
 }
 
