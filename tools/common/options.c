@@ -79,6 +79,14 @@ static char *format_usage(const struct command *command)
 		g_strdup_printf("netdisc %s [OPTION...] %s", command->name, command->arguments ?: ""));
 }
 
+void cli_print_option(FILE *stream, char letter, const char *name, const char *value, const char *help)
+{
+	const char short_form[] = { '-', letter, ',', '\0' };
+	g_autofree char *long_form = g_strjoin(" ", name, value, NULL);
+
+	fprintf(stream, "  %3s --%-19s %s\n", letter ? short_form : "", long_form, help);
+}
+
 void cli_print_help(const struct command *command)
 {
 	g_autoptr(GArray) entries = list_entries(command);
@@ -86,14 +94,10 @@ void cli_print_help(const struct command *command)
 	g_autofree char *help = g_strchomp(g_strdup(command->help));
 
 	printf("Usage: %s\n\n%s\n\nOptions:\n", usage, command->summary);
-	for (const GOptionEntry *entry = (void *)entries->data; entry->long_name; entry++) {
-		const char letter[] = { '-', entry->short_name, ',', '\0' };
-		g_autofree char *name = g_strjoin(" ", entry->long_name, entry->arg_description, NULL);
-
+	for (const GOptionEntry *entry = (void *)entries->data; entry->long_name; entry++)
 		if (!(entry->flags & G_OPTION_FLAG_HIDDEN))
-			printf("  %3s --%-19s %s\n", entry->short_name ? letter : "", name,
-			       entry->description);
-	}
+			cli_print_option(stdout, entry->short_name, entry->long_name, entry->arg_description,
+					 entry->description);
 	printf("\n%s\n", help);
 }
 
@@ -170,13 +174,19 @@ static void wipe_keys(char **words)
 	}
 }
 
-static bool read_live_options(struct cli_state *state)
+bool cli_check_faults(const struct cli_state *state)
 {
 	if (state->faults && !state->sim_source) {
 		cli_warn("--fault breaks only a simulated fabric; add --sim FABRIC");
 		return false;
 	}
-	return (!typed.port || cli_parse_number("-P", typed.port, 0, CLI_MAX_PORT, &state->port)) &&
+	return true;
+}
+
+static bool read_live_options(struct cli_state *state)
+{
+	return cli_check_faults(state) &&
+	       (!typed.port || cli_parse_number("-P", typed.port, 0, CLI_MAX_PORT, &state->port)) &&
 	       (!typed.timeout ||
 		cli_parse_duration("--timeout", typed.timeout, 1, CLI_MAX_TIMEOUT_MS, &state->timeout_ms)) &&
 	       (!typed.window ||

@@ -29,6 +29,12 @@ struct cli_state {
 bool cli_parse_options(struct cli *cli, char **words, bool *helped);
 void cli_print_help(const struct command *command);
 
+/* One line of help. @letter may be 0, and @value NULL. */
+void cli_print_option(FILE *stream, char letter, const char *name, const char *value, const char *help);
+
+/* Refuses --fault without --sim. */
+bool cli_check_faults(const struct cli_state *state);
+
 /* Reads a management key, and wipes @text so that it shows in neither a message nor the list of processes. */
 bool cli_parse_key(const char *what, char *text, uint64_t *ret);
 

@@ -1,0 +1,161 @@
+netdisc(1)
+
+# NAME
+
+netdisc - discover, compare and watch InfiniBand fabrics
+
+# SYNOPSIS
+
+*netdisc* _COMMAND_ [_OPTION_...] [_ARGUMENT_...]
+
+*netdisc help* [_COMMAND_]
+
+*netdisc --version*
+
+# DESCRIPTION
+
+*netdisc* reads a fabric by directed routes or from the subnet administrator,
+and works on what it has read. It never changes a fabric. A part that did not
+answer is reported as unknown, never as down.
+
+Results go to standard output in a stable order, whatever the locale. Messages
+go to standard error, and so does progress if that is a terminal. Of each kind
+of problem, 10 are shown on a terminal and 500 elsewhere, and the rest are
+counted.
+
+# COMMANDS
+
+Each has a page of its own, such as *netdisc-discover*(1).
+
+*discover*
+	Scan the fabric, or a part of it.
+
+*show*
+	Print a saved fabric, or convert it.
+
+*diff*
+	Name what has changed between two fabrics.
+
+*merge*, *splice*, *cut*
+	Join fabrics, fold in a partial rescan, or keep one node's surroundings.
+
+*route*
+	Find a shortest directed route.
+
+*path*, *query*
+	Ask for PathRecords, or for any attribute or record.
+
+*check*
+	Look for degraded links and other faults.
+
+*watch*, *history*
+	Record changes as they happen, and look back at them.
+
+# OPTIONS
+
+*-h*, *--help*
+	Show the commands, or after a command its options and an example.
+
+*-V*, *--version*
+	Show the version.
+
+*--node-name-map* _FILE_
+	Show and accept the names in _FILE_, which has lines of *0x*_GUID_ *"*_name_*"*.
+
+## Commands that use the fabric
+
+*-C*, *--device* _DEVICE_
+	The local adapter. With *--sim*, the _NODE_ to start from.
+
+*-P*, *--port* _PORT_
+	Its port. The default is the first active InfiniBand port, or else the
+	first that has a link.
+
+*--timeout* _TIME_
+	How long a request waits for its answer, all repeats together: a number
+	of milliseconds, or a time such as *500ms* or *4s*. The default is 4s.
+
+*--window* _N_
+	The most requests outstanding, from 1 to 1024. By default it adapts.
+
+*--m-key* _KEY_, *--sm-key* _KEY_
+	The M_Key for SMPs and the SM_Key for the subnet administrator, in decimal
+	or after *0x*. Keys are never printed, and are wiped from the process's
+	arguments once they have been read.
+
+*--sim* _FABRIC_
+	Use a simulated fabric: a file in any format that can be read, or one of
+	*fattree:*_RADIX_*:*_LEVELS_[*:*_PODS_], *chain:*_N_ and
+	*random:*_SWITCHES_*:*_HOSTS_*:*_SEED_. Without this, a missing adapter is
+	an error.
+
+*--fault* _FAULT_
+	Change the simulated fabric, as in *'dead leaf01'*, *'unplug leaf01:1'* or
+	*'loss 0.01'*. May be repeated.
+
+## Commands that write a fabric
+
+*--format* _FORMAT_
+	*text* (that of ibnetdiscover, and the default), *ports*, *json*,
+	*snapshot*, *cache* or *dot*. The binary *snapshot* and *cache* are not
+	written to a terminal. Input is recognised by its content, and *-* is
+	standard input.
+
+*-o*, *--output* _FILE_
+	Replace _FILE_ once the result is complete. Without *--format*, the endings
+	*.json*, *.snap*, *.snapshot*, *.cache*, *.dot* and *.ports* choose the format.
+
+# NODES
+
+Wherever a _NODE_ is asked for, any of these will do.
+
+[[ GUID of a node or port
+:[ 0x2c90300001234, 0002c90300001234, H-0002c90300001234, 0002:c903:0000:1234
+|  GID
+:  fe80::2:c903:0:1235
+|  LID, in decimal
+:  17
+|  Directed route
+:  0,1,19
+|  Description or mapped name
+:  "gpu041 mlx5_2"
+|  Host name
+:  gpu041
+
+A name that fits several nodes, such as that of a host with several adapters,
+is refused with a list of them.
+
+# EXIT STATUS
+
+*0*
+	Complete, with nothing to report.
+
+*1*
+	Changes, findings or no path.
+
+*2*
+	Could not run: usage, input, device, or a write that failed.
+
+*3*
+	Nothing to report, but part of the fabric did not answer.
+
+SIGINT and SIGTERM end a command by that signal, and leave an existing output
+file as it was. For *watch* they are the normal end.
+
+# FILES
+
+_/etc/rdma/ib-node-name-map_
+	The default name map, used if it exists.
+
+# EXAMPLE
+
+This needs no hardware.
+
+```
+netdisc discover --sim fattree:8:2 -o before.snap
+netdisc diff before.snap --sim fattree:8:2 --fault 'unplug leaf01:1'
+```
+
+# SEE ALSO
+
+*netdisc-ibnetdiscover*(1), *opensm*(8)
