@@ -1,0 +1,1 @@
+netdisc_sources += files('assembly.c', 'sa-scan.c')

@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Fetches the SA's tables, one at a time so that only one is ever in memory. */
+#include "sa-scan.h"
+
+#include "assembly.h"
+
+#include <errno.h>
+#include <glib.h>
+
+/* A full subnet's PortInfoRecords are some 100,000 MADs, and the timeout must cover them all. */
+enum { TABLE_PATIENCE = 8, MAX_TIMEOUT_MS = 60 * 60 * 1000 };
+
+static const struct table {
+	const char *name;
+	uint16_t attribute;
+	size_t record_size;
+	void (*passes[2])(struct assembly *assembly, const void *record);
+} tables[] = {
+	{ "NodeRecord", MADFSM_ATTR_NODE_RECORD, sizeof(struct madfsm_node_record), { assembly_add_node } },
+	{ "SwitchInfoRecord",
+	  MADFSM_ATTR_SWITCH_INFO_RECORD,
+	  sizeof(struct madfsm_switch_info_record),
+	  { assembly_add_switch } },
+	{ "PortInfoRecord",
+	  MADFSM_ATTR_PORT_INFO_RECORD,
+	  sizeof(struct madfsm_port_info_record),
+	  { assembly_add_end_port, assembly_add_switch_port } },
+	{ "LinkRecord", MADFSM_ATTR_LINK_RECORD, sizeof(struct madfsm_link_record), { assembly_add_link } },
+};
+
+struct sa_scan {
+	struct madfsm_engine *engine;
+	unsigned request_flags;
+	netdisc_scan_fn callback;
+	void *data;
+	madfsm_handle request;
+	const struct table *table; /* the one being fetched */
+	struct assembly *assembly;
+};
+
+static void finish(struct sa_scan *scan, int error, const struct netdisc_fabric *fabric,
+		   const struct madfsm_error *cause)
+{
+	assembly_free(scan->assembly);
+	scan->callback(error, fabric, cause, scan->data);
+	g_free(scan);
+}
+
+static void deliver(struct sa_scan *scan)
+{
+	struct madfsm_local_port local;
+	struct netdisc_fabric *fabric = NULL;
+	struct madfsm_error cause;
+	int r = madfsm_engine_get_port(scan->engine, &local);
+
+	if (r < 0)
+		madfsm_error_set(&cause, r, "cannot read the local port: %s", g_strerror(-r));
+	else
+		r = assembly_finish(scan->assembly, &local, &fabric, &cause);
+	finish(scan, r, fabric, r < 0 ? &cause : NULL);
+	netdisc_fabric_unref(fabric);
+}
+
+static void on_table(const struct madfsm_reply *reply, void *data);
+
+static void fetch_table(struct sa_scan *scan)
+{
+	uint64_t timeout_ms =
+		madfsm_engine_get_option(scan->engine, MADFSM_OPTION_TIMEOUT_MS) * TABLE_PATIENCE;
+	struct madfsm_port_info_record_query true_speeds = { 0 };
+	struct madfsm_error cause;
+	struct madfsm_request request = {
+		.mgmt_class = MADFSM_CLASS_SA,
+		.method = MADFSM_METHOD_GET_TABLE,
+		.attribute = scan->table->attribute,
+		.flags = scan->request_flags,
+		.timeout_ms = (unsigned)MIN(timeout_ms, MAX_TIMEOUT_MS),
+	};
+
+	if (request.attribute == MADFSM_ATTR_PORT_INFO_RECORD) {
+		madfsm_port_info_record_query_set_options(&true_speeds,
+							  MADFSM_PORT_INFO_OPTION_EXTENDED_SPEEDS);
+		request.data = &true_speeds.record;
+		request.size = sizeof true_speeds.record;
+		request.component_mask = true_speeds.mask;
+	}
+
+	int r = madfsm_engine_post(scan->engine, &request, on_table, scan, &scan->request);
+	if (r < 0)
+		finish(scan, madfsm_error_set(&cause, r, "cannot ask the SA: %s", g_strerror(-r)), NULL,
+		       &cause);
+}
+
+static void fail_table(struct sa_scan *scan, const struct madfsm_reply *reply, int error)
+{
+	struct madfsm_error cause;
+
+	if (madfsm_reply_check(reply, &cause) < 0)
+		madfsm_error_set(&cause, error, "cannot read the SA's %s table: %s", scan->table->name,
+				 cause.message);
+	else
+		madfsm_error_set(
+			&cause, error,
+			"the SA's %s table was cut short, as happens without RMPP; scan by directed routes",
+			scan->table->name);
+	finish(scan, error, NULL, &cause);
+}
+
+static void on_table(const struct madfsm_reply *reply, void *data)
+{
+	struct sa_scan *scan = data;
+	const struct table *table = scan->table;
+	int count = madfsm_reply_count_records(reply, table->record_size);
+
+	if (count < 0) {
+		fail_table(scan, reply, count);
+		return;
+	}
+	for (size_t pass = 0; pass < G_N_ELEMENTS(table->passes) && table->passes[pass]; pass++)
+		for (int i = 0; i < count; i++)
+			table->passes[pass](scan->assembly, madfsm_reply_get_record(reply, i));
+	if (++scan->table == tables + G_N_ELEMENTS(tables))
+		deliver(scan);
+	else
+		fetch_table(scan);
+}
+
+/* A small question goes first, so that a missing manager is noticed without a table's long patience. */
+static void on_greeting(const struct madfsm_reply *reply, void *data)
+{
+	struct madfsm_error cause;
+
+	if (madfsm_reply_get_error(reply) < 0)
+		finish(data, madfsm_reply_check(reply, &cause), NULL, &cause);
+	else
+		fetch_table(data);
+}
+
+int sa_scan_start(struct madfsm_engine *engine, unsigned request_flags, netdisc_scan_fn callback, void *data,
+		  struct sa_scan **ret)
+{
+	const struct madfsm_request greeting = {
+		.mgmt_class = MADFSM_CLASS_SA,
+		.attribute = MADFSM_ATTR_CLASS_PORT_INFO,
+		.flags = request_flags,
+	};
+	struct sa_scan *scan = g_new(struct sa_scan, 1);
+
+	*scan = (struct sa_scan){ engine, request_flags, callback, data, .table = tables };
+
+	int r = madfsm_engine_post(engine, &greeting, on_greeting, scan, &scan->request);
+	if (r < 0) {
+		g_free(scan);
+		return r;
+	}
+	scan->assembly = assembly_new();
+	if (ret)
+		*ret = scan;
+	return 0;
+}
+
+void sa_scan_cancel(struct sa_scan *scan)
+{
+	madfsm_engine_cancel(scan->engine, scan->request);
+}
