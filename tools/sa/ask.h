@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Blocking questions to a node or to the SA, with their failures in words. */
+#pragma once
+
+#include "records.h"
+
+/* An engine for GMPs alone, and its port. Tells the user why if it returns NULL. */
+struct madfsm_engine *open_gsi(struct cli *cli, struct madfsm_local_port *ret_port);
+
+union attribute {
+	uint8_t wire[MADFSM_MAD_SIZE];
+	struct madfsm_node_info node_info;
+};
+
+/* Fails as madfsm_reply_check() does. What lies beyond the class's data is left zero. */
+int ask_attribute(struct madfsm_engine *engine, const struct madfsm_request *request, union attribute *ret,
+		  struct madfsm_error *error);
+
+/*
+ * Adds the SA's answer to @records, and returns 0 or a negative errno. A table that was cut short is
+ * -EBADMSG. The class is set here.
+ */
+int sa_fetch(struct madfsm_engine *engine, struct madfsm_request request, struct records *records,
+	     struct madfsm_error *error);
+
+/* Tells the user why the SA gave no result and what to try, and returns STATUS_FAILED. */
+enum cli_status sa_fail(int result, const struct madfsm_error *error);

@@ -1,0 +1,186 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Finds ports in the SA's NodeRecords, and sends SMPs only where those will not do. */
+#include "locate.h"
+
+#include <madfsm/umad.h>
+#include <netdisc/builder.h>
+
+#include <errno.h>
+
+void locator_clear(struct locator *locator)
+{
+	g_clear_pointer(&locator->nodes, netdisc_fabric_unref);
+	g_clear_pointer(&locator->ports, g_array_unref);
+}
+
+static struct end_port end_port_of(const struct madfsm_node_record *record)
+{
+	const struct madfsm_node_info *info = madfsm_node_record_get_node_info(record);
+	const bool is_switch = madfsm_node_info_get_node_type(info) == MADFSM_NODE_TYPE_SWITCH;
+
+	return (struct end_port){
+		.guid = madfsm_node_info_get_port_guid(info),
+		.lid = madfsm_node_record_get_lid(record),
+		.number = is_switch ? 0 : madfsm_node_info_get_local_port_num(info),
+		.n_ports = madfsm_node_info_get_num_ports(info),
+	};
+}
+
+static int fetch_nodes(struct madfsm_engine *engine, const struct madfsm_node_record_query *wanted,
+		       struct records *records, struct madfsm_error *error)
+{
+	const struct madfsm_request request = {
+		.method = MADFSM_METHOD_GET_TABLE,
+		.attribute = MADFSM_ATTR_NODE_RECORD,
+		.data = &wanted->record,
+		.size = sizeof wanted->record,
+		.component_mask = wanted->mask,
+	};
+
+	return sa_fetch(engine, request, records, error);
+}
+
+/* ---- By name ---- */
+
+static void add_node(struct netdisc_builder *builder, const struct madfsm_node_record *record)
+{
+	const struct madfsm_node_info *info = madfsm_node_record_get_node_info(record);
+	const struct end_port end = end_port_of(record);
+	const uint64_t guid = madfsm_node_info_get_node_guid(info);
+	struct netdisc_node *node = netdisc_builder_edit_node(builder, guid);
+
+	if (!node && netdisc_builder_add_node(builder, guid, madfsm_node_info_get_node_type(info),
+					      end.n_ports, &node) < 0)
+		return;
+	netdisc_node_set_description(node, madfsm_node_record_get_node_description(record),
+				     sizeof(struct madfsm_node_description));
+
+	struct netdisc_port *port = netdisc_node_edit_port(node, end.number);
+	if (port) {
+		netdisc_port_set_guid(port, end.guid);
+		netdisc_port_set_lid(port, end.lid);
+	}
+}
+
+static Fabric *make_fabric(struct cli *cli, const struct records *records)
+{
+	struct netdisc_builder *builder = netdisc_builder_new(NULL);
+
+	for (unsigned i = 0; i < records->wires->len; i++)
+		add_node(builder, &g_array_index(records->wires, struct madfsm_node_record, i));
+
+	g_autoptr(Fabric) fabric = netdisc_builder_finish(builder);
+	return cli_apply_names(cli, fabric);
+}
+
+static enum cli_status take_node(struct locator *locator, const char *text)
+{
+	const struct netdisc_node *node = locator->nodes ? cli_find_node(locator->nodes, text) : NULL;
+
+	if (!node)
+		return STATUS_FAILED;
+
+	const unsigned n_ports = netdisc_node_count_ports(node);
+	const bool is_switch = netdisc_node_get_type(node) == NETDISC_NODE_SWITCH;
+	for (unsigned number = !is_switch; number <= (is_switch ? 0 : n_ports); number++) {
+		const struct netdisc_port *port = netdisc_node_get_port(node, number);
+		const int lid = netdisc_port_get_lid(port);
+		struct end_port end = { 0, (uint16_t)lid, (uint8_t)number, (uint8_t)n_ports };
+
+		if (lid > 0 && netdisc_port_get_guid(port, &end.guid) == 0)
+			g_array_append_val(locator->ports, end);
+	}
+	if (!locator->ports->len)
+		cli_warn("%s has no port with a LID", netdisc_node_get_name(node));
+	return locator->ports->len ? STATUS_CLEAN : STATUS_FINDINGS;
+}
+
+/* After the SA has failed to list nodes. */
+static enum cli_status find_by_scan(struct locator *locator, const char *text, int result,
+				    const struct madfsm_error *error)
+{
+	if (result != -EBADMSG && result != -EREMOTEIO)
+		return sa_fail(result, error);
+	if (!locator->nodes) {
+		cli_warn("the SA did not give a whole table of nodes, so '%s' is sought by a scan", text);
+		locator->nodes = cli_scan(locator->cli, NULL);
+	}
+	return take_node(locator, text);
+}
+
+static enum cli_status find_name(struct locator *locator, struct madfsm_engine *engine, const char *text)
+{
+	if (!locator->nodes) {
+		g_auto(Records) records = records_make(madfsm_node_record_layout());
+		struct madfsm_error error;
+		int r = fetch_nodes(engine, &(struct madfsm_node_record_query){ 0 }, &records, &error);
+
+		if (r < 0)
+			return find_by_scan(locator, text, r, &error);
+		locator->nodes = make_fabric(locator->cli, &records);
+	}
+	return take_node(locator, text);
+}
+
+/* ---- By address ---- */
+
+static enum cli_status find_address(struct locator *locator, struct madfsm_engine *engine, const char *text,
+				    const struct node_spec *spec)
+{
+	g_auto(Records) records = records_make(madfsm_node_record_layout());
+	struct madfsm_node_record_query by_port = { 0 }, by_node = { 0 };
+	struct madfsm_error error;
+
+	if (spec->kind == SPEC_LID)
+		madfsm_node_record_query_set_lid(&by_port, spec->lid);
+	else
+		madfsm_node_record_query_set_port_guid(&by_port, spec->guid);
+	madfsm_node_record_query_set_node_guid(&by_node, spec->guid);
+
+	int r = fetch_nodes(engine, &by_port, &records, &error);
+	if (r == 0 && !records.wires->len && spec->kind == SPEC_GUID)
+		r = fetch_nodes(engine, &by_node, &records, &error);
+	if (r < 0)
+		return find_by_scan(locator, text, r, &error);
+	for (unsigned i = 0; i < records.wires->len; i++) {
+		struct end_port end =
+			end_port_of(&g_array_index(records.wires, struct madfsm_node_record, i));
+
+		g_array_append_val(locator->ports, end);
+	}
+	if (!locator->ports->len)
+		cli_warn("the subnet manager knows no node or port at %s", text);
+	return locator->ports->len ? STATUS_CLEAN : STATUS_FINDINGS;
+}
+
+static bool follow_route(struct madfsm_engine *engine, const char *text, struct node_spec *spec)
+{
+	const struct madfsm_request request = {
+		.mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
+		.attribute = MADFSM_ATTR_NODE_INFO,
+		.route = &spec->route,
+	};
+	union attribute answer;
+	struct madfsm_error error;
+
+	if (ask_attribute(engine, &request, &answer, &error) < 0) {
+		cli_warn("directed route %s: %s", text, error.message);
+		return false;
+	}
+	spec->guid = madfsm_node_info_get_port_guid(&answer.node_info);
+	return true;
+}
+
+enum cli_status locator_find(struct locator *locator, const char *text)
+{
+	struct node_spec spec = cli_parse_node(text);
+	struct madfsm_engine *engine =
+		cli_open(locator->cli, spec.kind == SPEC_ROUTE ? 0 : MADFSM_UMAD_NO_SMP);
+
+	g_clear_pointer(&locator->ports, g_array_unref);
+	locator->ports = g_array_new(FALSE, FALSE, sizeof(struct end_port));
+	if (!engine || (spec.kind == SPEC_ROUTE && !follow_route(engine, text, &spec)))
+		return STATUS_FAILED;
+	return spec.kind == SPEC_NAME ? find_name(locator, engine, text)
+				      : find_address(locator, engine, text, &spec);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The ports that a NODE stands for. */
+#pragma once
+
+#include "ask.h"
+
+struct end_port {
+	uint64_t guid;
+	uint16_t lid;
+	uint8_t number;  /* 0 for a switch */
+	uint8_t n_ports; /* of its node */
+};
+
+struct locator {
+	struct cli *cli;
+	Fabric *nodes; /* kept from the first name that was looked up */
+	GArray *ports; /* of struct end_port: the latest result */
+};
+
+void locator_clear(struct locator *locator);
+
+typedef struct locator Locator;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Locator, locator_clear)
+
+/*
+ * Finds at least one port, or tells the user why not: STATUS_FINDINGS if the SA does not know the address.
+ * This may replace the engine that cli_open() gave.
+ */
+enum cli_status locator_find(struct locator *locator, const char *text);

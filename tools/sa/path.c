@@ -1,0 +1,205 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* netdisc path: the SA's paths between two nodes. */
+#include "filter.h"
+#include "locate.h"
+
+#include <madfsm/path.h>
+#include <madfsm/umad.h>
+
+#include <errno.h>
+
+static char *format, *service_id, *p_key, *sl, *qos_class, *mtu, *rate, *lifetime, *max_paths;
+static gboolean reversible, get_multi;
+
+static const GOptionEntry options[] = {
+	{ "format", 0, 0, G_OPTION_ARG_STRING, &format, "text (the default) or json", "FORMAT" },
+	{ "service-id", 0, 0, G_OPTION_ARG_STRING, &service_id, "Paths for this service", "ID" },
+	{ "p-key", 0, 0, G_OPTION_ARG_STRING, &p_key, "Paths in this partition", "KEY" },
+	{ "sl", 0, 0, G_OPTION_ARG_STRING, &sl, "Paths on this service level", "N" },
+	{ "qos-class", 0, 0, G_OPTION_ARG_STRING, &qos_class, "Paths of this QoS class", "N" },
+	{ "mtu", 0, 0, G_OPTION_ARG_STRING, &mtu, "In bytes: 2048, '>1024', '<4096' or best", "MTU" },
+	{ "rate", 0, 0, G_OPTION_ARG_STRING, &rate, "In Gb/s: 200, '>100', '<400' or best", "RATE" },
+	{ "lifetime", 0, 0, G_OPTION_ARG_STRING, &lifetime, "For 4.096 us * 2^N: 18, '>14', '<20' or best",
+	  "N" },
+	{ "reversible", 0, 0, G_OPTION_ARG_NONE, &reversible, "Only paths that also work backwards", NULL },
+	{ "max-paths", 0, 0, G_OPTION_ARG_STRING, &max_paths, "Only the best N paths, up to 127", "N" },
+	{ "get-multi", 0, 0, G_OPTION_ARG_NONE, &get_multi, "Ask by one MultiPathRecord", NULL },
+	{ 0 },
+};
+
+static bool read_selectors(struct madfsm_path_record_query *match)
+{
+	const struct {
+		const char *option, *field, *value;
+	} selectors[] = {
+		{ "--service-id", "ServiceID", service_id },
+		{ "--p-key", "P_Key", p_key },
+		{ "--sl", "SL", sl },
+		{ "--qos-class", "QoSClass", qos_class },
+		{ "--mtu", "MTU", mtu },
+		{ "--rate", "Rate", rate },
+		{ "--lifetime", "PacketLifeTime", lifetime },
+		{ "--reversible", "Reversible", reversible ? "1" : NULL },
+	};
+	g_auto(Filter) filter = filter_make(madfsm_path_record_layout());
+	uint64_t limit = 0;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(selectors); i++)
+		if (selectors[i].value &&
+		    !filter_add(&filter, selectors[i].option, selectors[i].field, selectors[i].value))
+			return false;
+	if (max_paths && !cli_parse_number("--max-paths", max_paths, 1, INT8_MAX, &limit))
+		return false;
+	memcpy(&match->record, filter.wire, sizeof match->record);
+	match->mask = filter.mask;
+	if (limit)
+		madfsm_path_record_query_set_numb_path(match, (uint8_t)limit);
+	return true;
+}
+
+/* A GID needs no lookup, and may be another subnet's. */
+static enum cli_status find_ends(struct locator *locator, const char *text, GArray *ends)
+{
+	const struct node_spec spec = cli_parse_node(text);
+
+	if (spec.kind == SPEC_GID || (spec.kind == SPEC_LID && !get_multi)) {
+		g_array_append_vals(ends, &(struct madfsm_endpoint){ .gid = spec.gid, .lid = spec.lid }, 1);
+		return STATUS_CLEAN;
+	}
+
+	const enum cli_status status = locator_find(locator, text);
+	for (unsigned i = 0; i < locator->ports->len; i++) {
+		struct madfsm_endpoint end = {
+			.guid = g_array_index(locator->ports, struct end_port, i).guid
+		};
+
+		g_array_append_val(ends, end);
+	}
+	return status;
+}
+
+static enum cli_status ask_paths(struct cli *cli, const struct madfsm_path_request *request,
+				 struct records *records)
+{
+	struct madfsm_engine *engine = cli_open(cli, MADFSM_UMAD_NO_SMP);
+	g_autofree struct madfsm_path_record *paths = NULL;
+	struct madfsm_error error;
+
+	if (!engine)
+		return STATUS_FAILED;
+
+	const int count = madfsm_path_query_run(engine, request, &paths, &error);
+	if (count == -ENOENT) {
+		cli_warn("no path from %s to %s: %s", cli->n_arguments > 1 ? cli->arguments[0] : "this port",
+			 cli->arguments[cli->n_arguments - 1], error.message);
+		return STATUS_FINDINGS;
+	}
+	for (int i = 0; i < count; i++)
+		records_add(records, &paths[i], 0);
+	return count < 0 ? sa_fail(count, &error) : STATUS_CLEAN;
+}
+
+static enum cli_status find_paths(struct cli *cli, struct madfsm_path_request *request,
+				  struct records *records)
+{
+	g_autoptr(GArray) from = g_array_new(FALSE, FALSE, sizeof(struct madfsm_endpoint));
+	g_autoptr(GArray) to = g_array_new(FALSE, FALSE, sizeof(struct madfsm_endpoint));
+	g_auto(Locator) locator = { .cli = cli };
+	enum cli_status status = STATUS_CLEAN;
+
+	if (cli->n_arguments > 1)
+		status = find_ends(&locator, cli->arguments[0], from);
+	if (status == STATUS_CLEAN)
+		status = find_ends(&locator, cli->arguments[cli->n_arguments - 1], to);
+	if (status != STATUS_CLEAN)
+		return status;
+	request->sources = from->len ? (const void *)from->data : NULL;
+	request->n_sources = from->len;
+	request->destinations = (const void *)to->data;
+	request->n_destinations = to->len;
+	return ask_paths(cli, request, records);
+}
+
+/* ---- The table ---- */
+
+static const char *const columns[] = { "SGID", "SLID", "DGID",           "DLID",       "SL",        "P_Key",
+				       "MTU",  "Rate", "PacketLifeTime", "Reversible", "Preference" };
+
+static void format_lifetime(unsigned exponent, char text[MADFSM_FIELD_TEXT_SIZE])
+{
+	const double us = 4.096 * (double)(1ULL << exponent);
+
+	if (us < 1e3)
+		snprintf(text, MADFSM_FIELD_TEXT_SIZE, "%.3g us", us);
+	else if (us < 1e6)
+		snprintf(text, MADFSM_FIELD_TEXT_SIZE, "%.3g ms", us / 1e3);
+	else
+		snprintf(text, MADFSM_FIELD_TEXT_SIZE, "%.*f s", us < 1e8 ? 2 : 0, us / 1e6);
+}
+
+/* Row 0 is the heading. */
+static const char *cell(const struct records *records, unsigned row, const char *column,
+			char text[MADFSM_FIELD_TEXT_SIZE])
+{
+	if (!row)
+		return column;
+
+	const struct madfsm_path_record *path =
+		&g_array_index(records->wires, struct madfsm_path_record, row - 1);
+	if (!strcmp(column, "Reversible"))
+		return madfsm_path_record_get_reversible(path) ? "yes" : "no";
+	if (!strcmp(column, "PacketLifeTime"))
+		format_lifetime(madfsm_path_record_get_packet_life_time(path), text);
+	else
+		madfsm_field_format(madfsm_layout_find_field(records->layout, column), path, 0, text);
+	return text;
+}
+
+static void print_table(const struct records *records)
+{
+	const size_t last = G_N_ELEMENTS(columns) - 1;
+	size_t widths[G_N_ELEMENTS(columns)] = { 0 };
+	char text[MADFSM_FIELD_TEXT_SIZE];
+
+	for (unsigned row = 0; row <= records->wires->len; row++)
+		for (size_t i = 0; i < last; i++)
+			widths[i] = MAX(widths[i], strlen(cell(records, row, columns[i], text)));
+	for (unsigned row = 0; row <= records->wires->len; row++)
+		for (size_t i = 0; i <= last; i++)
+			printf("%-*s%s", (int)widths[i], cell(records, row, columns[i], text),
+			       i < last ? "  " : "\n");
+}
+
+static enum cli_status run(struct cli *cli)
+{
+	struct madfsm_path_request request = { .flags = get_multi ? MADFSM_PATH_GET_MULTI : 0 };
+	g_auto(Records) records = records_make(madfsm_path_record_layout());
+	bool json;
+
+	if (!records_parse_format(format, &json) || !read_selectors(&request.match))
+		return STATUS_FAILED;
+
+	const enum cli_status status = find_paths(cli, &request, &records);
+	if (json && status != STATUS_FAILED)
+		records_print_json(&records, "paths");
+	else if (status == STATUS_CLEAN)
+		print_table(&records);
+	return status;
+}
+
+const struct command command_path = {
+	.name = "path",
+	.arguments = "[FROM] TO",
+	.summary = "Ask the subnet manager for the paths between two nodes",
+	.help = "FROM and TO are host names, descriptions, GUIDs, GIDs, LIDs or directed routes. FROM is this\n"
+		"port unless given. The best path comes first. The exit status is 1 if there is no path, and 2 if\n"
+		"there is no subnet manager.\n"
+		"\n"
+		"Example:\n"
+		"  netdisc path --sim fattree:8:2 node00017 --mtu '>1024'",
+	.min_arguments = 1,
+	.max_arguments = 2,
+	.groups = CLI_LIVE | CLI_NAMES,
+	.options = options,
+	.run = run,
+};

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A list of attributes of one layout, and its printing. */
+#pragma once
+
+#include "cli.h"
+
+#include <madfsm/layout.h>
+
+struct records {
+	const struct madfsm_layout *layout;
+	GArray *wires;
+	const char *place; /* "port" or "block" if the request chose one, else NULL */
+	GArray *places;    /* of uint32_t, one for each record */
+	bool show_keys;
+};
+
+struct records records_make(const struct madfsm_layout *layout);
+void records_clear(struct records *records);
+
+typedef struct records Records;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Records, records_clear)
+
+void records_add(struct records *records, const void *wire, uint32_t place);
+const void *records_get(const struct records *records, size_t index);
+
+/* Reads --format. */
+bool records_parse_format(const char *text, bool *ret_json);
+
+void records_print_text(const struct records *records);
+
+/* As an object that has them under @key. */
+void records_print_json(const struct records *records, const char *key);
