@@ -57,7 +57,6 @@ foreach family : ['madfsm', 'netdisc']
     },
   }
 endforeach
-library_version = '0.1.0'
 
 subdir('codegen')
 subdir('libmadfsm')

@@ -3,8 +3,26 @@ if not scdoc.found()
   subdir_done()
 endif
 
-pages = []
+pages = [
+  'netdisc',
+  'netdisc-check',
+  'netdisc-cut',
+  'netdisc-diff',
+  'netdisc-discover',
+  'netdisc-history',
+  'netdisc-ibnetdiscover',
+  'netdisc-merge',
+  'netdisc-path',
+  'netdisc-query',
+  'netdisc-route',
+  'netdisc-show',
+  'netdisc-splice',
+  'netdisc-watch',
+]
 foreach page : pages
+  if not import('fs').exists(page + '.1.scd')
+    continue
+  endif
   custom_target(
     input: page + '.1.scd',
     output: page + '.1',
