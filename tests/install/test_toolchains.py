@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from harness import ROOT
+from harness import ROOT, Ibsim, node_records, write_fattree
 from installed import run
 
 
@@ -23,9 +23,11 @@ def test_the_newest_rdma_core_works(tmp_path):
     run("meson", "compile", "-C", build)
     library = build / "libmadfsm" / "libmadfsm.so"
     assert f"{rdma}/lib/libibumad.so" in run("ldd", library)
-    assert "umad_open_smi_port" in run("nm", "--dynamic", library)
+    assert "umad_get_smi_gsi_pairs" in run("nm", "--dynamic", library)
     # Its libibmad knows XDR's fields, which Debian's does not.
     run("meson", "test", "-C", build, "--suite", "codegen", "--suite", "sa")
+    with Ibsim(build, write_fattree(tmp_path, 8, 2)) as sim:
+        assert node_records(sim.run("netdisc", "discover").stdout) == node_records(sim.run("ibnetdiscover").stdout)
 
 
 @pytest.mark.parametrize("kind", ["shared", "static"])
