@@ -1,10 +1,7 @@
 subdir('common')
 
-command_sources = files('main.c')
+command_sources = files('discover.c', 'main.c', 'subnets.c')
 command_deps = [cli_dep]
-if import('fs').exists('discover.c')
-  command_sources += files('discover.c')
-endif
 subdir('fabric')
 subdir('sa')
 subdir('monitor')

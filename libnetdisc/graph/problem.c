@@ -12,7 +12,7 @@ static const struct {
 	[NETDISC_PROBLEM_NO_ANSWER] = { "no-answer", "no answer", true },
 	[NETDISC_PROBLEM_BAD_REPLY] = { "bad-reply", "a refusal or an impossible answer", true },
 	[NETDISC_PROBLEM_LOSSY_LINK] = { "lossy-link",
-					 "the link loses management packets, so the scan went another way",
+					 "the link loses management packets",
 					 false },
 	[NETDISC_PROBLEM_DUPLICATE_GUID] = { "duplicate-guid",
 					     "leads to a second node with the duplicate GUID", true },

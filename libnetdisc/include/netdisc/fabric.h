@@ -148,7 +148,7 @@ enum netdisc_problem_kind {
 	NETDISC_PROBLEM_NO_ANSWER,       /* the node did not answer for one attribute */
 	NETDISC_PROBLEM_BAD_REPLY, /* the node, or for NodeInfo the port's far end, refused or talked nonsense
 				    */
-	NETDISC_PROBLEM_LOSSY_LINK, /* the port's link loses SMPs; what lies behind was reached another way */
+	NETDISC_PROBLEM_LOSSY_LINK, /* the port's link loses SMPs, and was avoided if possible */
 	NETDISC_PROBLEM_DUPLICATE_GUID, /* the port leads to a second node with other_guid */
 	NETDISC_PROBLEM_UNSTABLE,       /* the port or node kept changing during the scan */
 	NETDISC_PROBLEM_TOO_FAR,        /* the port's far end is more than MADFSM_MAX_HOPS away */

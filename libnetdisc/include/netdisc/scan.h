@@ -40,7 +40,7 @@ struct netdisc_scan_options {
 	const uint64_t *from;
 	const struct madfsm_route *from_route;
 	const struct netdisc_fabric *earlier;
-	size_t max_nodes;             /* default, and at most: NETDISC_MAX_NODES */
+	size_t max_nodes;             /* of a scan by directed routes; default: 65536, at most NETDISC_MAX_NODES */
 	netdisc_progress_fn progress; /* called now and then with the scan's data; it may cancel */
 	uint64_t reserved[4];
 };

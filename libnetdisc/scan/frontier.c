@@ -1,0 +1,252 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Chooses the next switch to read or port to probe, whenever the engine has room.
+ *
+ * The engine cannot pace probes by their target, since nobody knows yet where they lead. So that they do not
+ * pile up on one node, a few switches probe at a time, each in an order of its own; only so many probes may
+ * be unanswered; and a slow switch gets to probe its own links before its neighbours do.
+ */
+#include "survey.h"
+
+enum {
+	PROBING_SWITCHES = 4,
+	LEAST_OLD_US = 2000,
+	LEAST_SLOW_US = 10000,
+	FIRST_OLD_PROBES = 4,
+	OLD_PROBES_DOUBLE_US =
+		60000, /* by which a silence looks less like one slow node and more like damage */
+	MOST_DOUBLINGS = 16,
+	RETRY_MS = 10,
+	URGENT_QUERIES = 32,
+};
+
+/* Goes round all ports in steps of about 3/8, as neighbouring ports often lead to one neighbour. */
+struct end *site_next_end(struct site *site)
+{
+	if (!site->stride) {
+		for (site->stride = (uint8_t)(site->n_ports * 3 / 8 + 1);; site->stride++) {
+			unsigned a = site->n_ports, b = site->stride;
+
+			for (unsigned rest; b; a = b, b = rest)
+				rest = a % b;
+			if (a == 1)
+				break;
+		}
+	}
+	site->cursor = (uint8_t)((site->cursor + site->stride) % site->n_ports);
+	return &site->ends[site->cursor + 1];
+}
+
+/* Whether the survey is to go on through this end. Only switches forward, and the local adapter by its own
+ * port. */
+bool end_is_in_scope(const struct survey *survey, const struct end *end)
+{
+	const struct site *site = end->site;
+
+	if (!site->way_in && end->number && end->number == survey->centre_port)
+		return true;
+	if (!end->number || site->distance >= survey->plan.max_distance)
+		return false;
+	return site_is_switch(site) ||
+	       (!site->way_in && !survey->root_route.hops && end->number == survey->root_port);
+}
+
+bool end_wants_probe(const struct survey *survey, const struct end *end)
+{
+	return !end->peer && end_outcome(end, END_PEER) == UNASKED && end_is_up(end) &&
+	       end_is_in_scope(survey, end);
+}
+
+static void enqueue(struct site *site, GQueue *queue)
+{
+	if (site->queue)
+		g_queue_unlink(site->queue, &site->turn);
+	site->queue = queue;
+	if (queue)
+		g_queue_push_tail_link(queue, &site->turn);
+}
+
+void frontier_add_unread(struct survey *survey, struct site *site)
+{
+	enqueue(site, &survey->frontier.to_read);
+}
+
+void frontier_add_probes(struct survey *survey, struct site *site)
+{
+	struct frontier *frontier = &survey->frontier;
+	GQueue *queue = site->slow || site->near_slow
+				? &frontier->to_probe_first
+				: &frontier->to_probe[MIN(site->distance, MADFSM_MAX_HOPS)];
+
+	if (site->queue != queue && site->queue != &frontier->to_read &&
+	    (site_is_switch(site) || !site->way_in))
+		enqueue(site, queue);
+}
+
+void frontier_note_link(struct survey *survey, struct site *a, struct site *b)
+{
+	struct site *neighbour = a->slow ? b : b->slow ? a : NULL;
+
+	if (neighbour && !neighbour->near_slow) {
+		neighbour->near_slow = true;
+		if (neighbour->queue)
+			frontier_add_probes(survey, neighbour);
+	}
+}
+
+/* Returns whether an answer to a probe was slow. */
+bool frontier_note_latency(struct frontier *frontier, int64_t latency_us)
+{
+	int64_t typical_us = frontier->typical_us ?: MAX(latency_us, 1);
+
+	frontier->typical_us = typical_us + (CLAMP(latency_us, 1, 4 * typical_us + 16) - typical_us) / 16;
+	return latency_us > MAX(20 * typical_us, LEAST_SLOW_US);
+}
+
+static bool reads_slow_switch(const struct query *query)
+{
+	return query->topic == END_INFO && query->site->slow;
+}
+
+void frontier_note_posted(struct frontier *frontier, struct query *query)
+{
+	frontier->slow_unread += reads_slow_switch(query);
+	if (query->topic == END_PEER) {
+		query->end->probe = query;
+		query->posted_us = madfsm_engine_get_time_us(query->survey->engine);
+		g_queue_push_tail_link(&frontier->young_probes, &query->age);
+	}
+}
+
+void frontier_note_done(struct frontier *frontier, struct query *query)
+{
+	frontier->slow_unread -= reads_slow_switch(query);
+	if (query->topic == END_PEER) {
+		query->end->probe = NULL;
+		g_queue_unlink(query->old ? &frontier->old_probes : &frontier->young_probes, &query->age);
+	}
+}
+
+static bool has_too_many_old_probes(struct survey *survey)
+{
+	struct frontier *frontier = &survey->frontier;
+	int64_t now_us = madfsm_engine_get_time_us(survey->engine);
+	int64_t old_us = MAX(8 * frontier->typical_us, LEAST_OLD_US);
+	struct query *query;
+
+	while ((query = g_queue_peek_head(&frontier->young_probes)) && now_us - query->posted_us > old_us) {
+		query->old = true;
+		g_queue_push_tail_link(&frontier->old_probes, g_queue_pop_head_link(&frontier->young_probes));
+	}
+	query = g_queue_peek_head(&frontier->old_probes);
+	return query && frontier->old_probes.length >=
+				(unsigned)FIRST_OLD_PROBES << MIN(
+					(now_us - query->posted_us) / OLD_PROBES_DOUBLE_US, MOST_DOUBLINGS);
+}
+
+/* One of the first few switches in line, nearest first. */
+static struct site *choose_prober(struct frontier *frontier)
+{
+	struct site *first[PROBING_SWITCHES];
+	unsigned count = 0;
+
+	for (int level = -1; level <= (frontier->slow_unread ? -1 : MADFSM_MAX_HOPS); level++) {
+		const GQueue *queue = level < 0 ? &frontier->to_probe_first : &frontier->to_probe[level];
+
+		for (GList *link = queue->head; link && count < PROBING_SWITCHES; link = link->next)
+			first[count++] = link->data;
+		if (count == PROBING_SWITCHES)
+			break;
+	}
+	return count ? first[frontier->rotation++ % count] : NULL;
+}
+
+static bool probe_from(struct survey *survey, struct site *site)
+{
+	for (unsigned i = 0; i < site->n_ports && !survey->full; i++) {
+		struct end *end = site_next_end(site);
+
+		if (end_wants_probe(survey, end)) {
+			ask_end(survey, end, END_PEER);
+			if (end->probe)
+				return true;
+		}
+	}
+	return false;
+}
+
+static void on_timer(int error, void *data)
+{
+	struct survey *survey = data;
+
+	survey->frontier.timer = 0;
+	if (error)
+		survey_fail_locally(survey, error);
+	survey_settle(survey);
+}
+
+static bool may_probe(struct survey *survey)
+{
+	struct frontier *frontier = &survey->frontier;
+
+	if (!choose_prober(frontier))
+		return false;
+	frontier->rotation--;
+	if (!has_too_many_old_probes(survey))
+		return true;
+
+	int r = frontier->timer ? 0
+				: madfsm_engine_add_timer(survey->engine, RETRY_MS, on_timer, survey,
+							  &frontier->timer);
+	if (r < 0)
+		survey_fail_locally(survey, r);
+	return false;
+}
+
+static bool has_work(struct survey *survey)
+{
+	return !survey->error && (survey->frontier.to_read.length || may_probe(survey));
+}
+
+static void take_step(struct survey *survey)
+{
+	struct frontier *frontier = &survey->frontier;
+	struct site *site = g_queue_peek_head(&frontier->to_read);
+
+	if (site) {
+		enqueue(site, NULL);
+		visit_site(survey, site);
+		frontier_add_probes(survey, site);
+		return;
+	}
+	while ((site = choose_prober(frontier)) && !probe_from(survey, site))
+		enqueue(site, NULL);
+}
+
+static void on_room(int error, void *data)
+{
+	struct survey *survey = data;
+
+	survey->frontier.room = 0;
+	if (error)
+		survey_fail_locally(survey, error);
+	else if (has_work(survey))
+		take_step(survey);
+	survey_settle(survey);
+}
+
+void frontier_advance(struct survey *survey)
+{
+	struct frontier *frontier = &survey->frontier;
+	unsigned least = survey->plan.request_flags & MADFSM_REQUEST_URGENT ? URGENT_QUERIES : 1;
+
+	/* Room never comes behind another user's backlog, so some work does not wait for it. */
+	while (survey->queries.length - frontier->old_probes.length < least && has_work(survey))
+		take_step(survey);
+	if (frontier->room || !has_work(survey))
+		return;
+
+	int r = madfsm_engine_await_room(survey->engine, on_room, survey, &frontier->room);
+	if (r < 0)
+		survey_fail_locally(survey, r);
+}

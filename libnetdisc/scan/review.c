@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What a survey does when nothing is outstanding: it goes over its doubts, one kind at a time. */
+#include "survey.h"
+
+enum { MOST_REVIEWS = 64, MOST_TWINS = 8 };
+
+static void probe_again(struct survey *survey, struct end *end)
+{
+	const struct site *site = end->site;
+	bool can_leave = site_is_switch(site) || (!site->way_in && end->number == survey->root_port);
+
+	if (can_leave && !end_is_down(end))
+		ask_end(survey, end, END_PEER);
+}
+
+/* Two sightings that contradict each other are a moved cable, unless both can be had again. */
+static void recheck_dispute(struct survey *survey, struct end *end)
+{
+	struct site *first = g_hash_table_lookup(survey->by_guid, &end->seen_guid);
+	struct end *claimed = link_get_claimed(survey, end);
+
+	end->rechecked = true;
+	probe_again(survey, end);
+	if (claimed && claimed->has_info)
+		ask_end(survey, claimed, END_INFO);
+	if (claimed && claimed->seen)
+		probe_again(survey, claimed);
+
+	/* Any other claim on that site may be a twin's as well. */
+	FOR_EACH_END(other, first) {
+		if (other->peer && !other->seen && end_outcome(other, END_PEER) == UNASKED)
+			probe_again(survey, other);
+		if (other->peer && other->peer->seen && (other == claimed || !site_is_switch(first)))
+			probe_again(survey, other->peer);
+	}
+}
+
+static void recheck_disputes(struct survey *survey)
+{
+	FOR_EACH_SITE(site, survey)
+		FOR_EACH_END(end, site)
+			if (end->disputed && !end->rechecked && !site->is_twin)
+				recheck_dispute(survey, end);
+}
+
+static void confirm_identities(struct survey *survey)
+{
+	FOR_EACH_SITE(site, survey)
+		if (site_is_switch(site) && site->questions[IDENTITY].outcome == UNASKED &&
+		    site->distance <= survey->plan.max_distance)
+			ask_site(survey, site, IDENTITY);
+}
+
+bool site_has_silence(const struct site *site)
+{
+	for (enum topic topic = 0; topic < N_SITE_TOPICS; topic++)
+		if (site->questions[topic].outcome == SILENT)
+			return true;
+	for (unsigned number = 0; number <= site->n_ports; number++)
+		if (end_outcome(&site->ends[number], END_INFO) == SILENT)
+			return true;
+	return false;
+}
+
+/* A silence is blamed on the first link of its route beyond which no switch answers. */
+static void mend_routes(struct survey *survey)
+{
+	FOR_EACH_SITE(site, survey)
+		if (site_is_switch(site) && site->way_in && site_has_silence(site) &&
+		    site->way_in->peer->site->questions[IDENTITY].outcome != SILENT)
+			route_blame(site);
+	FOR_EACH_SITE(site, survey)
+		site->troubled |= route_is_lossy(site);
+
+	/* A switch that has found a new way in may be one for its neighbours. */
+	for (bool mended = true; mended;) {
+		mended = false;
+		FOR_EACH_SITE(site, survey)
+			mended |= route_mend(survey, site);
+	}
+}
+
+static bool deserves_retry(const struct question *question)
+{
+	return question->outcome >= SILENT && question->failures < MOST_TRIES;
+}
+
+/* A far end that never answered, on a route that works, has had all the patience there is. */
+static bool probe_deserves_retry(const struct end *end)
+{
+	return end_outcome(end, END_PEER) != SILENT || end->site->troubled || end->peer || end->seen;
+}
+
+static void retry_failures(struct survey *survey)
+{
+	mend_routes(survey);
+	FOR_EACH_SITE(site, survey) {
+		for (enum topic topic = 0; topic < N_SITE_TOPICS; topic++)
+			if (deserves_retry(&site->questions[topic]))
+				ask_site(survey, site, topic);
+		for (struct end *end = site->ends; end <= site->ends + site->n_ports; end++)
+			for (enum topic topic = END_INFO; topic < START; topic++)
+				if (deserves_retry(question_of(site, end, topic)) &&
+				    (topic != END_PEER || (!end_is_down(end) && probe_deserves_retry(end))))
+					ask_end(survey, end, topic);
+	}
+}
+
+static bool site_wants_probes(const struct survey *survey, struct site *site)
+{
+	FOR_EACH_END(end, site)
+		if (end_wants_probe(survey, end))
+			return true;
+	return false;
+}
+
+/* Takes up what seemed too far, by the user's limit or by a route's, and has turned out nearer. */
+static void shorten_ways(struct survey *survey)
+{
+	bool stuck = false;
+
+	FOR_EACH_SITE(site, survey)
+		stuck |= site_wants_probes(survey, site);
+	if (survey->plan.max_distance != NO_LIMIT)
+		route_find_shortest(survey, false);
+	else if (!stuck)
+		return;
+	if (stuck)
+		route_find_shortest(survey, true);
+	FOR_EACH_SITE(site, survey) {
+		visit_site(survey, site);
+		frontier_add_probes(survey, site);
+	}
+}
+
+static unsigned count_twins(const struct site *first)
+{
+	unsigned count = 0;
+
+	while ((first = first->next_twin))
+		count++;
+	return count;
+}
+
+/* One twin to a GUID at a time, since its own probes will show which other disputed ends lead to it. */
+static void explore_twins(struct survey *survey)
+{
+	g_autoptr(GHashTable) begun = g_hash_table_new(NULL, NULL);
+
+	FOR_EACH_SITE(site, survey) {
+		FOR_EACH_END(end, site) {
+			if (!end->disputed || !end->seen_switch || end->founds_twin || site->is_twin ||
+			    !link_is_duplicate(survey, end))
+				continue;
+
+			struct site *first = g_hash_table_lookup(survey->by_guid, &end->seen_guid);
+			if (count_twins(first) < MOST_TWINS && g_hash_table_add(begun, first)) {
+				end->founds_twin = true;
+				probe_again(survey, end);
+			}
+		}
+	}
+}
+
+/* Leaves nothing outstanding only when the survey is over. */
+void review(struct survey *survey)
+{
+	static void (*const steps[])(struct survey *) = {
+		recheck_disputes, confirm_identities, retry_failures,
+		shorten_ways,     explore_twins,      walk_claimed_links,
+	};
+
+	if (survey->reviews++ >= MOST_REVIEWS)
+		return;
+	for (size_t i = 0; i < G_N_ELEMENTS(steps) && !survey_is_waiting(survey) && !survey->error; i++) {
+		steps[i](survey);
+		frontier_advance(survey);
+	}
+}

@@ -1,0 +1,246 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * One pass over a fabric by directed routes. Private to the scan.
+ *
+ * A survey holds evidence rather than a fabric: two of its sites may have one GUID, and two ends may claim
+ * one peer. It explores until nothing is outstanding, reviews what it has, which may raise more questions,
+ * and at last assembles what it can stand behind.
+ */
+#pragma once
+
+#include "../graph/graph.h"
+
+#include <netdisc/scan.h>
+
+#include <errno.h>
+
+enum topic {
+	/* Of a site. */
+	DESCRIPTION,
+	SWITCH_INFO,
+	IDENTITY, /* does the route still lead to this switch? */
+	/* Of an end. */
+	END_INFO,
+	END_MLNX_INFO,
+	END_PEER,    /* a probe: NodeInfo from one hop further */
+	END_SIBLING, /* is the adapter's first port up, seen through this one? */
+	/* Of neither. */
+	START, /* NodeInfo, until the root is found */
+	WALK,
+	N_SITE_TOPICS = END_INFO,
+	N_END_TOPICS = START - END_INFO,
+};
+
+enum { MOST_TRIES = 3, NO_LIMIT = G_MAXINT, DEFAULT_MAX_SITES = 1 << 16 };
+
+enum outcome { UNASKED, ASKED, ANSWERED, SILENT, REFUSED };
+
+struct question {
+	uint8_t outcome : 4, failures : 4;
+};
+
+/* A port. */
+struct end {
+	struct site *site;
+	struct end *peer;
+	struct query *probe; /* while it is outstanding */
+	struct madfsm_mlnx_ext_port_info *mlnx_info;
+	uint64_t guid;
+	uint64_t seen_guid; /* with seen_port, what was found by leaving through this end */
+	uint8_t number, seen_port;
+	struct question questions[N_END_TOPICS];
+	bool has_info : 1;
+	bool plain_modifier : 1; /* its node refuses the bit that asks for extended speeds */
+	bool seen : 1;           /* without this, a peer is only the peer's claim */
+	bool seen_switch : 1;
+	bool walked : 1;
+	bool reread : 1;
+	bool sibling_is_down : 1;
+	bool was_silent : 1;
+	bool lossy : 1;     /* on both ends of the link */
+	bool blamed : 1;    /* on the end nearer to us */
+	bool disputed : 1;  /* what it saw contradicts the site that has that GUID */
+	bool rechecked : 1; /* since the dispute */
+	bool founds_twin : 1;
+	bool unstable : 1;
+	struct madfsm_port_info info;
+};
+
+/* A node in one place. It is whatever answered at the end of the route by which it was found. */
+struct site {
+	uint64_t guid;
+	struct site *next_twin; /* those after the first are explored, but cannot be part of a fabric */
+	struct end *way_in;     /* where its route arrives; NULL for the root */
+	GList turn;             /* in a queue of the frontier */
+	GQueue *queue;
+	unsigned distance, unchecked, answers, repeated_answers;
+	uint8_t type, n_ports, cursor, stride, blames;
+	struct question questions[N_SITE_TOPICS];
+	bool is_twin : 1;
+	bool opened : 1; /* all its ports have been asked for */
+	bool slow : 1;
+	bool near_slow : 1;
+	bool troubled : 1; /* its route has lost SMPs */
+	bool rerouted : 1;
+	bool moved : 1; /* its route has come to lead elsewhere, so what was read through it is void */
+	struct madfsm_node_info info;
+	struct madfsm_node_description description;
+	struct madfsm_switch_info switch_info;
+	struct end ends[]; /* by number; an adapter's first is unused */
+};
+
+struct query {
+	GList link; /* in the survey's outstanding queries */
+	GList age;  /* of a probe: in the frontier's young or old ones */
+	struct survey *survey;
+	enum topic topic;
+	struct site *site;
+	struct end *end;
+	GPtrArray *walked; /* the ends that a walk vouches for */
+	madfsm_handle handle;
+	int64_t posted_us;
+	bool withdrawn, ask_again, old, repeated;
+	struct madfsm_route route;
+};
+
+struct frontier {
+	GQueue to_read;
+	GQueue to_probe[MADFSM_MAX_HOPS + 1]; /* by distance */
+	GQueue to_probe_first;                /* slow switches and their neighbours */
+	GQueue young_probes, old_probes;
+	unsigned slow_unread, rotation;
+	int64_t typical_us;
+	madfsm_handle room, timer;
+};
+
+struct survey_plan {
+	unsigned request_flags;
+	unsigned max_distance;
+	size_t max_sites;
+	struct madfsm_route centre_route;
+	const uint64_t *centre_guid; /* that it must have, or NULL */
+	bool last;                   /* make do, rather than fail with -EAGAIN, if the fabric changes */
+	netdisc_progress_fn progress;
+	netdisc_scan_fn done; /* the survey has been freed by then */
+	void *data;
+};
+
+struct survey {
+	struct madfsm_engine *engine;
+	struct survey_plan plan;
+	GQueue queries;
+	struct frontier frontier;
+
+	GPtrArray *sites; /* in the order found, so the root is first */
+	GHashTable *by_guid;
+	struct madfsm_route root_route;
+	uint8_t root_port;   /* by which that route arrives */
+	uint8_t centre_port; /* if not 0, the centre is the adapter behind this port of the root */
+	bool has_origin;
+	struct netdisc_origin origin;
+
+	struct netdisc_progress progress;
+	size_t n_ports, silent_probes;
+	bool full;
+	unsigned reviews;
+	int64_t slowest_us;
+	int error;
+	struct madfsm_error cause;
+};
+
+#define FOR_EACH_END(each, owner)                                                                            \
+	for (struct end *each = (owner)->ends + 1; (each) <= (owner)->ends + (owner)->n_ports; (each)++)
+
+#define FOR_EACH_SITE(site, survey)                                                                          \
+	for (struct site **each_ = (struct site **)(survey)->sites->pdata, *site;                            \
+	     each_ < (struct site **)(survey)->sites->pdata + (survey)->sites->len && ((site) = *each_);     \
+	     each_++)
+
+static inline bool site_is_switch(const struct site *site)
+{
+	return site->type == NETDISC_NODE_SWITCH;
+}
+
+static inline struct question *question_of(struct site *site, struct end *end, enum topic topic)
+{
+	return topic < END_INFO ? &site->questions[topic] : &end->questions[topic - END_INFO];
+}
+
+static inline enum outcome end_outcome(const struct end *end, enum topic topic)
+{
+	return end->questions[topic - END_INFO].outcome;
+}
+
+static inline bool end_is_down(const struct end *end)
+{
+	return end->has_info && madfsm_port_info_get_port_state(&end->info) == MADFSM_PORT_STATE_DOWN;
+}
+
+static inline bool end_is_up(const struct end *end)
+{
+	return end->has_info && !end_is_down(end);
+}
+
+/* survey.c */
+int survey_start(struct madfsm_engine *engine, const struct survey_plan *plan, struct survey **ret);
+void survey_fail(struct survey *survey, int error, const char *cause);
+void survey_fail_locally(struct survey *survey, int error);
+bool survey_is_waiting(const struct survey *survey);
+void survey_note_change(struct survey *survey);
+void survey_settle(struct survey *survey);
+void survey_post(struct query *query);
+void survey_withdraw(struct query *query, bool ask_again);
+struct query *query_new(struct survey *survey, enum topic topic, struct site *site, struct end *end);
+uint16_t topic_get_attribute(enum topic topic);
+void ask_site(struct survey *survey, struct site *site, enum topic topic);
+void ask_end(struct survey *survey, struct end *end, enum topic topic);
+
+/* visit.c */
+struct site *site_new(struct survey *survey, const struct madfsm_node_info *info, unsigned distance);
+void site_free(struct site *site);
+void visit_site(struct survey *survey, struct site *site);
+void visit_end(struct survey *survey, struct end *end);
+enum outcome visit_take_answer(struct query *query, const void *attribute, int64_t latency_us);
+void visit_take_failure(struct query *query, enum outcome outcome, uint16_t status);
+
+/* link.c */
+void link_take_sighting(struct survey *survey, struct end *end, const struct madfsm_node_info *info,
+			bool slow);
+void link_take_down(struct survey *survey, struct end *end, bool was_up);
+void link_take_sibling_down(struct survey *survey, struct end *end);
+struct end *link_get_claimed(const struct survey *survey, const struct end *disputed);
+bool link_is_duplicate(const struct survey *survey, const struct end *disputed);
+
+/* route.c. These fail if the route would be too long */
+bool route_to_site(const struct survey *survey, const struct site *site, struct madfsm_route *ret);
+bool route_for(const struct survey *survey, enum topic topic, const struct site *site, const struct end *end,
+	       struct madfsm_route *ret);
+bool route_is_lossy(const struct site *site);
+bool site_loses_smps(const struct site *site);
+void route_blame(struct site *site);
+bool route_mend(struct survey *survey, struct site *site);
+void route_note_answer(struct survey *survey, struct site *site, bool repeated);
+void route_find_shortest(struct survey *survey, bool adopt);
+
+/* frontier.c */
+struct end *site_next_end(struct site *site);
+bool end_wants_probe(const struct survey *survey, const struct end *end);
+bool end_is_in_scope(const struct survey *survey, const struct end *end);
+void frontier_add_unread(struct survey *survey, struct site *site);
+void frontier_add_probes(struct survey *survey, struct site *site);
+void frontier_note_link(struct survey *survey, struct site *a, struct site *b);
+void frontier_note_posted(struct frontier *frontier, struct query *query);
+void frontier_note_done(struct frontier *frontier, struct query *query);
+bool frontier_note_latency(struct frontier *frontier, int64_t latency_us);
+void frontier_advance(struct survey *survey);
+
+/* walk.c */
+void walk_claimed_links(struct survey *survey);
+void walk_finish(struct query *query, bool arrived);
+
+/* review.c */
+void review(struct survey *survey);
+bool site_has_silence(const struct site *site);
+
+/* assemble.c */
+struct netdisc_fabric *assemble(const struct survey *survey);

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* netdisc discover: the live fabric, a part of it, or the subnets of all local ports. */
+#include "subnets.h"
+
+#include <madfsm/umad.h>
+#include <netdisc/algebra.h>
+#include <netdisc/check.h>
+
+static char *via, *from, *hops, *earlier_path;
+static gboolean all_ports;
+
+static const GOptionEntry entries[] = {
+	{ "via", 0, 0, G_OPTION_ARG_STRING, (void *)&via,
+	  "dr for directed routes (the default), or sa to ask the SA", "WAY" },
+	{ "from", 0, 0, G_OPTION_ARG_STRING, (void *)&from, "Scan only around this node", "NODE" },
+	{ "hops", 0, 0, G_OPTION_ARG_STRING, (void *)&hops, "How many links to go from it (default: 1)",
+	  "N" },
+	{ "load", 0, 0, G_OPTION_ARG_FILENAME, (void *)&earlier_path,
+	  "An earlier fabric, to find NODE in and to name what is silent", "FILE" },
+	{ "all-ports", 0, 0, G_OPTION_ARG_NONE, &all_ports, "Scan from all of this host's InfiniBand ports",
+	  NULL },
+	{ 0 },
+};
+
+static bool parse_options(struct netdisc_scan_options *options)
+{
+	static const char *const ways[] = { "dr", "sa", NULL };
+	uint64_t limit = 1;
+	unsigned way;
+
+	if (!cli_parse_choice("--via", via, ways, &way) ||
+	    (hops && !cli_parse_number("--hops", hops, 0, NETDISC_MAX_NODES, &limit)))
+		return false;
+	if (all_ports && from) {
+		cli_fail(
+			"--from names a node of one subnet, so it does not go with --all-ports; choose the port with -C and -P");
+		return false;
+	}
+	options->flags = (way ? NETDISC_SCAN_VIA_SA : 0) | (from || hops ? NETDISC_SCAN_LIMIT_HOPS : 0);
+	options->hops = (unsigned)limit;
+	return true;
+}
+
+/* A name can be looked up only in a fabric, so without an earlier one the whole must be scanned. */
+static Fabric *scan_and_cut(struct cli *cli, struct netdisc_scan_options options)
+{
+	options.flags &= ~NETDISC_SCAN_LIMIT_HOPS;
+
+	g_autoptr(Fabric) whole = cli_scan(cli, &options);
+	const struct netdisc_node *centre = whole ? cli_find_node(whole, from) : NULL;
+	Fabric *part = NULL;
+
+	if (centre)
+		netdisc_fabric_cut(whole, netdisc_node_get_guid(centre), options.hops, &part);
+	else if (whole)
+		cli_report_problems(whole, NULL);
+	return part;
+}
+
+static Fabric *scan_one_port(struct cli *cli, struct netdisc_scan_options options)
+{
+	if (!from)
+		return cli_scan(cli, &options);
+
+	const struct node_spec spec = cli_parse_node(from);
+	if (spec.kind == SPEC_ROUTE) {
+		options.from_route = &spec.route;
+		return cli_scan(cli, &options);
+	}
+	if (!options.earlier)
+		return scan_and_cut(cli, options);
+
+	const struct netdisc_node *centre = cli_find_node(options.earlier, from);
+	if (!centre)
+		return NULL;
+
+	const uint64_t guid = netdisc_node_get_guid(centre);
+	options.from = &guid;
+	return cli_scan(cli, &options);
+}
+
+static enum cli_status report(const Fabric *fabric, const Fabric *earlier)
+{
+	struct netdisc_findings *findings = netdisc_findings_new(fabric);
+	enum { MOST_SHOWN = 10 };
+
+	netdisc_check_addresses(findings);
+
+	size_t count = netdisc_findings_count(findings);
+	for (size_t i = 0; i < MIN(count, MOST_SHOWN); i++)
+		cli_warn("%s", netdisc_findings_get(findings, i)->text);
+	if (count > MOST_SHOWN)
+		cli_warn("%zu more LIDs or GUIDs are wrong; netdisc check lists them all",
+			 count - MOST_SHOWN);
+	netdisc_findings_free(findings);
+	return cli_report_problems(fabric, earlier);
+}
+
+static enum cli_status discover_all(struct cli *cli, const struct netdisc_scan_options *options)
+{
+	enum cli_status status = STATUS_CLEAN;
+	g_autoptr(GPtrArray) subnets = subnets_scan(cli, options, &status);
+
+	if (!subnets || !subnets_write(cli, subnets))
+		return STATUS_FAILED;
+	for (unsigned i = 0; i < subnets->len; i++)
+		status = report(subnets->pdata[i], options->earlier) ?: status;
+	return status;
+}
+
+static enum cli_status run(struct cli *cli)
+{
+	struct netdisc_scan_options options = { 0 };
+	g_autoptr(Fabric) earlier = NULL;
+
+	if (!parse_options(&options) || (earlier_path && !(earlier = cli_load(cli, earlier_path))))
+		return STATUS_FAILED;
+	options.earlier = earlier;
+	if (all_ports)
+		return discover_all(cli, &options);
+
+	g_autoptr(Fabric) fabric = scan_one_port(cli, options);
+	return fabric && cli_write(cli, fabric) ? report(fabric, earlier) : STATUS_FAILED;
+}
+
+const struct command command_discover = {
+	.name = "discover",
+	.arguments = "",
+	.summary = "Scan the fabric and print it",
+	.help = "The exit status is 3 if part of the fabric did not answer; the rest is still printed.\n"
+		"NODE is a host name, description, GUID, GID, LID or directed route. Unless it is a route or\n"
+		"--load is given, the whole fabric is scanned to find it.\n"
+		"With --all-ports, each subnet is a fabric of its own: -o a.snap writes a.snap, a-2.snap and so on.\n"
+		"\n"
+		"Examples:\n"
+		"  netdisc discover --sim fattree:8:2\n"
+		"  netdisc discover -o monday.snap\n"
+		"  netdisc discover --load monday.snap --from leaf07 --hops 1\n",
+	.groups = CLI_LIVE | CLI_NAMES | CLI_FABRIC_OUTPUT,
+	.options = entries,
+	.run = run,
+};
