@@ -76,7 +76,9 @@ static int try_path(const char *path)
 
 bool cli_check_writable(const char *path)
 {
-	int result = strcmp(path, "-") ? try_path(path) : 0;
+	const bool is_open =
+		!strcmp(path, "-") || !strcmp(path, "/dev/stdout") || g_str_has_prefix(path, "/dev/fd/");
+	int result = is_open ? 0 : try_path(path);
 
 	if (result < 0)
 		cli_warn("cannot write '%s': %s", path, strerror(-result));
