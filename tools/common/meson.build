@@ -1,4 +1,4 @@
-cli_deps = [netdisc_dep, get_variable('netdisc_sim_dep', []), glib_dep, cc.find_library('rt', required: false)]
+cli_deps = [netdisc_dep, netdisc_sim_dep, glib_dep, cc.find_library('rt', required: false)]
 cli_library = static_library(
   'cli',
   files('drive.c', 'files.c', 'message.c', 'node.c', 'options.c', 'port.c', 'program.c', 'scan.c', 'value.c'),

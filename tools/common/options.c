@@ -108,21 +108,41 @@ static void report_unknown(const struct command *command, const GOptionEntry *en
 	g_autofree char *option = g_strndup(word, strcspn(word, "="));
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
 	const char *bare = option + strspn(option, "-");
-	bool has_letter = false;
 
-	for (; entries->long_name; entries++) {
+	for (; entries->long_name; entries++)
 		g_ptr_array_add(names, (void *)entries->long_name);
-		has_letter |= entries->short_name && entries->short_name == option[1];
-	}
 	g_ptr_array_add(names, NULL);
 
 	const char *nearest = cli_suggest(bare, (const char *const *)names->pdata);
 	if (nearest)
 		cli_warn("unknown option %s; did you mean --%s?", option, nearest);
-	else if (has_letter)
-		cli_warn("unknown option %s; did you mean '%.2s %s'?", option, option, option + 2);
 	else
 		cli_warn("unknown option %s; 'netdisc %s --help' lists the options", option, command->name);
+}
+
+static bool is_letter_with_value(const char *word, const GOptionEntry *entries)
+{
+	for (; word[0] == '-' && word[1] && word[2] && entries->long_name; entries++)
+		if (entries->short_name == word[1])
+			return entries->arg != G_OPTION_ARG_NONE;
+	return false;
+}
+
+/* GOption does not know -P1, which users of the other InfiniBand tools are used to. */
+static char **split_letters(char **words, const GOptionEntry *entries)
+{
+	GPtrArray *split = g_ptr_array_new();
+
+	for (bool in_options = true; *words; words++) {
+		const bool joined = in_options && is_letter_with_value(*words, entries);
+
+		if (joined)
+			g_ptr_array_add(split, g_strndup(*words, 2));
+		g_ptr_array_add(split, g_strdup(joined ? *words + 2 : *words));
+		in_options &= strcmp(*words, "--") != 0;
+	}
+	g_ptr_array_add(split, NULL);
+	return (char **)g_ptr_array_free(split, FALSE);
 }
 
 static bool read_words(struct cli *cli, char **words)
@@ -131,7 +151,7 @@ static bool read_words(struct cli *cli, char **words)
 				    .arg_data = (void *)&cli->arguments };
 	g_autoptr(GOptionContext) context = g_option_context_new(NULL);
 	g_autoptr(GArray) entries = list_entries(cli->command);
-	g_auto(GStrv) copy = g_strdupv(words);
+	g_auto(GStrv) copy = split_letters(words, (void *)entries->data);
 	g_autoptr(GError) error = NULL;
 
 	g_option_context_set_help_enabled(context, FALSE);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "cli.h"
-#include "pending.h"
 
 enum { CLI_MAX_PORT = 255, CLI_MAX_WINDOW = 1024, CLI_MAX_TIMEOUT_MS = 3600 * 1000 };
 
