@@ -1,0 +1,17 @@
+algebra_support = static_library('algebra-support', 'random.c', 'support.c', dependencies: [netdisc_dep, glib_dep])
+
+foreach name : ['diff', 'laws', 'merge', 'scans']
+  test(
+    name,
+    executable(
+      'test-' + name,
+      'test-' + name + '.c',
+      link_with: algebra_support,
+      dependencies: [netdisc_dep, netdisc_sim_dep, glib_dep],
+    ),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'algebra',
+    timeout: 120,
+  )
+endforeach

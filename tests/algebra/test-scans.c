@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The laws that speak of scans, on random simulated fabrics. */
+#include "support.h"
+
+#include <netdisc/scan.h>
+#include <netdisc/sim.h>
+
+#include <inttypes.h>
+
+typedef struct netdisc_sim Sim;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sim, netdisc_sim_free)
+
+static Sim *random_sim(GRand *rand)
+{
+	const int switches = g_rand_int_range(rand, 1, 8), hosts = g_rand_int_range(rand, 2, 14);
+	g_autofree char *shape = g_strdup_printf("random:%d:%d:%u", switches, hosts, g_rand_int(rand) % 10000);
+	g_autoptr(Fabric) fabric = NULL;
+
+	g_assert_cmpint(netdisc_sim_load(shape, &fabric, NULL), ==, 0);
+	return netdisc_sim_new(fabric);
+}
+
+static Fabric *scan(Sim *sim)
+{
+	struct madfsm_engine *engine = NULL;
+	Fabric *fabric = NULL;
+
+	g_assert_cmpint(netdisc_sim_open(sim, 0, 0, &engine, NULL), ==, 0);
+	g_assert_cmpint(netdisc_scan_run(engine, NULL, NULL, &fabric, NULL), ==, 0);
+	madfsm_engine_free(engine);
+	return fabric;
+}
+
+/* Any node but the origin, which has to stay at work. */
+static const struct netdisc_node *pick_node(GRand *rand, const Fabric *fabric)
+{
+	const struct netdisc_node *node;
+
+	do
+		node = netdisc_fabric_get_node(fabric, g_rand_int(rand) % netdisc_fabric_count_nodes(fabric));
+	while (netdisc_node_get_guid(node) == netdisc_fabric_get_origin(fabric)->node_guid);
+	return node;
+}
+
+static char *pick_port(GRand *rand, const Fabric *fabric)
+{
+	const struct netdisc_node *node = pick_node(rand, fabric);
+
+	return g_strdup_printf("0x%016" PRIx64 ":%u", netdisc_node_get_guid(node),
+			       1 + g_rand_int(rand) % netdisc_node_count_ports(node));
+}
+
+/* The simulator refuses what cannot be done, such as pulling a cable that is not there. */
+static void recable(GRand *rand, Sim *sim, const Fabric *fabric)
+{
+	for (int count = g_rand_int_range(rand, 1, 12); count > 0; count--) {
+		g_autofree char *a = pick_port(rand, fabric), *b = pick_port(rand, fabric);
+		const char *const changes[][3] = { { "unplug", a }, { "plug", a, b }, { "rate", a, "1xSDR" } };
+		const char *const *words = changes[g_rand_int(rand) % G_N_ELEMENTS(changes)];
+		g_autofree char *change = g_strjoin(" ", words[0], words[1], words[2], NULL);
+
+		netdisc_sim_apply(sim, change, NULL);
+	}
+}
+
+static void splicing_a_complete_scan_gives_that_scan(GRand *rand)
+{
+	g_autoptr(Sim) sim = random_sim(rand);
+	g_autoptr(Fabric) older = scan(sim);
+
+	recable(rand, sim, older);
+
+	g_autoptr(Fabric) newer = scan(sim);
+	g_autoptr(Fabric) forwards = splice_into(older, newer), backwards = splice_into(newer, older);
+
+	g_assert_true(netdisc_fabric_is_complete(newer) && netdisc_fabric_is_complete(forwards));
+	g_assert_true(netdisc_fabric_equal(forwards, newer));
+	g_assert_true(netdisc_fabric_equal(backwards, older));
+}
+
+static void silence_is_no_change(GRand *rand)
+{
+	g_autoptr(Sim) sim = random_sim(rand);
+	g_autoptr(Fabric) older = scan(sim);
+
+	for (int count = g_rand_int_range(rand, 1, 4); count > 0; count--) {
+		const uint64_t guid = netdisc_node_get_guid(pick_node(rand, older));
+		g_autofree char *change = g_strdup_printf("dead 0x%016" PRIx64, guid);
+
+		g_assert_cmpint(netdisc_sim_apply(sim, change, NULL), ==, 0);
+	}
+
+	g_autoptr(Fabric) newer = scan(sim);
+	g_autoptr(Fabric) spliced = splice_into(older, newer);
+	g_autoptr(Diff) diff = netdisc_diff_new(older, newer);
+
+	g_assert_cmpuint(netdisc_diff_count_changes(diff), ==, 0);
+	g_assert_cmpuint(netdisc_diff_count_unseen(diff), >, 0);
+	g_assert_true(netdisc_fabric_equal(spliced, older));
+}
+
+static void test_splicing_a_complete_scan_gives_that_scan(void)
+{
+	for_each_seed(150, splicing_a_complete_scan_gives_that_scan);
+}
+
+static void test_silence_is_no_change(void)
+{
+	for_each_seed(100, silence_is_no_change);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/scans/splicing-a-complete-scan-gives-that-scan", test_splicing_a_complete_scan_gives_that_scan);
+	g_test_add_func("/scans/silence-is-no-change", test_silence_is_no_change);
+	return g_test_run();
+}
