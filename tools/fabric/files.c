@@ -15,8 +15,8 @@ static void replace(Fabric **place, Fabric *fabric)
 
 void files_align(Fabric **a, Fabric **b)
 {
-	replace(a, netdisc_fabric_ref(*a));
-	replace(b, netdisc_fabric_ref(*b));
+	replace(a, netdisc_fabric_identify(*a, *b));
+	replace(b, netdisc_fabric_identify(*b, *a));
 }
 
 enum cli_status files_fold(struct cli *cli, fold_fn fold)
