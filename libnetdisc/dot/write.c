@@ -8,7 +8,7 @@
 
 enum {
 	MAX_ACROSS = 12,       /* nodes side by side; beyond that, tiers become columns */
-	MAX_LABELLED = 12,     /* bundles; beyond that, the legend has the usual label */
+	MAX_LABELLED = 10,     /* bundles; beyond that, the legend has the usual label */
 	MAX_UNTANGLED = 1000,  /* bundles; beyond that, Graphviz is told to hurry */
 	MAX_NOTES = 30,        /* in the legend; tooltips have the others */
 	NOTE_COLUMNS = 110,
@@ -65,6 +65,11 @@ static const struct note *get_note(const struct picture *picture, unsigned numbe
 	return &g_array_index(picture->scene->notes, struct note, number - 1);
 }
 
+static bool has_columns(const struct picture *picture)
+{
+	return picture->scene->widest_tier > MAX_ACROSS;
+}
+
 static unsigned count_unknown_ports(const struct netdisc_node *node)
 {
 	unsigned count = 0;
@@ -112,24 +117,37 @@ static void put_vertex(const struct picture *picture, const struct vertex *verte
 		outline ? ", penwidth=2.5" : "");
 }
 
+/* Invisible links keep a tier in the order of its names, which is how an operator looks for one. */
+static void put_tier(const struct picture *picture, const GPtrArray *tier)
+{
+	const struct vertex *const *vertices = (const void *)tier->pdata;
+
+	fprintf(picture->stream, "\tsubgraph tier%u {\n\t\trank=same;\n", vertices[0]->tier);
+	if (has_columns(picture) && vertices[0]->tier > 1)
+		fprintf(picture->stream, "\t\tnode [height=\"%u.5\"];\n", MIN(picture->scene->widest_tier / tier->len / 2, 2));
+	for (unsigned i = 0; i < tier->len; i++)
+		put_vertex(picture, vertices[i]);
+	for (unsigned i = 1; picture->usual && vertices[0]->tier && i < tier->len; i++)
+		fprintf(picture->stream, "\t\t\"0x%016" PRIx64 "\" -- \"0x%016" PRIx64 "\" [style=invis];\n",
+			vertices[i - 1]->node->guid, vertices[i]->node->guid);
+	fputs("\t}\n", picture->stream);
+}
+
 static void put_tiers(const struct picture *picture)
 {
 	const GPtrArray *vertices = picture->scene->vertices;
-	const struct vertex *last = NULL;
+	g_autoptr(GPtrArray) tier = g_ptr_array_new();
 
 	for (unsigned i = 0; i < vertices->len; i++) {
-		const struct vertex *vertex = vertices->pdata[i];
+		struct vertex *vertex = vertices->pdata[i], *next = i + 1 < vertices->len ? vertices->pdata[i + 1] : NULL;
 
-		if (vertex->folded)
-			continue;
-		if (!last || last->tier != vertex->tier)
-			fprintf(picture->stream, "%s\tsubgraph tier%u {\n\t\trank=same;\n", last ? "\t}\n" : "",
-				vertex->tier);
-		put_vertex(picture, vertex);
-		last = vertex;
+		if (!vertex->folded)
+			g_ptr_array_add(tier, vertex);
+		if (tier->len && (!next || next->tier != vertex->tier)) {
+			put_tier(picture, tier);
+			g_ptr_array_set_size(tier, 0);
+		}
 	}
-	if (last)
-		fputs("\t}\n", picture->stream);
 }
 
 static GArray *find_bundles(const struct scene *scene)
@@ -172,27 +190,38 @@ static const char *find_usual_label(const GArray *bundles)
 	return usual;
 }
 
+/* Among many lines a label gets no room of its own, which would tear the tiers apart. */
+static void put_label(const struct picture *picture, const struct bundle *bundle)
+{
+	const struct cable *cable = bundle->cable;
+
+	fprintf(picture->stream, ", %s=<<table border=\"%d\" cellborder=\"0\" cellspacing=\"0\" bgcolor=\"white\"><tr><td>",
+		picture->usual && cable->end[0]->tier != cable->end[1]->tier ? "xlabel" : "label", cable->note > 0);
+	if (cable->note)
+		fprintf(picture->stream, "<b>(%u) %s</b>", cable->note, bundle->label);
+	else
+		fputs(bundle->label, picture->stream);
+	fputs("</td></tr></table>>", picture->stream);
+}
+
 static void put_bundle(const struct picture *picture, const struct bundle *bundle)
 {
 	const struct cable *cable = bundle->cable;
+	const bool labelled = cable->note || g_strcmp0(bundle->label, picture->usual) != 0;
+	const char *ink = styles[cable->mark].ink;
 	FILE *stream = picture->stream;
 
 	fprintf(stream, "\t\"0x%016" PRIx64 "\" -- \"0x%016" PRIx64 "\" [tooltip=\"", cable->end[0]->node->guid,
 		cable->end[1]->node->guid);
 	put_string(stream, cable->note ? get_note(picture, cable->note)->text : bundle->label);
 	fputc('"', stream);
-	if (cable->note)
-		fprintf(stream,
-			", label=<<table border=\"1\" cellborder=\"0\" cellspacing=\"0\" bgcolor=\"white\">"
-			"<tr><td><b>(%u) %s</b></td></tr></table>>",
-			cable->note, bundle->label);
-	else if (g_strcmp0(bundle->label, picture->usual) != 0)
-		fprintf(stream, ", label=\" %s\"", bundle->label);
-	if (cable->mark)
-		fprintf(stream, ", color=\"%s\", fontcolor=\"%s\", style=%s, penwidth=%s", styles[cable->mark].ink,
-			styles[cable->mark].ink, styles[cable->mark].line, cable->note ? "3.5" : "1.5");
-	else if (bundle->count > 1)
-		fputs(", penwidth=2", stream);
+	if (labelled)
+		put_label(picture, bundle);
+	if (labelled || cable->mark)
+		fprintf(stream, ", color=\"%s\", fontcolor=\"%s\", style=%s, penwidth=%s", ink, ink,
+			styles[cable->mark].line, cable->note ? "4" : "1.3");
+	if (picture->usual && cable->end[0]->tier != cable->end[1]->tier)
+		fputs(has_columns(picture) ? ", tailport=e, headport=w" : ", tailport=s, headport=n", stream);
 	fputs("];\n", stream);
 }
 
@@ -241,17 +270,16 @@ static void put_legend(const struct picture *picture, const char *title)
 
 static void put_defaults(const struct picture *picture)
 {
-	const bool columns = picture->scene->widest_tier > MAX_ACROSS;
-	const unsigned inches_between_tiers = MIN(1 + picture->bundles->len / 60, 6);
+	const unsigned inches_between_tiers = MIN(1 + picture->bundles->len / 30, 10);
 
 	fprintf(picture->stream,
 		"\tgraph [rankdir=%s, ranksep=%u, nodesep=0.15, splines=%s, pad=0.2, fontname=\"Helvetica\", "
-		"fontsize=13, labeljust=l%s];\n",
-		columns ? "LR" : "TB", inches_between_tiers, picture->usual ? "line" : "true",
+		"fontsize=13, labeljust=l, outputorder=edgesfirst%s];\n",
+		has_columns(picture) ? "LR" : "TB", inches_between_tiers, picture->usual ? "line" : "true",
 		picture->bundles->len > MAX_UNTANGLED ? ", mclimit=0.01, nslimit=1, remincross=false" : "");
 	fputs("\tnode [shape=box, fontname=\"Helvetica\", fontsize=12, height=0.35];\n", picture->stream);
-	fprintf(picture->stream, "\tedge [color=\"%s\", fontcolor=\"%s\", fontname=\"Helvetica\", fontsize=11];\n",
-		picture->usual ? "#c3cad4" : "#8f9bab", styles[MARK_NONE].ink);
+	/* Translucent, so that a marked line shows through any number of plain ones. */
+	fputs("\tedge [color=\"#56657a48\", fontname=\"Helvetica\", fontsize=11];\n", picture->stream);
 }
 
 void scene_write(const struct scene *scene, const char *title, FILE *stream)
