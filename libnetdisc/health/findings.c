@@ -2,10 +2,9 @@
 /* The list of findings, and their words and JSON. */
 #include "findings.h"
 
-#include <netdisc/counters.h>
+#include "../algebra/json-line.h"
 
-#include <inttypes.h>
-#include <yajl/yajl_gen.h>
+#include <netdisc/counters.h>
 
 static const char *const kind_names[] = {
 	[NETDISC_FINDING_UNCHECKED] = "unchecked",
@@ -106,61 +105,20 @@ struct netdisc_finding *findings_add(struct netdisc_findings *findings, enum net
 	return finding;
 }
 
-static void put_text(yajl_gen json, const char *text)
-{
-	yajl_gen_string(json, (const unsigned char *)text, strlen(text));
-}
-
-static void put_string(yajl_gen json, const char *key, const char *text)
-{
-	put_text(json, key);
-	put_text(json, text);
-}
-
-static void put_number(yajl_gen json, const char *key, uint64_t number)
-{
-	g_autofree char *digits = g_strdup_printf("%" PRIu64, number);
-
-	put_text(json, key);
-	yajl_gen_number(json, digits, strlen(digits));
-}
-
-static void put_place(yajl_gen json, const char *key, const struct netdisc_port *port)
-{
-	if (!port)
-		return;
-
-	g_autofree char *guid = g_strdup_printf("0x%016" PRIx64, port->node->guid);
-	put_text(json, key);
-	yajl_gen_map_open(json);
-	put_string(json, "guid", guid);
-	put_string(json, "name", netdisc_node_get_name(port->node));
-	put_number(json, "port", port->number);
-	yajl_gen_map_close(json);
-}
-
 char *details_to_json(const char *kind, const struct netdisc_finding *details)
 {
-	yajl_gen json = yajl_gen_alloc(NULL);
-	const unsigned char *bytes = NULL;
-	size_t size = 0;
+	yajl_gen json = line_begin(kind);
 
-	yajl_gen_map_open(json);
-	put_string(json, "kind", kind);
-	put_place(json, "at", details->port);
-	put_place(json, "other", details->other);
+	if (details->port)
+		line_put_port(json, "at", details->port);
+	if (details->other)
+		line_put_port(json, "other", details->other);
 	if (details->value) {
-		put_string(json, "counter", netdisc_counter_get_name(details->counter));
-		put_number(json, "value", details->value);
-		put_number(json, "increase", details->increase);
+		line_put_string(json, "counter", netdisc_counter_get_name(details->counter));
+		line_put_number(json, "value", details->value);
+		line_put_number(json, "increase", details->increase);
 	}
-	put_string(json, "message", details->text);
-	yajl_gen_map_close(json);
-	yajl_gen_get_buf(json, &bytes, &size);
-
-	char *text = g_strndup((const char *)bytes, size);
-	yajl_gen_free(json);
-	return text;
+	return line_end(json, details->text);
 }
 
 char *netdisc_finding_to_json(const struct netdisc_finding *finding)

@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What a monitor knows, and the events by which a scan changes that. None of it touches the engine. */
+#pragma once
+
+#include "../health/counters.h"
+#include "../health/findings.h"
+
+#include <netdisc/monitor.h>
+
+struct knowledge {
+	struct netdisc_fabric *fabric; /* NULL before the first sweep */
+	struct netdisc_counters *baseline;
+	GArray *outages;
+	GHashTable *streaks; /* see baseline.c */
+	GHashTable *settling; /* see settling.c */
+};
+
+/* What would be known if one scan were believed. */
+struct view {
+	struct netdisc_fabric *scan, *fabric;
+	struct netdisc_diff *diff; /* from what is known; NULL if nothing is */
+	GArray *outages;
+};
+
+/* Counters, and the scan whose links and LIDs they were read by. Both may be NULL. */
+struct sample {
+	struct netdisc_fabric *fabric;
+	struct netdisc_counters *counters;
+};
+
+/* ---- knowledge.c ---- */
+
+/* @state may be NULL. */
+void knowledge_init(struct knowledge *known, const struct netdisc_monitor_state *state);
+void knowledge_clear(struct knowledge *known);
+
+/* Fails as a splice does. */
+int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, bool is_whole, struct view **ret);
+void view_free(struct view *view);
+bool view_has_changes(const struct view *view);
+bool view_has_news(const struct view *view, const struct knowledge *known);
+bool views_agree(const struct view *a, const struct view *b);
+
+/*
+ * Believes @view, and adds the events. They point into @view and into the findings that this returns, which the
+ * caller frees.
+ */
+struct netdisc_findings *knowledge_accept(struct knowledge *known, const struct view *view,
+					  const struct sample *sample, int64_t now_us, GPtrArray *events);
+
+/* ---- events.c ---- */
+
+GPtrArray *events_new(void);
+void events_add_change(GPtrArray *events, const struct netdisc_change *change);
+void events_add_finding(GPtrArray *events, const struct netdisc_finding *finding);
+
+/* @port may be NULL, and so may @behind, the further nodes that it concerns. */
+void events_add(GPtrArray *events, const char *kind, const struct netdisc_port *port, const GPtrArray *behind,
+		const char *text);
+
+/* ---- outages.c ---- */
+
+GArray *outages_new(const struct netdisc_outage *outages, size_t n_outages);
+bool outages_equal(const GArray *a, const GArray *b);
+
+/* Those of @before that @view does not end and, after a whole scan, those that it begins. */
+GArray *outages_find(const GArray *before, const struct view *view, bool is_whole);
+void outages_report(const GArray *before, const struct view *view, GPtrArray *events);
+
+/* Begins the local port's outage, unless it has begun. */
+void outages_fail_local_port(GArray *outages, const char *cause, GPtrArray *events);
+
+/* ---- baseline.c ---- */
+
+bool baseline_suspects_flap(const struct knowledge *known, const struct sample *sample);
+
+/* Moves the baseline on, while known->fabric is still the one before @view. Returns as knowledge_accept() does. */
+struct netdisc_findings *baseline_advance(struct knowledge *known, const struct view *view,
+					  const struct sample *sample, GPtrArray *events);
+
+/* ---- settling.c ---- */
+
+/* Whether @change is only a subnet manager bringing up a link that was reported as new a moment ago. */
+bool settling_explains(GHashTable *settling, const struct netdisc_change *change);
+void settling_note(GHashTable *settling, const struct netdisc_change *change, int64_t now_us);
+void settling_expire(GHashTable *settling, int64_t now_us);
+
+/* ---- Places, which outlast fabrics. An entry of a table of them begins with its place, and is freed with it ---- */
+
+struct place {
+	uint64_t guid;
+	unsigned port;
+};
+
+GHashTable *place_table_new(void);
+
+static inline struct place port_get_place(const struct netdisc_port *port)
+{
+	return (struct place){ port->node->guid, port->number };
+}
+
+/* NULL if @fabric is, or lacks the port. */
+const struct netdisc_port *place_find(const struct netdisc_fabric *fabric, struct place place);

@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Keeps track of what does not answer, so that the beginning and the end are each reported once. */
+#include "knowledge.h"
+
+int netdisc_outage_compare(const struct netdisc_outage *a, const struct netdisc_outage *b)
+{
+	if (a->kind != b->kind)
+		return COMPARE(a->kind, b->kind);
+	return COMPARE(a->guid, b->guid) ?: COMPARE(a->port, b->port);
+}
+
+static int compare_outages(const void *a, const void *b)
+{
+	return netdisc_outage_compare(a, b);
+}
+
+static const struct netdisc_outage *outage_at(const GArray *outages, unsigned index)
+{
+	return &g_array_index(outages, struct netdisc_outage, index);
+}
+
+static bool contains(const GArray *outages, const struct netdisc_outage *outage)
+{
+	return outages->len && bsearch(outage, outages->data, outages->len, sizeof *outage, compare_outages);
+}
+
+GArray *outages_new(const struct netdisc_outage *outages, size_t n_outages)
+{
+	GArray *array = g_array_new(FALSE, FALSE, sizeof *outages);
+
+	g_array_append_vals(array, outages, (guint)n_outages);
+	g_array_sort(array, compare_outages);
+	return array;
+}
+
+bool outages_equal(const GArray *a, const GArray *b)
+{
+	for (unsigned i = 0; i < MIN(a->len, b->len); i++)
+		if (compare_outages(outage_at(a, i), outage_at(b, i)))
+			return false;
+	return a->len == b->len;
+}
+
+static bool is_seen(const struct view *view, const struct netdisc_node *node)
+{
+	return netdisc_fabric_find_node(view->scan, node->guid);
+}
+
+/* A port of @node whose link comes from where the scan has been. NULL if it lies wholly behind unseen nodes. */
+static const struct netdisc_port *find_entrance(const struct view *view, const struct netdisc_node *node)
+{
+	const struct netdisc_origin *origin = &view->scan->origin;
+
+	FOR_EACH_PORT(port, node) {
+		const struct netdisc_port *peer = port->peer;
+
+		if (peer && is_seen(view, peer->node) &&
+		    (node_is_switch(peer->node) || (peer->node->guid == origin->node_guid && peer->number == origin->port)))
+			return port;
+	}
+	return NULL;
+}
+
+static const struct netdisc_port *find_port(const struct view *view, const struct netdisc_outage *outage)
+{
+	return place_find(view->fabric, (struct place){ outage->guid, outage->port });
+}
+
+static bool goes_on(const struct netdisc_outage *outage, const struct view *view)
+{
+	const struct netdisc_node *node = netdisc_fabric_find_node(view->fabric, outage->guid);
+	const struct netdisc_port *seen = place_find(view->scan, (struct place){ outage->guid, outage->port });
+
+	switch (outage->kind) {
+	case NETDISC_OUTAGE_NODE:
+		return node && !is_seen(view, node);
+	case NETDISC_OUTAGE_PEER:
+		return node && (!seen || seen->link == NETDISC_LINK_UNKNOWN);
+	default:
+		return false;
+	}
+}
+
+static bool hides_stranger(const struct netdisc_problem *problem, const struct view *view)
+{
+	const struct netdisc_port *port = place_find(view->fabric, (struct place){ problem->guid, problem->port });
+
+	return port && port->number && !port->peer &&
+	       (problem->kind == NETDISC_PROBLEM_SILENT_PEER || problem->kind == NETDISC_PROBLEM_DUPLICATE_GUID ||
+		(problem->kind == NETDISC_PROBLEM_BAD_REPLY && problem->attribute == MADFSM_ATTR_NODE_INFO));
+}
+
+static void add_new(GArray *outages, const GArray *before, struct netdisc_outage outage)
+{
+	if (!contains(before, &outage) && (!outages->len || compare_outages(outage_at(outages, outages->len - 1), &outage)))
+		g_array_append_val(outages, outage);
+}
+
+GArray *outages_find(const GArray *before, const struct view *view, bool is_whole)
+{
+	GArray *outages = outages_new(NULL, 0);
+
+	for (unsigned i = 0; i < before->len; i++)
+		if (goes_on(outage_at(before, i), view))
+			g_array_append_vals(outages, outage_at(before, i), 1);
+	if (!is_whole || netdisc_fabric_is_complete(view->scan))
+		return outages;
+
+	FOR_EACH_NODE(node, view->fabric)
+		if (!is_seen(view, node) && find_entrance(view, node))
+			add_new(outages, before, (struct netdisc_outage){ NETDISC_OUTAGE_NODE, 0, node->guid });
+	for (size_t i = 0; i < netdisc_fabric_count_problems(view->scan); i++) {
+		const struct netdisc_problem *problem = netdisc_fabric_get_problem(view->scan, i);
+
+		if (hides_stranger(problem, view))
+			add_new(outages, before, (struct netdisc_outage){ NETDISC_OUTAGE_PEER, problem->port, problem->guid });
+	}
+	g_array_sort(outages, compare_outages);
+	return outages;
+}
+
+/* The unseen nodes behind @cause that have no outage of their own, and are not yet in @counted. */
+static GPtrArray *list_hidden(const struct view *view, const struct netdisc_node *cause, GHashTable *counted)
+{
+	GPtrArray *hidden = g_ptr_array_new();
+
+	g_ptr_array_add(hidden, (void *)cause);
+	for (unsigned i = 0; i < hidden->len; i++) {
+		const struct netdisc_node *node = hidden->pdata[i];
+
+		FOR_EACH_PORT(port, node) {
+			struct netdisc_node *next = port->peer && node_is_switch(node) ? port->peer->node : NULL;
+
+			if (next && !is_seen(view, next) &&
+			    !contains(view->outages, &(struct netdisc_outage){ NETDISC_OUTAGE_NODE, 0, next->guid }) &&
+			    g_hash_table_add(counted, next))
+				g_ptr_array_add(hidden, next);
+		}
+	}
+	g_ptr_array_remove_index_fast(hidden, 0);
+	return hidden;
+}
+
+static void report_lost_node(const struct view *view, const struct netdisc_node *node, GHashTable *counted,
+			     GPtrArray *events)
+{
+	const struct netdisc_port *entrance = find_entrance(view, node);
+	g_autoptr(GPtrArray) hidden = list_hidden(view, node, counted);
+	g_autofree char *way = place_describe(entrance->peer);
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	g_string_printf(text, "%s, behind %s, does not answer", netdisc_node_get_name(node), way);
+	if (hidden->len)
+		g_string_append_printf(text, ", which hides %u more node%s", hidden->len, hidden->len > 1 ? "s" : "");
+	events_add(events, "unreachable", entrance, hidden, text->str);
+}
+
+static void report_strangers(const GArray *before, const struct view *view, GPtrArray *events)
+{
+	const struct netdisc_port *last = NULL;
+
+	for (size_t i = 0; i < netdisc_fabric_count_problems(view->scan); i++) {
+		const struct netdisc_problem *problem = netdisc_fabric_get_problem(view->scan, i);
+		const struct netdisc_outage outage = { NETDISC_OUTAGE_PEER, problem->port, problem->guid };
+
+		if (!hides_stranger(problem, view) || contains(before, &outage) || !contains(view->outages, &outage) ||
+		    find_port(view, &outage) == last)
+			continue;
+
+		g_autofree char *text = netdisc_problem_describe(problem, view->scan, NULL);
+		last = find_port(view, &outage);
+		events_add(events, "unreachable", last, NULL, text);
+	}
+}
+
+static const struct netdisc_port *first_link(const struct netdisc_node *node)
+{
+	FOR_EACH_PORT(port, node)
+		if (port->peer)
+			return port;
+	return node->ports;
+}
+
+/* An outage that ends because its cable was pulled is no coming back. */
+static void report_end(const struct netdisc_outage *outage, const struct view *view, GPtrArray *events)
+{
+	const struct netdisc_node *node = netdisc_fabric_find_node(view->scan, outage->guid);
+	const struct netdisc_port *port = find_port(view, outage);
+	g_autofree char *text = NULL, *place = NULL;
+
+	if (outage->kind == NETDISC_OUTAGE_LOCAL_PORT) {
+		events_add(events, "local-port-restored", NULL, NULL, "the local port works again");
+	} else if (outage->kind == NETDISC_OUTAGE_NODE && node) {
+		text = g_strdup_printf("%s answers again", netdisc_node_get_name(node));
+		events_add(events, "reachable", first_link(node), NULL, text);
+	} else if (outage->kind == NETDISC_OUTAGE_PEER && port && port->peer) {
+		place = place_describe(port);
+		text = g_strdup_printf("%s, behind %s, answers now", netdisc_node_get_name(port->peer->node), place);
+		events_add(events, "reachable", port->peer, NULL, text);
+	}
+}
+
+void outages_report(const GArray *before, const struct view *view, GPtrArray *events)
+{
+	g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+
+	for (unsigned i = 0; i < before->len; i++)
+		if (!contains(view->outages, outage_at(before, i)))
+			report_end(outage_at(before, i), view, events);
+	for (unsigned i = 0; i < view->outages->len; i++) {
+		const struct netdisc_outage *outage = outage_at(view->outages, i);
+
+		if (outage->kind == NETDISC_OUTAGE_NODE && !contains(before, outage))
+			report_lost_node(view, netdisc_fabric_find_node(view->fabric, outage->guid), counted, events);
+	}
+	report_strangers(before, view, events);
+}
+
+void outages_fail_local_port(GArray *outages, const char *cause, GPtrArray *events)
+{
+	const struct netdisc_outage outage = { NETDISC_OUTAGE_LOCAL_PORT };
+
+	if (contains(outages, &outage))
+		return;
+	g_array_append_val(outages, outage);
+	events_add(events, "local-port-failed", NULL, NULL, cause);
+}

@@ -1,0 +1,63 @@
+netdisc-check(1)
+
+# NAME
+
+netdisc-check - look for faults in an InfiniBand fabric
+
+# SYNOPSIS
+
+*netdisc check* [_FILE_] [*--counters*] [*--interval* _SECONDS_] [*--format* text|json]
+
+# DESCRIPTION
+
+Checks the live fabric, or the one in _FILE_, and prints a line for each finding.
+Standard error says what could not be checked. *netdisc*(1) has the options that
+all commands share.
+
+*link-degraded*
+	A link is below what both ends support or, if _FILE_ does not say that,
+	below a parallel link.
+
+*link-not-active*
+	A link is up, but no subnet manager has made it active.
+
+*duplicate-guid*, *invalid-guid*, *lid-overlap*, *invalid-lid*
+	An address is not unique, is GUID 0, or is no unicast LID.
+
+*no-answer*, *scan-problem*
+	A node did not answer, or the scan met another problem.
+
+*no-master*, *multiple-masters*
+	The live fabric does not have exactly one master subnet manager.
+
+*counter-rising*, *counter-saturated*, *link-flapped*
+	An error counter rose between two readings, or is stuck at its maximum, or
+	LinkDownedCounter rose.
+
+# OPTIONS
+
+*--counters*
+	Read the counters at both ends of each link, twice. This needs a subnet
+	manager. They are never cleared.
+
+*--interval* _SECONDS_
+	The time between the two readings. The default is 2.
+
+*--format* text|json
+	JSON is one object with the lists *findings* and *unchecked*, and with
+	*--counters* also *counters*.
+
+# EXIT STATUS
+
+0 without findings, 1 with findings, and 2 if the check could not run. It is 3 if
+there are no findings, but a subnet manager or a counter could not be read.
+
+# EXAMPLE
+
+```
+netdisc check --sim fattree:8:2 --fault 'rate leaf01:5 1xHDR'
+```
+
+# SEE ALSO
+
+*netdisc*(1), *netdisc-watch*(1)

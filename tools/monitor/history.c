@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* netdisc history: a store's events, its flapping links, and the fabric as it was. */
+#include "clock.h"
+#include "lines.h"
+
+#include <inttypes.h>
+
+static struct {
+	char *store, *since, *until, *node, *at, *prune;
+	gboolean flaps;
+} typed;
+
+static const GOptionEntry options[] = {
+	{ "store", 0, 0, G_OPTION_ARG_STRING, &typed.store, "The store that netdisc watch keeps", "FILE" },
+	{ "since", 0, 0, G_OPTION_ARG_STRING, &typed.since, "Leave out what happened before TIME", "TIME" },
+	{ "until", 0, 0, G_OPTION_ARG_STRING, &typed.until, "Leave out what happened after TIME", "TIME" },
+	{ "node", 0, 0, G_OPTION_ARG_STRING, &typed.node, "Only what concerns NODE or its cables", "NODE" },
+	{ "flaps", 0, 0, G_OPTION_ARG_NONE, &typed.flaps, "Rank the links by how often they went down", NULL },
+	{ "at", 0, 0, G_OPTION_ARG_STRING, &typed.at, "Write the fabric as it was at TIME", "TIME" },
+	{ "prune", 0, 0, G_OPTION_ARG_STRING, &typed.prune, "Delete the history before TIME", "TIME" },
+	{ 0 },
+};
+
+/* ---- Events and flaps ---- */
+
+struct ranking {
+	const Fabric *nodes;
+	bool is_json;
+};
+
+static void print_flaps(const struct flaps *flaps, void *data)
+{
+	const struct ranking *ranking = data;
+	g_autofree char *last = clock_format(flaps->last_ms);
+	g_auto(GStrv) ends = g_new0(char *, 3);
+
+	for (int i = 0; i < 2; i++) {
+		const struct netdisc_node *node = netdisc_fabric_find_node(ranking->nodes, flaps->guids[i]);
+		const char *name = node ? netdisc_node_get_name(node) : "?";
+
+		ends[i] = ranking->is_json ? lines_place_to_json(flaps->guids[i], name, flaps->ports[i])
+					   : g_strdup_printf("%s port %u", name, flaps->ports[i]);
+	}
+	if (ranking->is_json)
+		printf("{\"flaps\":%" PRIu64 ",\"last\":\"%s\",\"ends\":[%s,%s]}\n", flaps->times, last, ends[0], ends[1]);
+	else
+		printf("%5" PRIu64 "  %s to %s, last at %s\n", flaps->times, ends[0], ends[1], last);
+}
+
+static Fabric *read_all_nodes(struct cli *cli, struct store *store)
+{
+	g_autoptr(Fabric) nodes = store_read_all_nodes(store);
+
+	return nodes ? cli_apply_names(cli, nodes) : NULL;
+}
+
+static bool is_present(const Fabric *fabric, const char *text)
+{
+	const struct node_spec spec = cli_parse_node(text);
+
+	return spec.kind == SPEC_ROUTE || (spec.kind == SPEC_LID && netdisc_fabric_find_lid(fabric, spec.lid, NULL)) ||
+	       netdisc_fabric_find_name(fabric, text, NULL);
+}
+
+/* A name or a LID means the node that has it now, and only otherwise one that has gone. */
+static bool find_guid(struct cli *cli, struct store *store, const char *text, uint64_t *ret)
+{
+	struct stored now;
+	bool is_read = store_read(store, STORE_NOW, &now);
+	g_autoptr(Fabric) present = is_read && now.fabric ? cli_apply_names(cli, now.fabric) : NULL;
+
+	stored_clear(&now);
+	if (!is_read)
+		return false;
+
+	g_autoptr(Fabric) fabric = present && is_present(present, text) ? netdisc_fabric_ref(present) : read_all_nodes(cli, store);
+	const struct netdisc_node *node = fabric ? cli_find_node(fabric, text) : NULL;
+	if (node)
+		*ret = netdisc_node_get_guid(node);
+	return node;
+}
+
+static bool list(struct cli *cli, struct store *store)
+{
+	struct selection selection = { .since_ms = INT64_MIN, .until_ms = STORE_NOW };
+	struct ranking ranking = { .is_json = cli_get_format(cli) == NETDISC_FORMAT_JSON };
+	uint64_t guid;
+
+	if (!clock_parse("--since", typed.since, &selection.since_ms) ||
+	    !clock_parse("--until", typed.until, &selection.until_ms) ||
+	    (typed.node && !find_guid(cli, store, typed.node, &guid)))
+		return false;
+	selection.guid = typed.node ? &guid : NULL;
+	if (!typed.flaps)
+		return store_list_events(store, &selection, lines_print_event, &ranking.is_json);
+
+	g_autoptr(Fabric) nodes = read_all_nodes(cli, store);
+	ranking.nodes = nodes;
+	return nodes && store_rank_flaps(store, &selection, print_flaps, &ranking);
+}
+
+/* ---- The fabric at a time ---- */
+
+static enum cli_status report_outages(const Fabric *fabric, const GArray *outages)
+{
+	for (unsigned i = 0; i < outages->len; i++) {
+		const struct netdisc_outage *outage = &g_array_index(outages, struct netdisc_outage, i);
+		const struct netdisc_node *node = netdisc_fabric_find_node(fabric, outage->guid);
+
+		if (outage->kind == NETDISC_OUTAGE_LOCAL_PORT)
+			cli_warn("the local port had failed then; this is the fabric as last seen");
+		else if (node && outage->kind == NETDISC_OUTAGE_NODE)
+			cli_warn("%s did not answer then; it and what lies behind it are as last seen", netdisc_node_get_name(node));
+		else if (node)
+			cli_warn("%s port %u was up then, but its far end is not known", netdisc_node_get_name(node), outage->port);
+	}
+	return outages->len ? STATUS_PARTIAL : STATUS_CLEAN;
+}
+
+static enum cli_status write_fabric(struct cli *cli, struct store *store, int64_t time_ms)
+{
+	int64_t beginning_ms = store_get_beginning(store);
+	g_autofree char *beginning = clock_format(beginning_ms);
+	enum cli_status status = STATUS_FAILED;
+	struct stored then;
+
+	if (!store_read(store, time_ms, &then)) {
+		/* It has said why. */
+	} else if (!beginning_ms) {
+		cli_warn("the store '%s' holds no sweep yet", typed.store);
+	} else if (time_ms < beginning_ms || !then.fabric) {
+		cli_warn("the history in '%s' begins at %s; ask for that time or a later one", typed.store, beginning);
+	} else {
+		g_autoptr(Fabric) named = cli_apply_names(cli, then.fabric);
+
+		if (cli_write(cli, named))
+			status = report_outages(named, then.outages);
+	}
+	stored_clear(&then);
+	return status;
+}
+
+/* ---- The command ---- */
+
+static bool check_options(const struct cli *cli)
+{
+	bool selects = typed.since || typed.until || typed.node || typed.flaps;
+
+	if (selects + !!typed.at + !!typed.prune > 1)
+		cli_warn("--at and --prune each stand alone, without --since, --until, --node or --flaps");
+	else if (!typed.at && strcmp(cli_get_output(cli), "-") != 0)
+		cli_warn("-o is for the fabric of --at TIME; redirect a list with > instead");
+	else if (!typed.at && cli_get_format(cli) != NETDISC_FORMAT_TEXT && cli_get_format(cli) != NETDISC_FORMAT_JSON)
+		cli_warn("a list is text or json; for the fabric in this format, add --at TIME");
+	else if (store_is_at(typed.store, cli_get_output(cli)))
+		cli_warn("-o would replace the store; name another file");
+	else
+		return true;
+	return false;
+}
+
+static enum cli_status run(struct cli *cli)
+{
+	int64_t time_ms = 0;
+
+	if (!check_options(cli) || !clock_parse("--at", typed.at, &time_ms) || !clock_parse("--prune", typed.prune, &time_ms))
+		return STATUS_FAILED;
+
+	g_autoptr(Store) store = store_open(typed.store, typed.prune ? STORE_WRITE : STORE_READ);
+	if (!store)
+		return STATUS_FAILED;
+	if (typed.at)
+		return write_fabric(cli, store, time_ms);
+	return (typed.prune ? store_prune(store, time_ms) : list(cli, store)) ? STATUS_CLEAN : STATUS_FAILED;
+}
+
+const struct command command_history = {
+	.name = "history",
+	.summary = "List what netdisc watch recorded, or give back the fabric as it was",
+	.help = "TIME is like 2026-03-01T14:05:09Z, '2026-03-01 14:05' or 14:05 in local time, now,\n"
+		"or an age: 90s, 15m, 2h, 7d. Lists are text, or one JSON object a line.\n"
+		"\n"
+		"Examples:\n"
+		"  netdisc history --store fabric.db --since 2h --node leaf07\n"
+		"  netdisc history --store fabric.db --since 7d --flaps\n"
+		"  netdisc history --store fabric.db --at '2026-03-01 14:05' -o then.snap\n",
+	.groups = CLI_NAMES | CLI_FABRIC_OUTPUT,
+	.options = options,
+	.run = run,
+};

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Statements on a store. The first one that fails tells the user why, and the rest then do nothing, so that a series
+ * of them needs one check at its end, and half a transaction is never committed.
+ */
+#pragma once
+
+#include "store.h"
+
+#include <sqlite3.h>
+
+struct store {
+	char *path;
+	int fd; /* holds the writer's lock */
+	sqlite3 *db; /* NULL for a reader of a store that is still empty */
+	GHashTable *statements;
+	bool is_writer, has_failed;
+	struct stat unguarded; /* the file as it was, if it is read without SQLite's locks; else zero */
+	struct stored stored; /* of a writer */
+};
+
+/* All zero is NULL. */
+struct value {
+	int type; /* SQLITE_INTEGER, SQLITE_TEXT or SQLITE_BLOB */
+	int64_t number; /* or the size of a blob */
+	const void *bytes;
+};
+
+/* A GUID goes in as the signed number with the same bits. */
+#define NUMBER(n) ((struct value){ SQLITE_INTEGER, (int64_t)(n) })
+#define NUMBER_IF(is_known, n) ((is_known) ? NUMBER(n) : (struct value){ 0 })
+#define STRING(text) ((struct value){ SQLITE_TEXT, 0, text })
+#define BLOB(bytes, size) ((struct value){ SQLITE_BLOB, (int64_t)(size), bytes })
+#define WIRE(attribute) BLOB(attribute, sizeof *(attribute))
+
+/* Binds the values to @sql, a string that lasts. They must last until sql_next() has returned false. */
+sqlite3_stmt *sql_bind(struct store *store, const char *sql, const struct value *values, size_t n_values);
+#define SQL_QUERY(store, sql, ...) \
+	sql_bind(store, sql, (struct value[]){ { 0 }, __VA_ARGS__ } + 1, G_N_ELEMENTS(((struct value[]){ { 0 }, __VA_ARGS__ })) - 1)
+
+/* Whether there is another row. */
+bool sql_next(struct store *store, sqlite3_stmt *rows);
+
+/* Runs a statement to its end, and returns the first column of its last row. That is 0 for NULL or no row. */
+int64_t sql_finish(struct store *store, sqlite3_stmt *rows);
+#define SQL(store, sql, ...) sql_finish(store, SQL_QUERY(store, sql, __VA_ARGS__))
+
+/* Several statements without values. */
+void sql_script(struct store *store, const char *sql);
+
+/* For content that this program cannot have written. */
+void sql_refuse(struct store *store, const char *what);
+
+static inline bool sql_has(sqlite3_stmt *row, int column)
+{
+	return sqlite3_column_type(row, column) != SQLITE_NULL;
+}
+
+static inline uint64_t sql_number(sqlite3_stmt *row, int column)
+{
+	return (uint64_t)sqlite3_column_int64(row, column);
+}
+
+/* NULL unless the column is a blob of @size bytes. */
+static inline const void *sql_wire(sqlite3_stmt *row, int column, size_t size)
+{
+	const void *bytes = sqlite3_column_blob(row, column);
+
+	return (size_t)sqlite3_column_bytes(row, column) == size ? bytes : NULL;
+}
