@@ -1,0 +1,16 @@
+sim_test_dep = declare_dependency(
+  link_with: static_library('sim-support', 'support.c', dependencies: [glib_dep, netdisc_sim_dep]),
+  dependencies: [glib_dep, netdisc_sim_dep],
+)
+foreach name : ['shapes', 'smp', 'port', 'changes', 'sa', 'paths', 'counters']
+  test(
+    name,
+    executable('test-sim-' + name, 'test-' + name + '.c', dependencies: sim_test_dep),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'sim',
+  )
+endforeach
+
+# For tests/cli/test_sim.py.
+executable('sim-answers', 'answers.c', dependencies: [glib_dep, netdisc_sim_dep])

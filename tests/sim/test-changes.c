@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Changes, their language, filters, and the true fabric. */
+#include "support.h"
+
+static void test_cables(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+
+	apply(bed, "rate leaf00:3 1xEDR; unplug spine00:1");
+	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(bed, "0,1", 3)), ==, MADFSM_PORT_STATE_DOWN);
+	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, 0);
+	apply(bed, "plug leaf00:3");
+	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, SPINE_GUID(0));
+	g_assert_cmpuint(madfsm_port_info_get_link_width_active(get_port_info(bed, "0,1", 3)), ==, MADFSM_LINK_WIDTH_1X);
+	apply(bed, "unplug leaf00:3 \n unplug node00007;; plug leaf00:3 \"node00007 mlx5_0\":1;");
+	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, HOST_GUID(7));
+}
+
+static void test_dead_and_mute(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+
+	apply(bed, "dead spine00; mute spine01");
+	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, 0);
+	g_assert_cmphex(who_is_at(bed, "0,1,3,2"), ==, 0);
+	g_assert_cmphex(who_is_at(bed, "0,1,4"), ==, 0);
+	g_assert_cmphex(who_is_at(bed, "0,1,4,2"), ==, LEAF_GUID(1));
+	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(bed, "0,1", 3)), ==, MADFSM_PORT_STATE_ACTIVE);
+	apply(bed, "heal 0x2c90200100000");
+	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, SPINE_GUID(0));
+}
+
+static void test_duplicate_guid(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+
+	apply(bed, "guid spine01 spine00; describe 0x2c90200100002 \"twin; \\\"\\033\"");
+	g_assert_cmphex(who_is_at(bed, "0,1,4"), ==, SPINE_GUID(0));
+	g_assert_cmphex(madfsm_node_info_get_port_guid(answer(bed)), ==, SPINE_GUID(0));
+	g_assert_cmpstr(get(bed, "0,1,4", MADFSM_ATTR_NODE_DESCRIPTION, 0), ==, "twin; \"\033");
+}
+
+static void test_true_fabric(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+
+	apply(bed, "unplug leaf00:3; unplug leaf01:4; plug leaf00:3 spine01:2; rate leaf02:3 2xFDR; state leaf03:3 armed;"
+		   "lid node00003 96 3; describe leaf03 last; dead leaf02");
+
+	g_autoptr(Fabric) truth = netdisc_sim_get_fabric(bed->sim);
+	g_assert_cmpuint(netdisc_fabric_count_nodes(truth), ==, 14);
+	g_assert_cmpuint(netdisc_fabric_count_links(truth), ==, 15);
+	g_assert_true(netdisc_port_get_peer(port_of(truth, LEAF_GUID(0), 3)) == port_of(truth, SPINE_GUID(1), 2));
+	g_assert_cmpint(netdisc_port_get_link(port_of(truth, SPINE_GUID(0), 1)), ==, NETDISC_LINK_DOWN);
+	g_assert_cmpint(netdisc_port_get_link(port_of(truth, LEAF_GUID(1), 4)), ==, NETDISC_LINK_DOWN);
+	g_assert_cmpint(netdisc_port_get_speed(port_of(truth, SPINE_GUID(0), 3)), ==, NETDISC_SPEED_FDR);
+	g_assert_cmpint(netdisc_port_get_state(port_of(truth, SPINE_GUID(0), 4)), ==, MADFSM_PORT_STATE_ARMED);
+	g_assert_true(netdisc_fabric_find_lid(truth, 103, NULL) == port_of(truth, HOST_GUID(3), 1));
+	g_assert_cmphex(netdisc_node_get_guid(netdisc_fabric_find_name(truth, "last", NULL)), ==, LEAF_GUID(3));
+}
+
+static void test_another_fabric_keeps_faults_and_ports(void)
+{
+	g_autoptr(Bed) bed = bed_new("chain:2");
+	g_autoptr(Fabric) longer = load("chain:3"), empty = netdisc_builder_finish(netdisc_builder_new(NULL));
+
+	apply(bed, "mute switch01");
+	netdisc_sim_set_fabric(bed->sim, longer);
+	g_assert_cmphex(who_is_at(bed, "0,1,2"), ==, 0);
+	g_assert_cmphex(who_is_at(bed, "0,1,2,2,2"), ==, HOST_GUID(1));
+	netdisc_sim_set_fabric(bed->sim, empty);
+	g_assert_cmpint(ask_route(bed, "0", MADFSM_ATTR_NODE_INFO, 0), ==, -ENODEV);
+	g_assert_cmpint(netdisc_sim_apply(bed->sim, "hang", NULL), ==, -EINVAL);
+}
+
+static void test_delayed_changes(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+
+	apply(bed, "after 20s guid leaf00 3; after 10s guid leaf00 2; after 2 guid leaf00 1");
+	g_assert_cmphex(who_is_at(bed, "0,1"), ==, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(bed, "0,1"), ==, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(bed, "0,1"), ==, 1);
+	apply(bed, "advance 30s");
+	g_assert_cmphex(who_is_at(bed, "0,1"), ==, 3);
+}
+
+static void test_bad_changes_say_why(void)
+{
+	static const char *const changes[][2] = {
+		{ "kill leaf00", "no change 'kill': try unplug," },
+		{ "loss 0.1; dead leaf9", "dead leaf9: the fabric has no node 'leaf9'" },
+		{ "dead", "too few words: write 'dead NODE'" },
+		{ "dead leaf00 leaf01", "too many words" },
+		{ "dead \"leaf00", "closing quote" },
+		{ "dead \"leaf00\\", "closing quote" },
+		{ "dead \"\\033[2J\"", "no node '?[2J'" },
+		{ "unplug leaf00:5", "leaf00 has no port 5: its last is 4" },
+		{ "unplug node00001:0", "no port 0" },
+		{ "unplug leaf00", "NODE:NUMBER" },
+		{ "unplug leaf00:3; unplug spine00:1", "has no link" },
+		{ "plug leaf00:3", "has a cable already" },
+		{ "unplug leaf00:3; plug leaf00:3 leaf00:3", "two ports" },
+		{ "rate leaf00:3 3xHDR", "'3xHDR' is not a rate" },
+		{ "state leaf00:3 down", "init|armed|active" },
+		{ "lid leaf00 65536", "from 0 to 65535" },
+		{ "loss 1.5", "from 0 to 1" },
+		{ "loss nan", "from 0 to 1" },
+		{ "advance 10", "a time such as" },
+		{ "advance -1s", "a time such as" },
+		{ "errors leaf00:3 PortSelect 1", "not a counter" },
+		{ "after 5", "after N|TIME CHANGE" },
+		{ "after 5s dead nobody", "no node 'nobody'" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+		g_autoptr(Bed) bed = bed_new(SMALL);
+		struct madfsm_error error;
+
+		g_assert_cmpint(netdisc_sim_apply(bed->sim, changes[i][0], &error), ==, -EINVAL);
+		if (!strstr(error.message, changes[i][1]))
+			g_error("%s gave: %s", changes[i][0], error.message);
+	}
+}
+
+static void lie(struct netdisc_sim_exchange *exchange, G_GNUC_UNUSED void *data)
+{
+	struct madfsm_node_info info = { 0 };
+
+	if (exchange->guid == SPINE_GUID(0))
+		exchange->size = 0;
+	if (exchange->guid == SPINE_GUID(1))
+		exchange->size = 70;
+	if (exchange->guid)
+		return;
+	madfsm_node_info_set_node_guid(&info, 42);
+	madfsm_dr_smp_set_data(exchange->reply, &info, sizeof info);
+	exchange->size = MADFSM_MAD_SIZE;
+}
+
+static void test_filter_drops_shortens_and_invents(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+
+	netdisc_sim_set_filter(bed->sim, lie, NULL);
+	g_assert_cmpint(ask_route(bed, "0,1,3", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+	g_assert_cmpint(ask_route(bed, "0,1,4", MADFSM_ATTR_NODE_INFO, 0), ==, -EBADMSG);
+	g_assert_cmphex(who_is_at(bed, "0,1,2,1,1"), ==, 42);
+	g_assert_cmphex(who_is_at(bed, "0,1,2"), ==, HOST_GUID(1));
+}
+
+static void replace_fabric(G_GNUC_UNUSED struct netdisc_sim_exchange *exchange, void *sim)
+{
+	g_autoptr(Fabric) fabric = load("chain:0");
+
+	netdisc_sim_set_fabric(sim, fabric);
+}
+
+static void test_filter_may_replace_the_fabric(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+
+	netdisc_sim_set_filter(bed->sim, replace_fabric, bed->sim);
+	g_assert_cmphex(who_is_at(bed, "0,1"), ==, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(bed, "0,1"), ==, HOST_GUID(1));
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/changes/cables", test_cables);
+	g_test_add_func("/changes/dead-and-mute", test_dead_and_mute);
+	g_test_add_func("/changes/duplicate-guid", test_duplicate_guid);
+	g_test_add_func("/changes/true-fabric", test_true_fabric);
+	g_test_add_func("/changes/another-fabric-keeps-faults-and-ports", test_another_fabric_keeps_faults_and_ports);
+	g_test_add_func("/changes/delayed-changes", test_delayed_changes);
+	g_test_add_func("/changes/bad-changes-say-why", test_bad_changes_say_why);
+	g_test_add_func("/changes/filter-drops-shortens-and-invents", test_filter_drops_shortens_and_invents);
+	g_test_add_func("/changes/filter-may-replace-the-fabric", test_filter_may_replace_the_fabric);
+	return g_test_run();
+}
