@@ -34,7 +34,7 @@ struct madfsm_node_info sim_port_get_node_info(const struct sim_port *arrival)
 		madfsm_node_info_set_partition_cap(&info, MADFSM_P_KEY_TABLE_P_KEY_COUNT);
 	}
 	netdisc_node_get_system_guid(node, &system_guid);
-	madfsm_node_info_set_node_type(&info, netdisc_node_get_type(node));
+	madfsm_node_info_set_node_type(&info, (uint8_t)netdisc_node_get_type(node));
 	madfsm_node_info_set_num_ports(&info, arrival->node->n_ports);
 	madfsm_node_info_set_system_image_guid(&info, system_guid);
 	madfsm_node_info_set_node_guid(&info, netdisc_node_get_guid(node) + arrival->node->faults.guid_shift);
@@ -92,7 +92,7 @@ static void add_supported_rates(struct madfsm_port_info *info, struct sim_rate a
 {
 	struct speed_codes codes = speed_codes[best.speed];
 	uint8_t widths = madfsm_port_info_get_link_width_supported(info) | MADFSM_LINK_WIDTH_1X |
-			 width_code(active.lanes) | width_code(best.lanes);
+			 width_code(active.lanes) | width_code(best.lanes) | width_code(MIN(best.lanes, 4));
 
 	codes.legacy = madfsm_port_info_get_link_speed_supported(info) | up_to(codes.legacy);
 	codes.ext = madfsm_port_info_get_link_speed_ext_supported(info) | up_to(codes.ext);

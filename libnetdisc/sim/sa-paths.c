@@ -86,9 +86,12 @@ static bool describe_route(const struct search *search, const struct sim_port *f
 			narrow(at->peer, &mtu_bytes, &mbps);
 	}
 
+	/* A switch's port 0 is slow, and so is a path of which nothing is known. */
+	if (!from->number || !to->number || mbps == UINT32_MAX)
+		mbps = MIN(mbps, madfsm_rate_to_mbps(MADFSM_RATE_10_GBPS));
+
 	int mtu = satisfy(search->mtu, madfsm_mtu_to_bytes, mtu_bytes);
-	int rate = satisfy(search->rate, madfsm_rate_to_mbps,
-			   mbps == UINT32_MAX ? madfsm_rate_to_mbps(MADFSM_RATE_10_GBPS) : mbps);
+	int rate = satisfy(search->rate, madfsm_rate_to_mbps, mbps);
 	int lifetime = satisfy(search->lifetime, lifetime_rank, lifetime_rank(from == to ? 0 : SUBNET_TIMEOUT));
 	madfsm_path_record_set_sgid(record, madfsm_gid_make(sim->subnet.prefix, sim_port_get_guid(from)));
 	madfsm_path_record_set_dgid(record, madfsm_gid_make(sim->subnet.prefix, sim_port_get_guid(to)));
@@ -183,7 +186,7 @@ static struct demand take_demand(struct sa_query *query, const char *selector_na
 
 static struct search begin(struct sa_query *query)
 {
-	static const char *const repeated[] = { "ServiceID", "P_Key", "SL", "QoSClass" };
+	static const char *const repeated[] = { "P_Key", "SL", "QoSClass" };
 	struct search search = {
 		.query = query,
 		.mtu = take_demand(query, "MTUSelector", "MTU"),
@@ -240,14 +243,15 @@ void sa_find_paths(struct sa_query *query)
 	query->layout = madfsm_path_record_layout();
 
 	struct search search = begin(query);
-	if (madfsm_mad_header_get_method(query->request->header) == MADFSM_METHOD_GET)
+	bool wants_one = madfsm_mad_header_get_method(query->request->header) == MADFSM_METHOD_GET;
+	if (wants_one)
 		search.per_pair = 1;
 	add_ends(&search, search.sources, sa_query_take(query, "SGID") ? &sgid : NULL,
 		 sa_query_take(query, "SLID") ? madfsm_path_record_get_slid(wanted) : -1);
 	add_ends(&search, search.destinations, sa_query_take(query, "DGID") ? &dgid : NULL,
 		 sa_query_take(query, "DLID") ? madfsm_path_record_get_dlid(wanted) : -1);
 	find_all(&search);
-	finish(&search, UINT_MAX);
+	finish(&search, wants_one ? 1 : UINT_MAX);
 }
 
 /* The two records have most of their fields in common, by name. */
@@ -266,10 +270,6 @@ static struct madfsm_path_record_query to_path_query(const struct madfsm_multi_p
 			query.mask |= madfsm_field_get_mask(twin, 0);
 		}
 	}
-	if (mask & mask_of(layout, "ServiceID56LSB"))
-		madfsm_path_record_query_set_service_id(
-			&query, (uint64_t)madfsm_multi_path_record_get_service_id_8msb(multi) << 56 |
-					madfsm_multi_path_record_get_service_id_56lsb(multi));
 	return query;
 }
 

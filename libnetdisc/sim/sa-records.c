@@ -20,7 +20,7 @@ static void offer_node(struct sa_query *query, const struct sim_port *base)
 	struct madfsm_node_record record = { 0 };
 
 	madfsm_node_record_set_lid(&record, base->lid);
-	*madfsm_node_record_edit_node_info(&record) = sim_port_get_node_info(sim_tree_reach(&query->sim->sa.seen, base));
+	*madfsm_node_record_edit_node_info(&record) = sim_port_get_node_info(base);
 	*madfsm_node_record_edit_node_description(&record) = sim_node_get_description(base->node);
 	sa_query_offer(query, &record);
 }

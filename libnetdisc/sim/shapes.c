@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-#pragma weak netdisc_fabric_load
-
 enum { MAX_RADIX = 254, MAX_NUMBERS = 3, CHAIN_RADIX = 4, SWITCH_DEVICE = 0xd2f0, HOST_DEVICE = 0x101b };
 
 #define FIRST_SWITCH_GUID 0x0002c90200100000U

@@ -163,7 +163,7 @@ static void test_chance_follows_the_seed(void)
 {
 	g_autoptr(GArray) first = trace("seed 5; jitter 1ms"), again = trace("seed 5; jitter 1ms");
 	g_autoptr(GArray) other = trace("seed 6; jitter 1ms");
-	size_t size = 200 * sizeof(uint32_t);
+	int size = 200 * sizeof(uint32_t);
 
 	g_assert_cmpuint(other->len, ==, 200);
 	g_assert_cmpmem(first->data, size, again->data, size);

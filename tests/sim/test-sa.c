@@ -166,6 +166,7 @@ static void test_failover(void)
 	apply(bed, "sa-silent on");
 	g_assert_cmpint(count_nodes(bed), ==, -ETIMEDOUT);
 	apply(bed, "manager none");
+	bed_open(bed, 0, 0);
 	g_assert_cmpint(count_nodes(bed), ==, -EHOSTUNREACH);
 }
 
