@@ -39,7 +39,7 @@ static int find_code(uint32_t (*quantity)(uint32_t), uint32_t most)
 	return best;
 }
 
-/* A path can be used below what it offers, but not above. Returns the code to report, or -1. */
+/* Returns the code to report for a path that offers this much, or -1. */
 static int satisfy(struct demand demand, uint32_t (*quantity)(uint32_t), uint32_t offered)
 {
 	int code = find_code(quantity, offered);
@@ -51,6 +51,9 @@ static int satisfy(struct demand demand, uint32_t (*quantity)(uint32_t), uint32_
 	case MADFSM_SELECTOR_LESS:
 		return asked ? find_code(quantity, MIN(have, asked - 1)) : -1;
 	case MADFSM_SELECTOR_EXACTLY:
+		/* OpenSM lowers an MTU or a lifetime to order, but not a rate. */
+		if (quantity == madfsm_rate_to_mbps)
+			return have == asked ? code : -1;
 		return asked && have >= asked ? demand.code : -1;
 	default:
 		return code;

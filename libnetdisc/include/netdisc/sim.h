@@ -53,7 +53,7 @@ int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned 
  *   Cables    unplug PORT | plug PORT [PORT] | flap PORT | rate PORT 1xHDR | state PORT init|armed|active
  *             lossy PORT SHARE
  *   Nodes     dead NODE | mute NODE | slow NODE [TIME] | heal NODE | describe NODE TEXT | guid NODE GUID
- *             lid PORT LID [LMC] | p-keys PORT KEY...
+ *             lid PORT LID [LMC] | p-keys PORT P_KEY...
  *   Counters  errors PORT COUNTER [+]NUMBER | clear PORT | wide-errors on|off
  *   Adapters  hang [PORT] | remove [PORT] | no-qp0 [PORT] | restore [PORT] | fail-send N
  *   Subnet    manager PORT|none | rival PORT | standby PORT | m-key KEY | sm-key KEY | prefix NUMBER | sm-sl SL
@@ -67,7 +67,7 @@ int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned 
  */
 int netdisc_sim_apply(struct netdisc_sim *sim, const char *changes, struct madfsm_error *error);
 
-/* Serves another fabric from now on. Open ports, counters and faults stay with their GUIDs. */
+/* Serves another fabric from now on. Open ports, counters and faults stay with the GUIDs that it has too. */
 void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric *fabric);
 
 /*
