@@ -31,7 +31,8 @@ static bool parse_number(const char *word, uint64_t most, uint64_t *ret)
 {
 	guint64 number;
 
-	if (!g_ascii_string_to_unsigned(is_hex(word) ? word + 2 : word, is_hex(word) ? 16 : 10, 0, most, &number, NULL))
+	if (!g_ascii_string_to_unsigned(is_hex(word) ? word + 2 : word, is_hex(word) ? 16 : 10, 0, most,
+					&number, NULL))
 		return false;
 	*ret = number;
 	return true;
@@ -43,7 +44,8 @@ static int read_number(const struct reading *reading, uint64_t most)
 		return 0;
 	if (most == UINT64_MAX)
 		return refuse(reading, "a number");
-	return madfsm_error_set(reading->error, -EINVAL, "'%s' is not a number from 0 to %" PRIu64, reading->word, most);
+	return madfsm_error_set(reading->error, -EINVAL, "'%s' is not a number from 0 to %" PRIu64,
+				reading->word, most);
 }
 
 static int read_node_named(const struct reading *reading, const char *name)
@@ -60,7 +62,8 @@ static int read_node_named(const struct reading *reading, const char *name)
 		return madfsm_error_set(reading->error, -EINVAL, "the fabric has no node '%s'", name);
 	if (other)
 		return madfsm_error_set(reading->error, -EINVAL,
-					"several nodes are called '%s': give a GUID, such as 0x%016" PRIx64 " or 0x%016" PRIx64,
+					"several nodes are called '%s': give a GUID, such as 0x%016" PRIx64
+					" or 0x%016" PRIx64,
 					name, netdisc_node_get_guid(node), netdisc_node_get_guid(other));
 	reading->argument->node = &reading->sim->nodes[netdisc_node_get_index(node)];
 	return 0;
@@ -76,7 +79,8 @@ static int read_port(const struct reading *reading)
 	const char *colon = strrchr(reading->word, ':');
 	uint64_t number = 0;
 	bool numbered = colon && parse_number(colon + 1, UINT64_MAX, &number);
-	g_autofree char *name = numbered ? g_strndup(reading->word, colon - reading->word) : g_strdup(reading->word);
+	g_autofree char *name =
+		numbered ? g_strndup(reading->word, colon - reading->word) : g_strdup(reading->word);
 	int r = read_node_named(reading, name);
 
 	if (r < 0)
@@ -84,8 +88,8 @@ static int read_port(const struct reading *reading)
 
 	const struct sim_node *node = reading->argument->node;
 	if (numbered && (number > node->n_ports || (!number && !node->is_switch)))
-		return madfsm_error_set(reading->error, -EINVAL, "%s has no port %" PRIu64 ": its last is %u", name, number,
-					node->n_ports);
+		return madfsm_error_set(reading->error, -EINVAL, "%s has no port %" PRIu64 ": its last is %u",
+					name, number, node->n_ports);
 	reading->argument->port = &node->ports[numbered ? number : !node->is_switch];
 	return 0;
 }
@@ -125,7 +129,9 @@ static int read_share(const struct reading *reading)
 	char *end;
 	double share = reading->argument->share = g_ascii_strtod(reading->word, &end);
 
-	return end != reading->word && !*end && share >= 0 && share <= 1 ? 0 : refuse(reading, "a share from 0 to 1");
+	return end != reading->word && !*end && share >= 0 && share <= 1
+		       ? 0
+		       : refuse(reading, "a share from 0 to 1");
 }
 
 static int read_time(const struct reading *reading)
@@ -151,7 +157,8 @@ static int read_rate(const struct reading *reading)
 {
 	char *end;
 	uint64_t lanes = g_ascii_strtoull(reading->word, &end, 10);
-	bool has_width = lanes <= UINT8_MAX && madfsm_link_width_from_lanes((uint32_t)lanes) > 0 && g_ascii_tolower(*end) == 'x';
+	bool has_width = lanes <= UINT8_MAX && madfsm_link_width_from_lanes((uint32_t)lanes) > 0 &&
+			 g_ascii_tolower(*end) == 'x';
 
 	for (unsigned speed = NETDISC_SPEED_SDR; has_width && speed <= NETDISC_SPEED_XDR; speed++)
 		if (!g_ascii_strcasecmp(end + 1, netdisc_speed_get_name(speed))) {
@@ -163,7 +170,8 @@ static int read_rate(const struct reading *reading)
 
 static int read_counter(const struct reading *reading)
 {
-	const struct madfsm_field *field = madfsm_layout_find_field(madfsm_port_counters_extended_layout(), reading->word);
+	const struct madfsm_field *field =
+		madfsm_layout_find_field(madfsm_port_counters_extended_layout(), reading->word);
 
 	if (!field || madfsm_field_get_bits(field) != 64)
 		return refuse(reading, "a counter such as SymbolErrorCounter or PortRcvErrors");
@@ -196,7 +204,9 @@ static int read_choice(const struct reading *reading, const char *kind)
 
 static int read_text(const struct reading *reading)
 {
-	return strlen(reading->word) <= MADFSM_NODE_DESCRIPTION_TEXT_SIZE ? 0 : refuse(reading, "within 64 bytes");
+	return strlen(reading->word) <= MADFSM_NODE_DESCRIPTION_TEXT_SIZE
+		       ? 0
+		       : refuse(reading, "within 64 bytes");
 }
 
 int sim_read_argument(const struct netdisc_sim *sim, const char *kind, const char *word, struct argument *ret,
@@ -207,11 +217,21 @@ int sim_read_argument(const struct netdisc_sim *sim, const char *kind, const cha
 		int (*read)(const struct reading *reading);
 		uint64_t most; /* for a plain number */
 	} kinds[] = {
-		{ "NODE", read_node },	     { "PORT", read_port },	   { "PORT|none", read_port_or_none },
-		{ "GUID", read_guid },	     { "[+]N", read_increment },   { "N|loop", read_redirects },
-		{ "SHARE", read_share },     { "TIME", read_time },	   { "RATE", read_rate },
-		{ "COUNTER", read_counter }, { "TEXT", read_text },	   { "N", NULL, UINT64_MAX },
-		{ "LID", NULL, UINT16_MAX }, { "P_KEY", NULL, UINT16_MAX }, { "LMC", NULL, MAX_LMC },
+		{ "NODE", read_node },
+		{ "PORT", read_port },
+		{ "PORT|none", read_port_or_none },
+		{ "GUID", read_guid },
+		{ "[+]N", read_increment },
+		{ "N|loop", read_redirects },
+		{ "SHARE", read_share },
+		{ "TIME", read_time },
+		{ "RATE", read_rate },
+		{ "COUNTER", read_counter },
+		{ "TEXT", read_text },
+		{ "N", NULL, UINT64_MAX },
+		{ "LID", NULL, UINT16_MAX },
+		{ "P_KEY", NULL, UINT16_MAX },
+		{ "LMC", NULL, MAX_LMC },
 		{ "SL", NULL, MAX_SL },
 	};
 	const struct reading reading = { sim, word, ret, error };

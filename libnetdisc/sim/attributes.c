@@ -74,7 +74,8 @@ static const struct speed_codes speed_codes[] = {
 	[NETDISC_SPEED_EDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_EDR },
 	[NETDISC_SPEED_HDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_HDR },
 	[NETDISC_SPEED_NDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_NDR },
-	[NETDISC_SPEED_XDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_NDR, MADFSM_LINK_SPEED_EXT2_XDR },
+	[NETDISC_SPEED_XDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_NDR,
+				MADFSM_LINK_SPEED_EXT2_XDR },
 };
 
 static uint8_t width_code(unsigned lanes)
@@ -114,8 +115,8 @@ static void set_link(struct madfsm_port_info *info, const struct sim_port *port)
 	struct sim_rate active = port->number && port_is_up(port) ? port->rate : idle;
 
 	madfsm_port_info_set_port_state(info, port->state);
-	madfsm_port_info_set_port_physical_state(info, port_is_up(port) ? MADFSM_PHYS_STATE_LINK_UP :
-									  MADFSM_PHYS_STATE_POLLING);
+	madfsm_port_info_set_port_physical_state(info, port_is_up(port) ? MADFSM_PHYS_STATE_LINK_UP
+									: MADFSM_PHYS_STATE_POLLING);
 	madfsm_port_info_set_link_width_active(info, width_code(active.lanes));
 	madfsm_port_info_set_link_speed_active(info, speed_codes[active.speed].legacy);
 	madfsm_port_info_set_link_speed_ext_active(info, speed_codes[active.speed].ext);
@@ -132,18 +133,23 @@ static void add_capabilities(struct madfsm_port_info *info, const struct sim_por
 	FOR_EACH_PORT(port, base->node)
 		if (port_get_base(port) == base && (of_all || port->changed)) {
 			speed = MAX(speed, port->best.speed);
-			mask2 |= port->rate.lanes == 2 || port->best.lanes == 2 ? MADFSM_PORT_CAP2_LINK_WIDTH_2X : 0;
+			mask2 |= port->rate.lanes == 2 || port->best.lanes == 2
+					 ? MADFSM_PORT_CAP2_LINK_WIDTH_2X
+					 : 0;
 		}
 	mask2 |= speed >= NETDISC_SPEED_HDR ? MADFSM_PORT_CAP2_LINK_SPEED_HDR : 0;
 	mask2 |= speed >= NETDISC_SPEED_NDR ? MADFSM_PORT_CAP2_LINK_SPEED_NDR : 0;
-	mask2 |= speed >= NETDISC_SPEED_XDR ? MADFSM_PORT_CAP2_LINK_SPEED_XDR | MADFSM_PORT_CAP2_EXTENDED_SPEEDS2 : 0;
+	mask2 |= speed >= NETDISC_SPEED_XDR
+			 ? MADFSM_PORT_CAP2_LINK_SPEED_XDR | MADFSM_PORT_CAP2_EXTENDED_SPEEDS2
+			 : 0;
 	mask |= speed >= NETDISC_SPEED_FDR ? MADFSM_PORT_CAP_EXTENDED_SPEEDS : 0;
 	mask |= mask2 != madfsm_port_info_get_capability_mask2(info) ? MADFSM_PORT_CAP_CAPABILITY_MASK2 : 0;
 	madfsm_port_info_set_capability_mask(info, mask);
 	madfsm_port_info_set_capability_mask2(info, (uint16_t)mask2);
 }
 
-static void set_subnet(struct madfsm_port_info *info, const struct netdisc_sim *sim, const struct sim_port *base)
+static void set_subnet(struct madfsm_port_info *info, const struct netdisc_sim *sim,
+		       const struct sim_port *base)
 {
 	uint32_t mask = madfsm_port_info_get_capability_mask(info) & ~MADFSM_PORT_CAP_IS_SM;
 
@@ -165,7 +171,8 @@ static struct madfsm_port_info make_port_info(bool is_base)
 	madfsm_port_info_set_vl_cap(&info, MADFSM_VLS_VL0_7);
 	madfsm_port_info_set_operational_vls(&info, MADFSM_VLS_VL0_7);
 	if (is_base) {
-		madfsm_port_info_set_capability_mask(&info, MADFSM_PORT_CAP_TRAP | MADFSM_PORT_CAP_SYSTEM_IMAGE_GUID);
+		madfsm_port_info_set_capability_mask(&info, MADFSM_PORT_CAP_TRAP |
+								    MADFSM_PORT_CAP_SYSTEM_IMAGE_GUID);
 		madfsm_port_info_set_guid_cap(&info, 1);
 		madfsm_port_info_set_subnet_timeout(&info, SUBNET_TIMEOUT);
 	}
@@ -212,8 +219,8 @@ struct madfsm_sm_info sim_port_get_sm_info(const struct netdisc_sim *sim, const 
 
 	madfsm_sm_info_set_guid(&info, sim_port_get_guid(port));
 	madfsm_sm_info_set_act_count(&info, (uint32_t)(sim->now_us / G_USEC_PER_SEC));
-	madfsm_sm_info_set_sm_state(&info,
-				    port->faults.role == ROLE_MASTER ? MADFSM_SM_STATE_MASTER : MADFSM_SM_STATE_STANDBY);
+	madfsm_sm_info_set_sm_state(&info, port->faults.role == ROLE_MASTER ? MADFSM_SM_STATE_MASTER
+									    : MADFSM_SM_STATE_STANDBY);
 	return info;
 }
 
@@ -254,7 +261,8 @@ static uint8_t find_exit(const struct sim_tree *tree, const struct sim_port *to)
 
 	if (to == tree->root)
 		return 0;
-	for (to = to ? sim_tree_reach(tree, to) : NULL; to && to != tree->root; to = sim_tree_step_back(tree, to))
+	for (to = to ? sim_tree_reach(tree, to) : NULL; to && to != tree->root;
+	     to = sim_tree_step_back(tree, to))
 		exit = to->peer->number;
 	return exit;
 }

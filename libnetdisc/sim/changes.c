@@ -7,16 +7,17 @@
 
 enum { DEFAULT_SLOW_US = 50 * US_PER_MS };
 
-#define CHANGE(name) \
-	static void name(G_GNUC_UNUSED struct netdisc_sim *sim, G_GNUC_UNUSED const struct argument *arguments)
+#define CHANGE(name)                                                                                         \
+	static void name(G_GNUC_UNUSED struct netdisc_sim *sim,                                              \
+			 G_GNUC_UNUSED const struct argument *arguments)
 
-#define SETTING(name, member, value)                            \
-	CHANGE(name)                                            \
-	{                                                       \
-		sim->member = (__typeof__(sim->member))(value); \
+#define SETTING(name, member, value)                                                                         \
+	CHANGE(name)                                                                                         \
+	{                                                                                                    \
+		sim->member = (__typeof__(sim->member))(value);                                              \
 	}
 
-#define FOR_EACH_END(end, port) \
+#define FOR_EACH_END(end, port)                                                                              \
 	for (struct sim_port *end = (port); end; (end) = (end) == (port) ? (end)->peer : NULL)
 
 static const char *needs_link(const struct argument *arguments)
@@ -121,7 +122,8 @@ CHANGE(make_mute)
 
 CHANGE(make_slow)
 {
-	arguments[0].node->faults.slow_us = arguments[1].word ? (int64_t)arguments[1].number : DEFAULT_SLOW_US;
+	arguments[0].node->faults.slow_us =
+		arguments[1].word ? (int64_t)arguments[1].number : DEFAULT_SLOW_US;
 }
 
 CHANGE(heal)
@@ -163,9 +165,11 @@ CHANGE(set_p_keys)
 CHANGE(set_counter)
 {
 	void *counters = sim_port_edit_counters(arguments[0].port);
-	uint64_t old = arguments[2].word[0] == '+' ? madfsm_field_get_number(arguments[1].counter, counters, 0) : 0;
+	uint64_t old =
+		arguments[2].word[0] == '+' ? madfsm_field_get_number(arguments[1].counter, counters, 0) : 0;
 
-	madfsm_field_set_number(arguments[1].counter, counters, 0, old + MIN(arguments[2].number, UINT64_MAX - old));
+	madfsm_field_set_number(arguments[1].counter, counters, 0,
+				old + MIN(arguments[2].number, UINT64_MAX - old));
 }
 
 CHANGE(clear_counters)
@@ -242,8 +246,8 @@ CHANGE(add_service)
 	struct madfsm_service_record record = { 0 };
 
 	madfsm_service_record_set_service_id(&record, arguments[1].number);
-	madfsm_service_record_set_service_gid(&record,
-					      madfsm_gid_make(sim->subnet.prefix, sim_port_get_guid(arguments[0].port)));
+	madfsm_service_record_set_service_gid(
+		&record, madfsm_gid_make(sim->subnet.prefix, sim_port_get_guid(arguments[0].port)));
 	madfsm_service_record_set_service_p_key(&record, DEFAULT_P_KEY);
 	madfsm_service_record_set_service_lease(&record, UINT32_MAX);
 	madfsm_service_record_set_service_name(&record, arguments[2].word, strlen(arguments[2].word));

@@ -37,7 +37,8 @@ void sim_unschedule(struct sim_message *message)
 
 void sim_forget_messages(struct sim_local *local)
 {
-	for (GSequenceIter *at = g_sequence_get_begin_iter(local->sim->messages); !g_sequence_iter_is_end(at);) {
+	for (GSequenceIter *at = g_sequence_get_begin_iter(local->sim->messages);
+	     !g_sequence_iter_is_end(at);) {
 		struct sim_message *message = g_sequence_get(at);
 
 		at = g_sequence_iter_next(at);
@@ -119,8 +120,8 @@ int64_t sim_get_sleep_us(struct madfsm_transport *transport, int64_t wake_us)
 }
 
 /*
- * Other engines may have work, or may not be driven at all. If this one is idle twice with nothing happening in
- * between, they have had their turn.
+ * Other engines may have work, or may not be driven at all. If this one is idle twice with nothing happening
+ * in between, they have had their turn.
  */
 void sim_idle(struct madfsm_transport *transport, int64_t wake_us)
 {

@@ -14,7 +14,8 @@ static int64_t get_deadline_us(const struct netdisc_sim *sim, const struct madfs
 
 static int64_t draw_jitter_us(struct netdisc_sim *sim)
 {
-	return sim->timing.jitter_us ? (int64_t)(g_rand_double(sim->chance) * (double)sim->timing.jitter_us) : 0;
+	return sim->timing.jitter_us ? (int64_t)(g_rand_double(sim->chance) * (double)sim->timing.jitter_us)
+				     : 0;
 }
 
 static void end_request_with(struct sim_message *message, const void *request)
@@ -35,7 +36,8 @@ static void schedule_timeout(struct sim_local *local, const struct madfsm_packet
 }
 
 /* A kernel would discard the duplicate, but other transports do not. */
-static struct sim_message *schedule_reply(struct sim_local *to, const struct madfsm_packet *reply, int64_t due_us)
+static struct sim_message *schedule_reply(struct sim_local *to, const struct madfsm_packet *reply,
+					  int64_t due_us)
 {
 	struct netdisc_sim *sim = to->sim;
 	struct sim_message *message = sim_schedule(to, reply, due_us);
@@ -45,14 +47,16 @@ static struct sim_message *schedule_reply(struct sim_local *to, const struct mad
 	return message;
 }
 
-/* Returns when the answer is back, or MADFSM_NEVER. SMPs have no flow control: what finds no room is dropped. */
+/* Returns when the answer is back, or MADFSM_NEVER. SMPs have no flow control: what finds no room is dropped.
+ */
 static int64_t queue_at(struct netdisc_sim *sim, struct sim_node *node, unsigned hops, bool is_smp)
 {
 	struct node_faults invented = { 0 }, *state = node ? &node->faults : &invented;
 	const struct sim_timing *timing = &sim->timing;
 	int64_t service_us = state->slow_us ?: timing->service_us, travel_us = hops * timing->hop_us;
 	int64_t wait_us = MAX(state->busy_until_us - (sim->now_us + travel_us), 0);
-	bool queue_is_full = wait_us && (!service_us || (uint64_t)((wait_us - 1) / service_us) + 1 >= timing->queue);
+	bool queue_is_full =
+		wait_us && (!service_us || (uint64_t)((wait_us - 1) / service_us) + 1 >= timing->queue);
 
 	if (is_smp && (sim->in_transit >= timing->transit || queue_is_full)) {
 		sim->counters[NETDISC_SIM_OVERRUNS]++;
@@ -71,7 +75,8 @@ static void begin_reply(const struct sim_request *request)
 		memcpy(header, request->header, MADFSM_MAD_SIZE);
 		madfsm_smp_set_data((void *)header, "", 0);
 	} else if (class_of(request->header) >= MADFSM_CLASS_VENDOR_OUI_FIRST) {
-		madfsm_vendor_mad_set_oui((void *)header, madfsm_vendor_mad_get_oui((const void *)request->header));
+		madfsm_vendor_mad_set_oui((void *)header,
+					  madfsm_vendor_mad_get_oui((const void *)request->header));
 	}
 	*header = *request->header;
 	madfsm_mad_header_set_response(header, true);
@@ -89,7 +94,8 @@ static bool is_for_gsi(const struct sim_request *request)
 
 static int ask_agent(const struct sim_request *request)
 {
-	uint8_t mgmt_class = class_of(request->header), method = madfsm_mad_header_get_method(request->header);
+	uint8_t mgmt_class = class_of(request->header),
+		method = madfsm_mad_header_get_method(request->header);
 
 	if (!request->arrival || request->arrival->node->faults.dead || request->arrival->node->faults.mute)
 		return NO_ANSWER;
@@ -135,13 +141,16 @@ static void exchange_with_node(struct sim_local *local, const struct madfsm_pack
 	int64_t due_us = MADFSM_NEVER;
 
 	if (exchange.size && !sim_happens(sim, sim->timing.loss))
-		due_us = queue_at(sim, request->arrival ? sim_find_node(sim, exchange.guid) : NULL, request->hops, is_smp);
+		due_us = queue_at(sim, request->arrival ? sim_find_node(sim, exchange.guid) : NULL,
+				  request->hops, is_smp);
 	if (!sent->timeout_ms || due_us > get_deadline_us(sim, sent)) {
 		schedule_timeout(local, sent);
 		return;
 	}
 
-	struct madfsm_packet reply = { .mad = request->reply->data, .size = exchange.size, .address = sent->address };
+	struct madfsm_packet reply = { .mad = request->reply->data,
+				       .size = exchange.size,
+				       .address = sent->address };
 	struct sim_message *message = schedule_reply(local, &reply, due_us);
 	end_request_with(message, sent->mad);
 	message->in_transit = is_smp;
@@ -149,7 +158,8 @@ static void exchange_with_node(struct sim_local *local, const struct madfsm_pack
 	sim->counters[NETDISC_SIM_PEAK_SMPS] = MAX(sim->counters[NETDISC_SIM_PEAK_SMPS], sim->in_transit);
 }
 
-/* From one open port to another. A response takes the place of its request's timeout, unless it is too late. */
+/* From one open port to another. A response takes the place of its request's timeout, unless it is too late.
+ */
 static void pass_on(const struct sim_request *request, const struct madfsm_packet *sent, struct sim_local *to)
 {
 	struct netdisc_sim *sim = request->sim;
@@ -158,7 +168,8 @@ static void pass_on(const struct sim_request *request, const struct madfsm_packe
 
 	if (request->arrival->node->faults.dead || sim_happens(sim, sim->timing.loss))
 		return;
-	packet.address.lid = request->from->lid | (sent->address.path_bits & ((1U << request->from->lmc) - 1) & UINT8_MAX);
+	packet.address.lid =
+		request->from->lid | (sent->address.path_bits & ((1U << request->from->lmc) - 1) & UINT8_MAX);
 	packet.address.path_bits = (uint8_t)(sent->address.lid - port_get_base(request->arrival)->lid);
 	if (packet.address.has_grh)
 		packet.address.gid = madfsm_gid_make(sim->subnet.prefix, sim_port_get_guid(request->from));

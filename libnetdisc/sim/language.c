@@ -66,7 +66,8 @@ static int read_arguments(const struct netdisc_sim *sim, const struct verb *verb
 		bool optional = g_str_has_suffix(*kind, "]"), repeats = g_str_has_suffix(*kind, "...");
 
 		if (!words[n] && !optional)
-			return madfsm_error_set(error, -EINVAL, "too few words: write '%s %s'", verb->name, verb->usage);
+			return madfsm_error_set(error, -EINVAL, "too few words: write '%s %s'", verb->name,
+						verb->usage);
 		if (optional || repeats)
 			(*kind)[strcspn(*kind, "].")] = '\0';
 		for (size_t end = repeats ? MAX_ARGUMENTS : n + 1; words[n] && n < end; n++) {
@@ -76,7 +77,9 @@ static int read_arguments(const struct netdisc_sim *sim, const struct verb *verb
 				return r;
 		}
 	}
-	return words[n] ? madfsm_error_set(error, -EINVAL, "too many words: write '%s %s'", verb->name, verb->usage) : 0;
+	return words[n] ? madfsm_error_set(error, -EINVAL, "too many words: write '%s %s'", verb->name,
+					   verb->usage)
+			: 0;
 }
 
 static int apply_words(struct netdisc_sim *sim, char **words, bool only_check, struct madfsm_error *error)
@@ -111,8 +114,8 @@ static int delay(struct netdisc_sim *sim, char **words, struct madfsm_error *err
 
 	bool is_time = g_str_has_suffix(words[0], "s");
 	struct argument wait;
-	int r = sim_read_argument(sim, is_time ? "TIME" : "N", words[0], &wait, error) ?:
-			apply_words(sim, words + 1, true, error);
+	int r = sim_read_argument(sim, is_time ? "TIME" : "N", words[0], &wait, error)
+			?: apply_words(sim, words + 1, true, error);
 	if (r < 0)
 		return r;
 
@@ -139,7 +142,8 @@ static struct delayed *take_due(struct netdisc_sim *sim)
 	for (const GList *link = sim->delayed.head; link; link = link->next) {
 		struct delayed *delayed = link->data;
 
-		if (delayed->due <= netdisc_sim_get_counter(sim, delayed->counter) && (!first || delayed->due < first->due))
+		if (delayed->due <= netdisc_sim_get_counter(sim, delayed->counter) &&
+		    (!first || delayed->due < first->due))
 			first = delayed;
 	}
 	if (first)
@@ -179,7 +183,8 @@ int netdisc_sim_apply(struct netdisc_sim *sim, const char *changes, struct madfs
 		g_ptr_array_add(list, NULL);
 
 		char **words = (char **)list->pdata;
-		int r = strcmp(words[0], "after") ? apply_words(sim, words, false, &cause) : delay(sim, words + 1, &cause);
+		int r = strcmp(words[0], "after") ? apply_words(sim, words, false, &cause)
+						  : delay(sim, words + 1, &cause);
 		if (r < 0)
 			return refuse_change(changes, end, &cause, error);
 	}

@@ -13,8 +13,9 @@ struct sim_port *sim_find_port(const struct netdisc_sim *sim, struct sim_place p
 {
 	struct sim_node *node = sim_find_node(sim, place.guid);
 
-	return node && place.port <= node->n_ports && (place.port || node->is_switch) ? &node->ports[place.port] :
-											NULL;
+	return node && place.port <= node->n_ports && (place.port || node->is_switch)
+		       ? &node->ports[place.port]
+		       : NULL;
 }
 
 struct sim_port *sim_node_get_first_port(const struct sim_node *node)
@@ -70,8 +71,8 @@ static void load_port(struct sim_port *port)
 	const struct netdisc_port *source = port_get_source(port);
 	bool up = !port->number || netdisc_port_get_peer(source);
 
-	port->state =
-		(uint8_t)known_or(netdisc_port_get_state(source), up ? MADFSM_PORT_STATE_ACTIVE : MADFSM_PORT_STATE_DOWN);
+	port->state = (uint8_t)known_or(netdisc_port_get_state(source),
+					up ? MADFSM_PORT_STATE_ACTIVE : MADFSM_PORT_STATE_DOWN);
 	port->rate.lanes = (uint8_t)known_or(netdisc_port_get_width(source), 0);
 	port->rate.speed = (uint8_t)known_or(netdisc_port_get_speed(source), 0);
 	port->best = port->rate;
@@ -173,7 +174,8 @@ void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric
 static void load_subnet(struct netdisc_sim *sim)
 {
 	struct sim_port *manager = sim_get_default_port(sim);
-	const struct madfsm_port_info *info = manager ? netdisc_port_get_info(port_get_source(manager)) : NULL;
+	const struct madfsm_port_info *info =
+		manager ? netdisc_port_get_info(port_get_source(manager)) : NULL;
 
 	if (info) {
 		uint16_t sm_lid = madfsm_port_info_get_master_sm_lid(info);
@@ -184,7 +186,8 @@ static void load_subnet(struct netdisc_sim *sim)
 	}
 	FOR_EACH_NODE(node, sim)
 		FOR_EACH_PORT(port, node) {
-			info = port == port_get_base(port) ? netdisc_port_get_info(port_get_source(port)) : NULL;
+			info = port == port_get_base(port) ? netdisc_port_get_info(port_get_source(port))
+							   : NULL;
 			if (info && madfsm_port_info_get_capability_mask(info) & MADFSM_PORT_CAP_IS_SM)
 				port->faults.role = ROLE_STANDBY;
 		}

@@ -27,7 +27,7 @@ struct sim_rate {
 /* What stays with a port when another fabric is served. */
 struct port_faults {
 	struct madfsm_port_counters_extended *counters; /* NULL while all are 0 */
-	struct madfsm_p_key_table *p_keys; /* NULL for the default partition alone */
+	struct madfsm_p_key_table *p_keys;              /* NULL for the default partition alone */
 	float loss;
 	uint8_t role;
 	bool hung, removed, no_qp0;
@@ -52,7 +52,7 @@ struct node_faults {
 struct sim_node {
 	const struct netdisc_node *source;
 	struct sim_port *ports; /* by number; only a switch uses the first */
-	char *description; /* NULL for the source's */
+	char *description;      /* NULL for the source's */
 	struct node_faults faults;
 	uint8_t n_ports;
 	bool is_switch;
@@ -126,11 +126,11 @@ struct netdisc_sim {
 };
 
 /* Port 0 of a switch included. */
-#define FOR_EACH_PORT(port, node)                                       \
-	for (struct sim_port *port = (node)->ports + !(node)->is_switch; \
+#define FOR_EACH_PORT(port, node)                                                                            \
+	for (struct sim_port *port = (node)->ports + !(node)->is_switch;                                     \
 	     (port) <= (node)->ports + (node)->n_ports; (port)++)
 
-#define FOR_EACH_NODE(node, sim) \
+#define FOR_EACH_NODE(node, sim)                                                                             \
 	for (struct sim_node *node = (sim)->nodes; (node) != (sim)->nodes + (sim)->n_nodes; (node)++)
 
 static inline unsigned known_or(int detail, unsigned otherwise)
@@ -169,7 +169,8 @@ static inline bool sim_happens(struct netdisc_sim *sim, double share)
 	return share > 0 && g_rand_double(sim->chance) < share;
 }
 
-/* model.c. Lookups return NULL if there is no match, and what they find lasts until the fabric is replaced. */
+/* model.c. Lookups return NULL if there is no match, and what they find lasts until the fabric is replaced.
+ */
 struct sim_node *sim_find_node(const struct netdisc_sim *sim, uint64_t guid);
 struct sim_port *sim_find_port(const struct netdisc_sim *sim, struct sim_place place);
 struct sim_port *sim_get_default_port(const struct netdisc_sim *sim);
@@ -183,7 +184,8 @@ struct sim_port *sim_find_lid(struct netdisc_sim *sim, uint16_t lid);
 uint16_t sim_get_top_lid(struct netdisc_sim *sim);
 void sim_tree_update(struct netdisc_sim *sim, struct sim_tree *tree, const struct sim_port *root);
 
-/* The port by which the way from the root comes in to the node of @port, which must be a base port, or NULL. */
+/* The port by which the way from the root comes in to the node of @port, which must be a base port, or NULL.
+ */
 struct sim_port *sim_tree_reach(const struct sim_tree *tree, const struct sim_port *port);
 
 /* The arrival before @arrival, or NULL at the root. The root's own arrival is the root. */

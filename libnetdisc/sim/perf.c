@@ -27,9 +27,10 @@ static void add_counters(const struct sim_port *port, const struct madfsm_layout
 {
 	const struct madfsm_field *field;
 
-	for (size_t i = 0; port->faults.counters && (field = madfsm_layout_get_field(layout, i)) != end; i++) {
-		const struct madfsm_field *wide =
-			madfsm_layout_find_field(madfsm_port_counters_extended_layout(), madfsm_field_get_name(field));
+	for (size_t i = 0; port->faults.counters && (field = madfsm_layout_get_field(layout, i)) != end;
+	     i++) {
+		const struct madfsm_field *wide = madfsm_layout_find_field(
+			madfsm_port_counters_extended_layout(), madfsm_field_get_name(field));
 		uint64_t sum = madfsm_field_get_number(field, sums, 0);
 		uint64_t room = (UINT64_MAX >> (64 - madfsm_field_get_bits(field))) - sum;
 		uint64_t count = madfsm_field_get_number(wide, port->faults.counters, 0);
@@ -89,8 +90,9 @@ int sim_answer_perf(const struct sim_request *request)
 		return get_counters(request, madfsm_port_counters_layout(), NULL);
 	case MADFSM_ATTR_PORT_COUNTERS_EXTENDED:
 		return get_counters(request, extended,
-				    request->sim->wide_errors ? NULL :
-								madfsm_layout_find_field(extended, "SymbolErrorCounter"));
+				    request->sim->wide_errors
+					    ? NULL
+					    : madfsm_layout_find_field(extended, "SymbolErrorCounter"));
 	default:
 		return MADFSM_STATUS_BAD_ATTRIBUTE;
 	}

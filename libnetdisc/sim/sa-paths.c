@@ -72,13 +72,14 @@ static void narrow(const struct sim_port *port, uint32_t *mtu_bytes, uint32_t *m
 }
 
 /* Fills in what is the same for all LIDs of the two ports. Returns false if no path will do. */
-static bool describe_route(const struct search *search, const struct sim_port *from, const struct sim_port *to,
-			   struct madfsm_path_record *record)
+static bool describe_route(const struct search *search, const struct sim_port *from,
+			   const struct sim_port *to, struct madfsm_path_record *record)
 {
 	struct netdisc_sim *sim = search->query->sim;
 	struct sim_tree *tree = &sim->sa.paths;
 	uint32_t mtu_bytes = madfsm_mtu_to_bytes(MADFSM_MTU_4096), mbps = UINT32_MAX;
-	uint16_t asked_p_key = madfsm_path_record_get_p_key(record), p_key = sa_share_p_key(from, to, asked_p_key);
+	uint16_t asked_p_key = madfsm_path_record_get_p_key(record),
+		 p_key = sa_share_p_key(from, to, asked_p_key);
 
 	sim_tree_update(sim, tree, from);
 	if (!p_key || !sim_tree_reach(tree, to))
@@ -95,7 +96,8 @@ static bool describe_route(const struct search *search, const struct sim_port *f
 
 	int mtu = satisfy(search->mtu, madfsm_mtu_to_bytes, mtu_bytes);
 	int rate = satisfy(search->rate, madfsm_rate_to_mbps, mbps);
-	int lifetime = satisfy(search->lifetime, lifetime_rank, lifetime_rank(from == to ? 0 : SUBNET_TIMEOUT));
+	int lifetime =
+		satisfy(search->lifetime, lifetime_rank, lifetime_rank(from == to ? 0 : SUBNET_TIMEOUT));
 	madfsm_path_record_set_sgid(record, madfsm_gid_make(sim->subnet.prefix, sim_port_get_guid(from)));
 	madfsm_path_record_set_dgid(record, madfsm_gid_make(sim->subnet.prefix, sim_port_get_guid(to)));
 	madfsm_path_record_set_p_key(record, asked_p_key ?: p_key);
@@ -145,8 +147,9 @@ static void add_end_by_gid(const struct search *search, GArray *ends, struct mad
 	const struct sim_port *port = NULL;
 
 	if (known)
-		port = sim_find_port(sim, (struct sim_place){ netdisc_node_get_guid(netdisc_port_get_node(known)),
-							      (uint8_t)netdisc_port_get_number(known) });
+		port = sim_find_port(sim,
+				     (struct sim_place){ netdisc_node_get_guid(netdisc_port_get_node(known)),
+							 (uint8_t)netdisc_port_get_number(known) });
 	if (!port || sim_port_get_guid(port) != guid) {
 		port = NULL;
 		FOR_EACH_NODE(node, sim)
@@ -180,9 +183,10 @@ static struct demand take_demand(struct sa_query *query, const char *selector_na
 	bool has_selector = sa_query_take(query, selector_name);
 
 	if (sa_query_take(query, name) && has_selector) {
-		demand.selector = (uint8_t)madfsm_field_get_number(madfsm_layout_find_field(query->layout, selector_name),
-								   query->wanted, 0);
-		demand.code = (uint8_t)madfsm_field_get_number(madfsm_layout_find_field(query->layout, name), query->wanted, 0);
+		demand.selector = (uint8_t)madfsm_field_get_number(
+			madfsm_layout_find_field(query->layout, selector_name), query->wanted, 0);
+		demand.code = (uint8_t)madfsm_field_get_number(madfsm_layout_find_field(query->layout, name),
+							       query->wanted, 0);
 	}
 	return demand;
 }
@@ -195,7 +199,8 @@ static struct search begin(struct sa_query *query)
 		.mtu = take_demand(query, "MTUSelector", "MTU"),
 		.rate = take_demand(query, "RateSelector", "Rate"),
 		.lifetime = take_demand(query, "PacketLifeTimeSelector", "PacketLifeTime"),
-		.per_pair = sa_query_take(query, "NumbPath") ? madfsm_path_record_get_numb_path(query->wanted) : UINT_MAX,
+		.per_pair = sa_query_take(query, "NumbPath") ? madfsm_path_record_get_numb_path(query->wanted)
+							     : UINT_MAX,
 		.sources = g_array_new(FALSE, FALSE, sizeof(struct end)),
 		.destinations = g_array_new(FALSE, FALSE, sizeof(struct end)),
 		.found = g_array_new(FALSE, FALSE, sizeof(struct madfsm_path_record)),
@@ -205,7 +210,8 @@ static struct search begin(struct sa_query *query)
 		const struct madfsm_field *field = madfsm_layout_find_field(query->layout, repeated[i]);
 
 		if (sa_query_take(query, repeated[i]))
-			madfsm_field_set_number(field, &search.model, 0, madfsm_field_get_number(field, query->wanted, 0));
+			madfsm_field_set_number(field, &search.model, 0,
+						madfsm_field_get_number(field, query->wanted, 0));
 	}
 	madfsm_path_record_set_reversible(&search.model, true);
 	madfsm_path_record_set_mtu_selector(&search.model, MADFSM_SELECTOR_EXACTLY);
@@ -223,8 +229,11 @@ static void find_all(const struct search *search)
 		if (MAX(n_pairs, search->found->len) > most)
 			search->query->status = MADFSM_SA_STATUS_NO_RESOURCES;
 		else
-			find_between(search, &g_array_index(search->sources, struct end, i / search->destinations->len),
-				     &g_array_index(search->destinations, struct end, i % search->destinations->len));
+			find_between(
+				search,
+				&g_array_index(search->sources, struct end, i / search->destinations->len),
+				&g_array_index(search->destinations, struct end,
+					       i % search->destinations->len));
 	}
 }
 
@@ -241,7 +250,8 @@ static void finish(const struct search *search, unsigned most)
 void sa_find_paths(struct sa_query *query)
 {
 	const struct madfsm_path_record *wanted = query->wanted;
-	struct madfsm_gid sgid = madfsm_path_record_get_sgid(wanted), dgid = madfsm_path_record_get_dgid(wanted);
+	struct madfsm_gid sgid = madfsm_path_record_get_sgid(wanted),
+			  dgid = madfsm_path_record_get_dgid(wanted);
 
 	query->layout = madfsm_path_record_layout();
 
@@ -258,7 +268,8 @@ void sa_find_paths(struct sa_query *query)
 }
 
 /* The two records have most of their fields in common, by name. */
-static struct madfsm_path_record_query to_path_query(const struct madfsm_multi_path_record *multi, uint64_t mask)
+static struct madfsm_path_record_query to_path_query(const struct madfsm_multi_path_record *multi,
+						     uint64_t mask)
 {
 	const struct madfsm_layout *layout = madfsm_multi_path_record_layout();
 	struct madfsm_path_record_query query = { 0 };
@@ -269,7 +280,8 @@ static struct madfsm_path_record_query to_path_query(const struct madfsm_multi_p
 			madfsm_layout_find_field(madfsm_path_record_layout(), madfsm_field_get_name(field));
 
 		if (twin && mask & madfsm_field_get_mask(field, 0)) {
-			madfsm_field_set_number(twin, &query.record, 0, madfsm_field_get_number(field, multi, 0));
+			madfsm_field_set_number(twin, &query.record, 0,
+						madfsm_field_get_number(field, multi, 0));
 			query.mask |= madfsm_field_get_mask(twin, 0);
 		}
 	}

@@ -6,8 +6,8 @@ enum { BROADCAST_MLID = 0xc000, IPOIB_Q_KEY = 0x0b1b, LINK_LOCAL_SCOPE = 2, LINK
 
 #define BROADCAST_PREFIX 0xff12401bffff0000U
 
-#define FOR_EACH_PORT_OF(port, base)                                                              \
-	for (const struct sim_port *port = (base);                                                \
+#define FOR_EACH_PORT_OF(port, base)                                                                         \
+	for (const struct sim_port *port = (base);                                                           \
 	     (port) <= ((base)->node->is_switch ? (base) + (base)->node->n_ports : (base)); (port)++)
 
 static struct madfsm_gid get_gid(const struct sa_query *query, const struct sim_port *port)
@@ -27,11 +27,12 @@ static void offer_node(struct sa_query *query, const struct sim_port *base)
 
 static void add_qdr(struct madfsm_port_info *info)
 {
-	madfsm_port_info_set_link_speed_active(info, madfsm_port_info_get_link_speed_active(info) | MADFSM_LINK_SPEED_QDR);
-	madfsm_port_info_set_link_speed_enabled(info,
-						madfsm_port_info_get_link_speed_enabled(info) | MADFSM_LINK_SPEED_QDR);
-	madfsm_port_info_set_link_speed_supported(info,
-						  madfsm_port_info_get_link_speed_supported(info) | MADFSM_LINK_SPEED_QDR);
+	madfsm_port_info_set_link_speed_active(info, madfsm_port_info_get_link_speed_active(info) |
+							     MADFSM_LINK_SPEED_QDR);
+	madfsm_port_info_set_link_speed_enabled(info, madfsm_port_info_get_link_speed_enabled(info) |
+							      MADFSM_LINK_SPEED_QDR);
+	madfsm_port_info_set_link_speed_supported(info, madfsm_port_info_get_link_speed_supported(info) |
+								MADFSM_LINK_SPEED_QDR);
 }
 
 static void offer_port_infos(struct sa_query *query, const struct sim_port *base)
@@ -39,20 +40,25 @@ static void offer_port_infos(struct sa_query *query, const struct sim_port *base
 	const struct sim_port *arrival = sim_tree_reach(&query->sim->sa.seen, base);
 	const void *wanted = query->wanted;
 	uint64_t mask = query->mask;
-	bool knows_extended = sa_query_take(query, "Options") &&
-			      madfsm_port_info_record_get_options(wanted) & MADFSM_PORT_INFO_OPTION_EXTENDED_SPEEDS;
+	bool knows_extended =
+		sa_query_take(query, "Options") &&
+		madfsm_port_info_record_get_options(wanted) & MADFSM_PORT_INFO_OPTION_EXTENDED_SPEEDS;
 	/* With the modifier's top bit, a port matches if it has at least the capabilities asked for. */
 	bool by_bits = madfsm_mad_header_get_attribute_modifier(query->request->header) >> 31 &&
 		       sa_query_take(query, "CapabilityMask");
-	uint32_t needed = by_bits ? madfsm_port_info_get_capability_mask(madfsm_port_info_record_get_port_info(wanted)) : 0;
+	uint32_t needed =
+		by_bits ? madfsm_port_info_get_capability_mask(madfsm_port_info_record_get_port_info(wanted))
+			: 0;
 
-	FOR_EACH_PORT_OF(port, base) {
+	FOR_EACH_PORT_OF(port, base)
+	{
 		struct madfsm_port_info_record record = { 0 };
 		struct madfsm_port_info *info = madfsm_port_info_record_edit_port_info(&record);
 
 		madfsm_port_info_record_set_endport_lid(&record, base->lid);
 		madfsm_port_info_record_set_port_num(&record, port->number);
-		madfsm_port_info_record_set_options(&record, knows_extended ? MADFSM_PORT_INFO_OPTION_EXTENDED_SPEEDS : 0);
+		madfsm_port_info_record_set_options(
+			&record, knows_extended ? MADFSM_PORT_INFO_OPTION_EXTENDED_SPEEDS : 0);
 		*info = sim_port_get_info(query->sim, port);
 		madfsm_port_info_set_local_port_num(info, arrival->number);
 		if (!query->trusted)
@@ -67,7 +73,8 @@ static void offer_port_infos(struct sa_query *query, const struct sim_port *base
 
 static void offer_links(struct sa_query *query, const struct sim_port *base)
 {
-	FOR_EACH_PORT_OF(port, base) {
+	FOR_EACH_PORT_OF(port, base)
+	{
 		struct madfsm_link_record record = { 0 };
 
 		if (!port->peer || !sa_query_sees(query, port_get_base(port->peer)))
@@ -87,7 +94,8 @@ static void offer_switch_info(struct sa_query *query, const struct sim_port *bas
 	if (!base->node->is_switch)
 		return;
 	madfsm_switch_info_record_set_lid(&record, base->lid);
-	*madfsm_switch_info_record_edit_switch_info(&record) = sim_node_get_switch_info(query->sim, base->node);
+	*madfsm_switch_info_record_edit_switch_info(&record) =
+		sim_node_get_switch_info(query->sim, base->node);
 	sa_query_offer(query, &record);
 }
 
@@ -100,7 +108,8 @@ static void offer_lft(struct sa_query *query, const struct sim_port *base)
 
 		madfsm_lft_record_set_lid(&record, base->lid);
 		madfsm_lft_record_set_block_num(&record, (uint16_t)block);
-		*madfsm_lft_record_edit_linear_forwarding_table(&record) = sim_node_get_lft(query->sim, base->node, block);
+		*madfsm_lft_record_edit_linear_forwarding_table(&record) =
+			sim_node_get_lft(query->sim, base->node, block);
 		sa_query_offer(query, &record);
 	}
 }
@@ -131,7 +140,8 @@ static void offer_p_keys(struct sa_query *query, const struct sim_port *base)
 {
 	if (!query->trusted)
 		query->status = MADFSM_SA_STATUS_INVALID;
-	FOR_EACH_PORT_OF(port, base) {
+	FOR_EACH_PORT_OF(port, base)
+	{
 		struct madfsm_p_key_table_record record = { 0 };
 
 		madfsm_p_key_table_record_set_lid(&record, base->lid);
@@ -146,7 +156,8 @@ static void offer_services(struct sa_query *query, const struct sim_port *base)
 	const GArray *services = query->sim->sa.services;
 
 	for (unsigned i = 0; i < services->len; i++) {
-		const struct madfsm_service_record *record = &g_array_index(services, struct madfsm_service_record, i);
+		const struct madfsm_service_record *record =
+			&g_array_index(services, struct madfsm_service_record, i);
 		struct madfsm_gid gid = madfsm_service_record_get_service_gid(record);
 
 		if (madfsm_gid_get_guid(&gid) == sim_port_get_guid(base))
@@ -159,7 +170,8 @@ static void offer_membership(struct sa_query *query, const struct sim_port *base
 {
 	struct madfsm_mc_member_record record = { 0 };
 
-	if (query->trusted ? netdisc_node_get_type(base->node->source) != NETDISC_NODE_CA : base != query->request->from)
+	if (query->trusted ? netdisc_node_get_type(base->node->source) != NETDISC_NODE_CA
+			   : base != query->request->from)
 		return;
 	madfsm_mc_member_record_set_mgid(&record, madfsm_gid_make(BROADCAST_PREFIX, UINT32_MAX));
 	madfsm_mc_member_record_set_q_key(&record, IPOIB_Q_KEY);

@@ -63,9 +63,11 @@ uint16_t sa_share_p_key(const struct sim_port *a, const struct sim_port *b, uint
 
 	struct madfsm_p_key_table table = sim_port_get_p_keys(a);
 	for (size_t i = 0; i < MADFSM_P_KEY_TABLE_P_KEY_COUNT; i++) {
-		uint16_t own = madfsm_p_key_table_get_p_key(&table, i), other = own ? sim_port_find_p_key(b, own) : 0;
+		uint16_t own = madfsm_p_key_table_get_p_key(&table, i),
+			 other = own ? sim_port_find_p_key(b, own) : 0;
 
-		if (other && (own | other) & FULL_MEMBER && (!p_key || (p_key | FULL_MEMBER) == (own | FULL_MEMBER)))
+		if (other && (own | other) & FULL_MEMBER &&
+		    (!p_key || (p_key | FULL_MEMBER) == (own | FULL_MEMBER)))
 			return own;
 	}
 	return 0;
@@ -74,7 +76,8 @@ uint16_t sa_share_p_key(const struct sim_port *a, const struct sim_port *b, uint
 bool sa_query_sees(const struct sa_query *query, const struct sim_port *port)
 {
 	return port->lid && sim_tree_reach(&query->sim->sa.seen, port) &&
-	       (query->trusted || port == query->request->from || sa_share_p_key(query->request->from, port, 0));
+	       (query->trusted || port == query->request->from ||
+		sa_share_p_key(query->request->from, port, 0));
 }
 
 static struct madfsm_sa_mad *edit_reply(const struct sim_request *request)
@@ -88,9 +91,9 @@ static struct madfsm_class_port_info make_class_port_info(void)
 
 	madfsm_class_port_info_set_base_version(&info, 1);
 	madfsm_class_port_info_set_class_version(&info, SA_VERSION);
-	madfsm_class_port_info_set_capability_mask(&info, MADFSM_SA_CAP_OPTIONAL_RECORDS | MADFSM_SA_CAP_UD_MULTICAST |
-								  MADFSM_SA_CAP_MULTI_PATH |
-								  MADFSM_SA_CAP_CAPABILITY_MASK_MATCH);
+	madfsm_class_port_info_set_capability_mask(
+		&info, MADFSM_SA_CAP_OPTIONAL_RECORDS | MADFSM_SA_CAP_UD_MULTICAST |
+			       MADFSM_SA_CAP_MULTI_PATH | MADFSM_SA_CAP_CAPABILITY_MASK_MATCH);
 	madfsm_class_port_info_set_resp_time_value(&info, SUBNET_TIMEOUT);
 	return info;
 }
@@ -110,8 +113,8 @@ static int redirect(const struct sim_request *request)
 	if (request->sim->sa.redirects == UINT64_MAX)
 		qp = qp == 3 ? 3 : 2;
 	if (subnet->needs_grh)
-		madfsm_class_port_info_set_redirect_gid(&info,
-							madfsm_gid_make(subnet->prefix, sim_port_get_guid(request->arrival)));
+		madfsm_class_port_info_set_redirect_gid(
+			&info, madfsm_gid_make(subnet->prefix, sim_port_get_guid(request->arrival)));
 	madfsm_class_port_info_set_redirect_lid(&info, request->address->lid);
 	madfsm_class_port_info_set_redirect_sl(&info, subnet->sm_sl);
 	madfsm_class_port_info_set_redirect_p_key(&info, DEFAULT_P_KEY);
@@ -137,9 +140,10 @@ static bool is_heard(const struct sim_request *request, uint64_t sm_key)
 	const struct netdisc_sim *sim = request->sim;
 	const struct madfsm_address *address = request->address;
 
-	return port_get_base(request->arrival)->faults.role == ROLE_MASTER && !sim->sa.silent && address->qp &&
-	       address->qp - 1 <= sim->sa.redirects && address->q_key == get_q_key(address->qp) &&
-	       address->sl == sim->subnet.sm_sl && has_right_grh(request) && (!sm_key || sm_key == sim->subnet.sm_key);
+	return port_get_base(request->arrival)->faults.role == ROLE_MASTER && !sim->sa.silent &&
+	       address->qp && address->qp - 1 <= sim->sa.redirects &&
+	       address->q_key == get_q_key(address->qp) && address->sl == sim->subnet.sm_sl &&
+	       has_right_grh(request) && (!sm_key || sm_key == sim->subnet.sm_key);
 }
 
 /* The kernel hands over the first segment's headers, and then the data of all segments. */
@@ -155,11 +159,12 @@ static void frame_table(const struct sa_query *query)
 	} else {
 		madfsm_rmpp_header_set_rmpp_version(rmpp, 1);
 		madfsm_rmpp_header_set_rmpp_type(rmpp, MADFSM_RMPP_TYPE_DATA);
-		madfsm_rmpp_header_set_rmpp_flags(rmpp, MADFSM_RMPP_FLAG_ACTIVE | MADFSM_RMPP_FLAG_FIRST |
-								(n_segments == 1 ? MADFSM_RMPP_FLAG_LAST : 0));
+		madfsm_rmpp_header_set_rmpp_flags(rmpp,
+						  MADFSM_RMPP_FLAG_ACTIVE | MADFSM_RMPP_FLAG_FIRST |
+							  (n_segments == 1 ? MADFSM_RMPP_FLAG_LAST : 0));
 		madfsm_rmpp_header_set_segment_number(rmpp, 1);
-		madfsm_rmpp_header_set_payload_length(rmpp,
-						      (uint32_t)(data_size + n_segments * sizeof(struct madfsm_sa_header)));
+		madfsm_rmpp_header_set_payload_length(
+			rmpp, (uint32_t)(data_size + n_segments * sizeof(struct madfsm_sa_header)));
 	}
 	g_byte_array_set_size(query->request->reply, (unsigned)size);
 }
@@ -167,14 +172,16 @@ static void frame_table(const struct sa_query *query)
 static int finish(struct sa_query *query, bool is_table)
 {
 	if (!query->status && !is_table && query->n_records != 1)
-		query->status = query->n_records ? MADFSM_SA_STATUS_TOO_MANY_RECORDS : MADFSM_SA_STATUS_NO_RECORDS;
+		query->status =
+			query->n_records ? MADFSM_SA_STATUS_TOO_MANY_RECORDS : MADFSM_SA_STATUS_NO_RECORDS;
 	if (query->status) {
 		g_byte_array_set_size(query->request->reply, MADFSM_MAD_SIZE);
 		madfsm_sa_mad_set_data(edit_reply(query->request), "", 0);
 		return query->status;
 	}
 	madfsm_sa_header_set_attribute_offset(madfsm_sa_mad_edit_sa(edit_reply(query->request)),
-					      query->n_records ? (uint16_t)(get_stride(query) / RECORD_UNIT) : 0);
+					      query->n_records ? (uint16_t)(get_stride(query) / RECORD_UNIT)
+							       : 0);
 	if (is_table)
 		frame_table(query);
 	return 0;
@@ -186,7 +193,8 @@ static int look_up(struct sa_query *query)
 	uint8_t method = madfsm_mad_header_get_method(query->request->header);
 	bool is_multi = attribute == MADFSM_ATTR_MULTI_PATH_RECORD;
 
-	if (method != MADFSM_METHOD_GET && method != MADFSM_METHOD_GET_TABLE && method != MADFSM_METHOD_GET_MULTI)
+	if (method != MADFSM_METHOD_GET && method != MADFSM_METHOD_GET_TABLE &&
+	    method != MADFSM_METHOD_GET_MULTI)
 		return MADFSM_STATUS_BAD_METHOD;
 	if (is_multi != (method == MADFSM_METHOD_GET_MULTI))
 		return MADFSM_STATUS_BAD_ATTRIBUTE;
@@ -198,7 +206,8 @@ static int look_up(struct sa_query *query)
 	}
 	sim_tree_update(query->sim, &query->sim->sa.seen, port_get_base(query->request->arrival));
 	if (is_multi) {
-		madfsm_mad_header_set_attribute_id((void *)edit_reply(query->request), MADFSM_ATTR_PATH_RECORD);
+		madfsm_mad_header_set_attribute_id((void *)edit_reply(query->request),
+						   MADFSM_ATTR_PATH_RECORD);
 		sa_find_multi_paths(query);
 	} else if (attribute == MADFSM_ATTR_PATH_RECORD) {
 		sa_find_paths(query);

@@ -12,7 +12,7 @@ struct sa_query {
 	const struct madfsm_layout *layout; /* of the records in the answer */
 	const void *wanted;
 	uint64_t mask; /* the components that records must still match */
-	bool trusted; /* it came with the SM_Key */
+	bool trusted;  /* it came with the SM_Key */
 	size_t n_records;
 	int status;
 };
@@ -32,7 +32,8 @@ void sa_query_offer(struct sa_query *query, const void *record);
 /* Whether the manager knows this base port, and may tell the requester of it. */
 bool sa_query_sees(const struct sa_query *query, const struct sim_port *port);
 
-/* The P_Key by which two ports can talk, in the partition of @p_key unless that is 0. It is 0 if there is none. */
+/* The P_Key by which two ports can talk, in the partition of @p_key unless that is 0. It is 0 if there is
+ * none. */
 uint16_t sa_share_p_key(const struct sim_port *a, const struct sim_port *b, uint16_t p_key);
 
 /* Returns false for an attribute that is not one of these records. */

@@ -32,8 +32,9 @@ static int check_size(const struct shape *shape, uint64_t n_lids)
 {
 	if (n_lids <= MADFSM_MAX_UNICAST_LID)
 		return 0;
-	return madfsm_error_set(shape->error, -EINVAL, "%s: that needs %" PRIu64 " LIDs, but a subnet has only %d",
-				shape->source, n_lids, MADFSM_MAX_UNICAST_LID);
+	return madfsm_error_set(shape->error, -EINVAL,
+				"%s: that needs %" PRIu64 " LIDs, but a subnet has only %d", shape->source,
+				n_lids, MADFSM_MAX_UNICAST_LID);
 }
 
 static struct netdisc_node *add_node(struct shape *shape, enum netdisc_node_type type, unsigned n_ports,
@@ -41,7 +42,8 @@ static struct netdisc_node *add_node(struct shape *shape, enum netdisc_node_type
 {
 	bool is_switch = type == NETDISC_NODE_SWITCH;
 	GPtrArray *list = is_switch ? shape->switches : shape->hosts;
-	uint64_t guid = is_switch ? FIRST_SWITCH_GUID + 2 * (uint64_t)list->len : FIRST_HOST_GUID + 4 * (uint64_t)list->len;
+	uint64_t guid = is_switch ? FIRST_SWITCH_GUID + 2 * (uint64_t)list->len
+				  : FIRST_HOST_GUID + 4 * (uint64_t)list->len;
 	struct netdisc_node *node = NULL;
 
 	if (netdisc_builder_add_node(shape->builder, guid, type, n_ports, &node) < 0)
@@ -60,7 +62,8 @@ static struct netdisc_node *add_node(struct shape *shape, enum netdisc_node_type
 	return node;
 }
 
-G_GNUC_PRINTF(3, 4) static struct netdisc_node *add_switch(struct shape *shape, unsigned radix, const char *format, ...)
+G_GNUC_PRINTF(3, 4)
+static struct netdisc_node *add_switch(struct shape *shape, unsigned radix, const char *format, ...)
 {
 	va_list arguments;
 
@@ -72,8 +75,9 @@ G_GNUC_PRINTF(3, 4) static struct netdisc_node *add_switch(struct shape *shape, 
 
 static struct netdisc_node *add_host(struct shape *shape, enum netdisc_node_type type, unsigned n_ports)
 {
-	g_autofree char *name = type == NETDISC_NODE_CA ? g_strdup_printf("node%05u mlx5_0", shape->hosts->len) :
-							  g_strdup_printf("router%05u", shape->hosts->len);
+	g_autofree char *name = type == NETDISC_NODE_CA
+					? g_strdup_printf("node%05u mlx5_0", shape->hosts->len)
+					: g_strdup_printf("router%05u", shape->hosts->len);
 
 	return add_node(shape, type, n_ports, name);
 }
@@ -120,7 +124,8 @@ static int make_two_levels(struct shape *shape, unsigned radix)
 
 static int make_three_levels(struct shape *shape, unsigned radix, unsigned n_pods)
 {
-	unsigned half = radix / 2, fan = half; /* a core switch takes this many parallel cables from each pod */
+	unsigned half = radix / 2,
+		 fan = half; /* a core switch takes this many parallel cables from each pod */
 
 	while (half % fan || fan * n_pods > radix)
 		fan--;
@@ -197,7 +202,8 @@ static struct sim_rate draw_rate(GRand *chance)
 	return rate;
 }
 
-static struct netdisc_port *draw_port(GRand *chance, struct netdisc_node *node, const struct netdisc_port *taken)
+static struct netdisc_port *draw_port(GRand *chance, struct netdisc_node *node,
+				      const struct netdisc_port *taken)
 {
 	unsigned n_ports = netdisc_node_count_ports(node), first = draw(chance, n_ports);
 
@@ -215,7 +221,8 @@ static void attach(const struct shape *shape, GRand *chance, struct netdisc_port
 		   unsigned n_switches)
 {
 	for (unsigned i = 0; i < n_switches && port; i++) {
-		struct netdisc_port *peer = draw_port(chance, shape->switches->pdata[(first + i) % n_switches], port);
+		struct netdisc_port *peer =
+			draw_port(chance, shape->switches->pdata[(first + i) % n_switches], port);
 
 		if (peer) {
 			connect_at(port, peer, draw_rate(chance));
@@ -228,7 +235,8 @@ static void add_random_host(struct shape *shape, GRand *chance)
 {
 	bool is_router = shape->hosts->len && !draw(chance, 16);
 	unsigned n_switches = shape->switches->len, n_ports = draw(chance, 4) ? 1 : 2;
-	struct netdisc_node *host = add_host(shape, is_router ? NETDISC_NODE_ROUTER : NETDISC_NODE_CA, n_ports);
+	struct netdisc_node *host =
+		add_host(shape, is_router ? NETDISC_NODE_ROUTER : NETDISC_NODE_CA, n_ports);
 
 	attach(shape, chance, netdisc_node_edit_port(host, 1), draw(chance, n_switches), n_switches);
 	if (draw(chance, 4))
@@ -276,7 +284,8 @@ static void assign_lids(struct netdisc_node *node, uint16_t *last_lid)
 {
 	bool is_switch = netdisc_node_get_type(node) == NETDISC_NODE_SWITCH;
 
-	for (unsigned number = !is_switch; number <= (is_switch ? 0 : netdisc_node_count_ports(node)); number++) {
+	for (unsigned number = !is_switch; number <= (is_switch ? 0 : netdisc_node_count_ports(node));
+	     number++) {
 		struct netdisc_port *port = netdisc_node_edit_port(node, number);
 
 		if (is_switch || netdisc_port_get_peer(port)) {
@@ -294,8 +303,8 @@ static struct netdisc_fabric *finish(struct shape *shape)
 
 	if (shape->hosts->len) {
 		assign_lids(shape->hosts->pdata[0], &last_lid);
-		netdisc_builder_set_origin(shape->builder,
-					   &(struct netdisc_origin){ FIRST_HOST_GUID, FIRST_HOST_GUID + 1, 1 });
+		netdisc_builder_set_origin(
+			shape->builder, &(struct netdisc_origin){ FIRST_HOST_GUID, FIRST_HOST_GUID + 1, 1 });
 	}
 	for (unsigned i = 0; i < shape->switches->len; i++)
 		assign_lids(shape->switches->pdata[i], &last_lid);
@@ -350,7 +359,9 @@ int netdisc_sim_load(const char *source, struct netdisc_fabric **ret, struct mad
 		if (!strcmp(words[0], kinds[i].name))
 			return generate(&kinds[i], &shape, words + 1, ret);
 	if (words[1] && !strchr(source, '/'))
-		return refuse(&shape, "no such file or shape; the shapes are fattree:RADIX:LEVELS[:PODS], chain:SWITCHES "
-				      "and random:SWITCHES:HOSTS:SEED");
+		return refuse(
+			&shape,
+			"no such file or shape; the shapes are fattree:RADIX:LEVELS[:PODS], chain:SWITCHES "
+			"and random:SWITCHES:HOSTS:SEED");
 	return netdisc_fabric_load(source, ret, error);
 }

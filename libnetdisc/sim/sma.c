@@ -24,7 +24,8 @@ static const struct sim_port *choose_port(const struct sim_request *request, uin
 
 static int get_port_info(const struct sim_request *request, uint32_t modifier)
 {
-	const struct sim_port *port = choose_port(request, modifier & ~MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS);
+	const struct sim_port *port =
+		choose_port(request, modifier & ~MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS);
 
 	if (!port)
 		return MADFSM_STATUS_INVALID_FIELD;
@@ -44,8 +45,8 @@ static int get_mlnx_info(const struct sim_request *request, uint32_t modifier)
 
 	if (!port)
 		return MADFSM_STATUS_INVALID_FIELD;
-	if (netdisc_node_get_vendor_id(port->node->source) != MELLANOX && port->rate.speed != NETDISC_SPEED_FDR10 &&
-	    !netdisc_port_get_mlnx_info(port_get_source(port)))
+	if (netdisc_node_get_vendor_id(port->node->source) != MELLANOX &&
+	    port->rate.speed != NETDISC_SPEED_FDR10 && !netdisc_port_get_mlnx_info(port_get_source(port)))
 		return MADFSM_STATUS_BAD_ATTRIBUTE;
 	return PUT(request, sim_port_get_mlnx_info(port));
 }
@@ -86,11 +87,11 @@ static int get(const struct sim_request *request, uint16_t attribute, uint32_t m
 	case MADFSM_ATTR_GUID_INFO:
 		return modifier ? MADFSM_STATUS_INVALID_FIELD : PUT(request, sim_port_get_guid_info(base));
 	case MADFSM_ATTR_SM_INFO:
-		return base->faults.role ? PUT(request, sim_port_get_sm_info(request->sim, base)) :
-					   MADFSM_STATUS_BAD_ATTRIBUTE;
+		return base->faults.role ? PUT(request, sim_port_get_sm_info(request->sim, base))
+					 : MADFSM_STATUS_BAD_ATTRIBUTE;
 	case MADFSM_ATTR_SWITCH_INFO:
-		return node->is_switch ? PUT(request, sim_node_get_switch_info(request->sim, node)) :
-					 MADFSM_STATUS_BAD_ATTRIBUTE;
+		return node->is_switch ? PUT(request, sim_node_get_switch_info(request->sim, node))
+				       : MADFSM_STATUS_BAD_ATTRIBUTE;
 	case MADFSM_ATTR_LINEAR_FORWARDING_TABLE:
 		return node->is_switch ? get_lft(request, modifier) : MADFSM_STATUS_BAD_ATTRIBUTE;
 	default:

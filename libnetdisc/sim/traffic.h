@@ -12,7 +12,8 @@ struct sim_local {
 	uint32_t agent; /* the upper half of its transaction IDs */
 	bool gone;
 	bool has_read; /* since it was last idle */
-	bool deaf; /* an engine that has given up on its port reads no more, so what waits is no work for it */
+	bool deaf; /* an engine that has given up on its port reads no more, so what waits is no work for it
+		    */
 	GArray *services;
 	GHashTable *pending; /* the messages that will end its requests, by key */
 	GQueue ready;
@@ -65,7 +66,8 @@ int sim_answer_perf(const struct sim_request *request);
 void sim_route_directed(struct sim_request *request, struct sim_tree *tree);
 void sim_route_by_lid(struct sim_request *request, struct sim_tree *tree);
 
-/* exchange.c: carries a packet that the local port has accepted, at least one MAD long, and what answers it. */
+/* exchange.c: carries a packet that the local port has accepted, at least one MAD long, and what answers it.
+ */
 void sim_carry(struct sim_local *local, const struct madfsm_packet *packet);
 
 /* clock.c */
@@ -86,7 +88,9 @@ void sim_idle(struct madfsm_transport *transport, int64_t wake_us);
 void sim_check_devices(struct netdisc_sim *sim);
 
 /* The open port on @port that serves this request, or NULL. */
-struct sim_local *sim_find_server(const struct netdisc_sim *sim, const struct sim_port *port, const void *mad);
+struct sim_local *sim_find_server(const struct netdisc_sim *sim, const struct sim_port *port,
+				  const void *mad);
 
 /* The open port on @port that this response is addressed to, or NULL. */
-struct sim_local *sim_find_client(const struct netdisc_sim *sim, const struct sim_port *port, const void *mad);
+struct sim_local *sim_find_client(const struct netdisc_sim *sim, const struct sim_port *port,
+				  const void *mad);

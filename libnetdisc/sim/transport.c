@@ -37,11 +37,14 @@ static struct sim_local *find_service(const struct netdisc_sim *sim, const struc
 		struct sim_local *local = sim->locals->pdata[i];
 
 		for (unsigned j = 0; j < local->services->len && is_open_on(local, port); j++) {
-			const struct madfsm_service *service = &g_array_index(local->services, struct madfsm_service, j);
+			const struct madfsm_service *service =
+				&g_array_index(local->services, struct madfsm_service, j);
 
-			if (service->mgmt_class == wanted->mgmt_class && service->class_version == wanted->class_version &&
+			if (service->mgmt_class == wanted->mgmt_class &&
+			    service->class_version == wanted->class_version &&
 			    (!has_oui || service->oui == wanted->oui) &&
-			    (service->methods[0] & wanted->methods[0] || service->methods[1] & wanted->methods[1]))
+			    (service->methods[0] & wanted->methods[0] ||
+			     service->methods[1] & wanted->methods[1]))
 				return local;
 		}
 	}
@@ -66,7 +69,8 @@ struct sim_local *sim_find_client(const struct netdisc_sim *sim, const struct si
 	for (unsigned i = 0; i < sim->locals->len; i++) {
 		struct sim_local *local = sim->locals->pdata[i];
 
-		if (local->agent == madfsm_mad_header_get_transaction_id(mad) >> 32 && is_open_on(local, port))
+		if (local->agent == madfsm_mad_header_get_transaction_id(mad) >> 32 &&
+		    is_open_on(local, port))
 			return local;
 	}
 	return NULL;
@@ -75,12 +79,15 @@ struct sim_local *sim_find_client(const struct netdisc_sim *sim, const struct si
 static bool is_rmpp(const struct madfsm_packet *packet)
 {
 	uint8_t mgmt_class = madfsm_mad_header_get_mgmt_class(packet->mad);
-	bool may_be = mgmt_class == MADFSM_CLASS_SA || mgmt_class == MADFSM_CLASS_DEVICE ||
-		      mgmt_class == MADFSM_CLASS_DEVICE_ADMIN || mgmt_class == MADFSM_CLASS_BIS ||
-		      (mgmt_class >= MADFSM_CLASS_VENDOR_OUI_FIRST && mgmt_class <= MADFSM_CLASS_VENDOR_OUI_LAST);
+	bool may_be =
+		mgmt_class == MADFSM_CLASS_SA || mgmt_class == MADFSM_CLASS_DEVICE ||
+		mgmt_class == MADFSM_CLASS_DEVICE_ADMIN || mgmt_class == MADFSM_CLASS_BIS ||
+		(mgmt_class >= MADFSM_CLASS_VENDOR_OUI_FIRST && mgmt_class <= MADFSM_CLASS_VENDOR_OUI_LAST);
 
-	return may_be && packet->size >= sizeof(struct madfsm_mad_header) + sizeof(struct madfsm_rmpp_header) &&
-	       madfsm_rmpp_header_get_rmpp_flags(madfsm_sa_mad_get_rmpp(packet->mad)) & MADFSM_RMPP_FLAG_ACTIVE;
+	return may_be &&
+	       packet->size >= sizeof(struct madfsm_mad_header) + sizeof(struct madfsm_rmpp_header) &&
+	       madfsm_rmpp_header_get_rmpp_flags(madfsm_sa_mad_get_rmpp(packet->mad)) &
+		       MADFSM_RMPP_FLAG_ACTIVE;
 }
 
 static bool may_leave_by(const struct sim_port *port, const struct madfsm_dr_smp *smp)
@@ -92,7 +99,8 @@ static bool may_leave_by(const struct sim_port *port, const struct madfsm_dr_smp
 	return hops <= MADFSM_MAX_HOPS && madfsm_dr_smp_get_initial_path(smp)[1] == port->number;
 }
 
-static int check_send(const struct sim_local *local, const struct sim_port *port, const struct madfsm_packet *packet)
+static int check_send(const struct sim_local *local, const struct sim_port *port,
+		      const struct madfsm_packet *packet)
 {
 	uint8_t mgmt_class = madfsm_mad_header_get_mgmt_class(packet->mad);
 	uint64_t key = header_get_key(packet->mad);
@@ -101,7 +109,8 @@ static int check_send(const struct sim_local *local, const struct sim_port *port
 		return -EPROTONOSUPPORT;
 	if (mgmt_class == MADFSM_CLASS_SMP_DIRECTED && !may_leave_by(port, packet->mad))
 		return -EINVAL;
-	if (!class_is_smp(mgmt_class) && packet->address.p_key && !sim_port_find_p_key(port, packet->address.p_key))
+	if (!class_is_smp(mgmt_class) && packet->address.p_key &&
+	    !sim_port_find_p_key(port, packet->address.p_key))
 		return -EINVAL;
 	if (!madfsm_mad_header_get_response(packet->mad) && g_hash_table_contains(local->pending, &key))
 		return -EINVAL;
@@ -133,13 +142,15 @@ static int send_packet(struct madfsm_transport *transport, const struct madfsm_p
 	    packet->size > (is_rmpp(packet) ? MADFSM_MAX_MESSAGE_SIZE : MADFSM_MAD_SIZE))
 		return -EINVAL;
 
-	g_autofree void *mad = memcpy(g_malloc0(MAX(packet->size, MADFSM_MAD_SIZE)), packet->mad, packet->size);
+	g_autofree void *mad =
+		memcpy(g_malloc0(MAX(packet->size, MADFSM_MAD_SIZE)), packet->mad, packet->size);
 	const struct sim_port *port = sim_find_port(sim, local->place);
 	struct madfsm_packet copy = *packet;
 	copy.mad = mad;
 	copy.size = is_rmpp(packet) ? packet->size : MADFSM_MAD_SIZE;
 	if (!madfsm_mad_header_get_response(mad))
-		madfsm_mad_header_set_transaction_id(mad, (uint64_t)local->agent << 32 | (uint32_t)header_get_key(mad));
+		madfsm_mad_header_set_transaction_id(mad, (uint64_t)local->agent << 32 |
+								  (uint32_t)header_get_key(mad));
 
 	int r = check_send(local, port, &copy);
 	if (r < 0)
@@ -223,7 +234,8 @@ static int serve(struct madfsm_transport *transport, const struct madfsm_service
 
 static int refuse_removed(uint64_t guid, struct madfsm_error *error)
 {
-	return madfsm_error_set(error, -ENODEV, "the simulated device 0x%016" PRIx64 " has been removed", guid);
+	return madfsm_error_set(error, -ENODEV, "the simulated device 0x%016" PRIx64 " has been removed",
+				guid);
 }
 
 static int reopen(struct madfsm_transport *transport, struct madfsm_error *error)
@@ -284,8 +296,8 @@ static struct madfsm_transport *open_port(struct netdisc_sim *sim, const struct 
 	return &local->transport;
 }
 
-int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned port, struct madfsm_transport **ret,
-			       struct madfsm_error *error)
+int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned port,
+			       struct madfsm_transport **ret, struct madfsm_error *error)
 {
 	const struct sim_port *chosen = sim_get_default_port(sim);
 
@@ -294,7 +306,8 @@ int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned 
 
 	const struct sim_node *node = guid ? sim_find_node(sim, guid) : chosen->node;
 	if (!node)
-		return madfsm_error_set(error, -ENODEV, "the simulated fabric has no node 0x%016" PRIx64, guid);
+		return madfsm_error_set(error, -ENODEV, "the simulated fabric has no node 0x%016" PRIx64,
+					guid);
 	if (port > node->n_ports)
 		return madfsm_error_set(error, -ENODEV, "%s has no port %u: its last is %u",
 					netdisc_node_get_name(node->source), port, node->n_ports);

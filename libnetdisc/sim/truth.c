@@ -6,10 +6,12 @@
 
 static struct netdisc_port *edit_port(struct netdisc_builder *builder, const struct sim_port *port)
 {
-	return netdisc_node_edit_port(netdisc_builder_edit_node(builder, node_get_guid(port->node)), port->number);
+	return netdisc_node_edit_port(netdisc_builder_edit_node(builder, node_get_guid(port->node)),
+				      port->number);
 }
 
-static void record_details(const struct netdisc_sim *sim, const struct sim_port *port, struct netdisc_port *copy)
+static void record_details(const struct netdisc_sim *sim, const struct sim_port *port,
+			   struct netdisc_port *copy)
 {
 	if (netdisc_port_get_info(copy)) {
 		struct madfsm_port_info info = sim_port_get_info(sim, port);
@@ -26,7 +28,8 @@ static void record_details(const struct netdisc_sim *sim, const struct sim_port 
 	netdisc_port_set_speed(copy, port->rate.speed);
 }
 
-static void record_port(const struct netdisc_sim *sim, const struct sim_port *port, struct netdisc_builder *builder)
+static void record_port(const struct netdisc_sim *sim, const struct sim_port *port,
+			struct netdisc_builder *builder)
 {
 	struct netdisc_port *copy = edit_port(builder, port);
 

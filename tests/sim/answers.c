@@ -33,13 +33,15 @@ static void ask(struct madfsm_engine *engine, const char *question, const struct
 
 	uint16_t status = madfsm_reply_get_status(reply);
 	int count = status ? 0 : madfsm_reply_count_records(reply, madfsm_layout_get_size(layout));
-	printf("Outcome\t%s %s\tStatus=%#x\tRecords=%d\n", madfsm_layout_get_name(layout), question, status, count);
+	printf("Outcome\t%s %s\tStatus=%#x\tRecords=%d\n", madfsm_layout_get_name(layout), question, status,
+	       count);
 	for (int i = 0; i < count; i++)
 		print_record(question, layout, madfsm_reply_get_record(reply, i));
 	madfsm_reply_free(reply);
 }
 
-static void ask_node(struct madfsm_engine *engine, const struct netdisc_node *node, const struct madfsm_route *route)
+static void ask_node(struct madfsm_engine *engine, const struct netdisc_node *node,
+		     const struct madfsm_route *route)
 {
 	struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_SMP_DIRECTED, .route = route };
 	char text[MADFSM_ROUTE_TEXT_SIZE];
@@ -52,7 +54,8 @@ static void ask_node(struct madfsm_engine *engine, const struct netdisc_node *no
 		ask(engine, text, madfsm_switch_info_layout(), request);
 	for (unsigned port = 0; port <= netdisc_node_count_ports(node) + 1; port++) {
 		bool is_switch = netdisc_node_get_type(node) == NETDISC_NODE_SWITCH;
-		g_autofree char *question = g_strdup_printf("%s %s %u", text, is_switch ? "switch" : "adapter", port);
+		g_autofree char *question =
+			g_strdup_printf("%s %s %u", text, is_switch ? "switch" : "adapter", port);
 
 		request.modifier = port | MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS;
 		ask(engine, question, madfsm_port_info_layout(), request);
@@ -63,10 +66,13 @@ static void ask_node(struct madfsm_engine *engine, const struct netdisc_node *no
 static void ask_sa(struct madfsm_engine *engine, const char *name, const char *fields)
 {
 	const struct madfsm_layout *layout = madfsm_layout_find(name);
-	g_autofree char *get = g_strconcat("Get ", fields, NULL), *get_table = g_strconcat("GetTable ", fields, NULL);
+	g_autofree char *get = g_strconcat("Get ", fields, NULL),
+			*get_table = g_strconcat("GetTable ", fields, NULL);
 	g_auto(GStrv) words = g_strsplit_set(fields, " =", 0);
 	uint8_t record[MADFSM_SA_MAD_DATA_SIZE] = { 0 };
-	struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_SA, .data = record, .size = sizeof record };
+	struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_SA,
+					  .data = record,
+					  .size = sizeof record };
 
 	for (char **word = words; *word; word += 2) {
 		const struct madfsm_field *field = madfsm_layout_find_field(layout, word[0]);
@@ -144,8 +150,8 @@ int main(int argc, char **argv)
 		g_error("%s", error.message);
 
 	struct netdisc_sim *sim = netdisc_sim_new(fabric);
-	if (strcmp(argv[2], "sim") ? madfsm_umad_open(NULL, 0, 0, &engine, &error) :
-				     netdisc_sim_open(sim, 0, 0, &engine, &error))
+	if (strcmp(argv[2], "sim") ? madfsm_umad_open(NULL, 0, 0, &engine, &error)
+				   : netdisc_sim_open(sim, 0, 0, &engine, &error))
 		g_error("%s", error.message);
 	ask_all(engine, fabric);
 	madfsm_engine_free(engine);

@@ -72,8 +72,10 @@ int ask_route(Bed *bed, const char *route, uint16_t attribute, uint32_t modifier
 
 int ask_lid(Bed *bed, uint16_t lid, uint16_t attribute, uint32_t modifier)
 {
-	return ask(bed, (struct madfsm_request){
-				.mgmt_class = MADFSM_CLASS_SMP, .to.lid = lid, .attribute = attribute, .modifier = modifier });
+	return ask(bed, (struct madfsm_request){ .mgmt_class = MADFSM_CLASS_SMP,
+						 .to.lid = lid,
+						 .attribute = attribute,
+						 .modifier = modifier });
 }
 
 int ask_sa(Bed *bed, uint8_t method, uint16_t attribute, const void *record, size_t size, uint64_t mask)
@@ -104,7 +106,8 @@ const struct madfsm_port_info *get_port_info(Bed *bed, const char *route, unsign
 
 uint64_t who_is_at(Bed *bed, const char *route)
 {
-	return ask_route(bed, route, MADFSM_ATTR_NODE_INFO, 0) ? 0 : madfsm_node_info_get_node_guid(answer(bed));
+	return ask_route(bed, route, MADFSM_ATTR_NODE_INFO, 0) ? 0
+							       : madfsm_node_info_get_node_guid(answer(bed));
 }
 
 int count_table(Bed *bed, uint16_t attribute, const void *record, size_t size, uint64_t mask)

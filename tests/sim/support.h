@@ -9,8 +9,9 @@
 #include <glib.h>
 
 /*
- * Most tests use this fabric. Leaf N has hosts 2N and 2N + 1 on ports 1 and 2, and on port 3 + S it has spine S's
- * port 1 + N. The LIDs are 1 for node00000, 2 and 3 for the spines, 4 to 7 for the leaves, and 7 + H for host H.
+ * Most tests use this fabric. Leaf N has hosts 2N and 2N + 1 on ports 1 and 2, and on port 3 + S it has spine
+ * S's port 1 + N. The LIDs are 1 for node00000, 2 and 3 for the spines, 4 to 7 for the leaves, and 7 + H for
+ * host H.
  */
 #define SMALL "fattree:4:2"
 
@@ -56,7 +57,7 @@ const struct madfsm_port_info *get_port_info(Bed *bed, const char *route, unsign
 uint64_t who_is_at(Bed *bed, const char *route);
 
 /* Asks for a table with a `struct madfsm_*_record_query`, and returns how many records came. */
-#define COUNT_TABLE(bed, attribute, query) \
+#define COUNT_TABLE(bed, attribute, query)                                                                   \
 	count_table(bed, attribute, &(query).record, sizeof((query).record), (query).mask)
 int count_table(Bed *bed, uint16_t attribute, const void *record, size_t size, uint64_t mask);
 const void *record_at(const Bed *bed, size_t index);

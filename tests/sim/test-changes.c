@@ -7,11 +7,13 @@ static void test_cables(void)
 	g_autoptr(Bed) bed = bed_new(SMALL);
 
 	apply(bed, "rate leaf00:3 1xEDR; unplug spine00:1");
-	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(bed, "0,1", 3)), ==, MADFSM_PORT_STATE_DOWN);
+	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(bed, "0,1", 3)), ==,
+			 MADFSM_PORT_STATE_DOWN);
 	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, 0);
 	apply(bed, "plug leaf00:3");
 	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, SPINE_GUID(0));
-	g_assert_cmpuint(madfsm_port_info_get_link_width_active(get_port_info(bed, "0,1", 3)), ==, MADFSM_LINK_WIDTH_1X);
+	g_assert_cmpuint(madfsm_port_info_get_link_width_active(get_port_info(bed, "0,1", 3)), ==,
+			 MADFSM_LINK_WIDTH_1X);
 	apply(bed, "unplug leaf00:3 \n unplug node00007;; plug leaf00:3 \"node00007 mlx5_0\":1;");
 	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, HOST_GUID(7));
 }
@@ -25,7 +27,8 @@ static void test_dead_and_mute(void)
 	g_assert_cmphex(who_is_at(bed, "0,1,3,2"), ==, 0);
 	g_assert_cmphex(who_is_at(bed, "0,1,4"), ==, 0);
 	g_assert_cmphex(who_is_at(bed, "0,1,4,2"), ==, LEAF_GUID(1));
-	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(bed, "0,1", 3)), ==, MADFSM_PORT_STATE_ACTIVE);
+	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(bed, "0,1", 3)), ==,
+			 MADFSM_PORT_STATE_ACTIVE);
 	apply(bed, "heal 0x2c90200100000");
 	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, SPINE_GUID(0));
 }
@@ -44,19 +47,23 @@ static void test_true_fabric(void)
 {
 	g_autoptr(Bed) bed = bed_new(SMALL);
 
-	apply(bed, "unplug leaf00:3; unplug leaf01:4; plug leaf00:3 spine01:2; rate leaf02:3 2xFDR; state leaf03:3 armed;"
-		   "lid node00003 96 3; describe leaf03 last; dead leaf02");
+	apply(bed,
+	      "unplug leaf00:3; unplug leaf01:4; plug leaf00:3 spine01:2; rate leaf02:3 2xFDR; state leaf03:3 armed;"
+	      "lid node00003 96 3; describe leaf03 last; dead leaf02");
 
 	g_autoptr(Fabric) truth = netdisc_sim_get_fabric(bed->sim);
 	g_assert_cmpuint(netdisc_fabric_count_nodes(truth), ==, 14);
 	g_assert_cmpuint(netdisc_fabric_count_links(truth), ==, 15);
-	g_assert_true(netdisc_port_get_peer(port_of(truth, LEAF_GUID(0), 3)) == port_of(truth, SPINE_GUID(1), 2));
+	g_assert_true(netdisc_port_get_peer(port_of(truth, LEAF_GUID(0), 3)) ==
+		      port_of(truth, SPINE_GUID(1), 2));
 	g_assert_cmpint(netdisc_port_get_link(port_of(truth, SPINE_GUID(0), 1)), ==, NETDISC_LINK_DOWN);
 	g_assert_cmpint(netdisc_port_get_link(port_of(truth, LEAF_GUID(1), 4)), ==, NETDISC_LINK_DOWN);
 	g_assert_cmpint(netdisc_port_get_speed(port_of(truth, SPINE_GUID(0), 3)), ==, NETDISC_SPEED_FDR);
-	g_assert_cmpint(netdisc_port_get_state(port_of(truth, SPINE_GUID(0), 4)), ==, MADFSM_PORT_STATE_ARMED);
+	g_assert_cmpint(netdisc_port_get_state(port_of(truth, SPINE_GUID(0), 4)), ==,
+			MADFSM_PORT_STATE_ARMED);
 	g_assert_true(netdisc_fabric_find_lid(truth, 103, NULL) == port_of(truth, HOST_GUID(3), 1));
-	g_assert_cmphex(netdisc_node_get_guid(netdisc_fabric_find_name(truth, "last", NULL)), ==, LEAF_GUID(3));
+	g_assert_cmphex(netdisc_node_get_guid(netdisc_fabric_find_name(truth, "last", NULL)), ==,
+			LEAF_GUID(3));
 }
 
 static void test_another_fabric_keeps_faults_and_ports(void)
@@ -172,7 +179,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/changes/dead-and-mute", test_dead_and_mute);
 	g_test_add_func("/changes/duplicate-guid", test_duplicate_guid);
 	g_test_add_func("/changes/true-fabric", test_true_fabric);
-	g_test_add_func("/changes/another-fabric-keeps-faults-and-ports", test_another_fabric_keeps_faults_and_ports);
+	g_test_add_func("/changes/another-fabric-keeps-faults-and-ports",
+			test_another_fabric_keeps_faults_and_ports);
 	g_test_add_func("/changes/delayed-changes", test_delayed_changes);
 	g_test_add_func("/changes/bad-changes-say-why", test_bad_changes_say_why);
 	g_test_add_func("/changes/filter-drops-shortens-and-invents", test_filter_drops_shortens_and_invents);

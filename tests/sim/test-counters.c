@@ -25,12 +25,14 @@ static const void *read_counters(Bed *bed, uint16_t attribute, uint16_t lid, uin
 
 static unsigned read_symbol_errors(Bed *bed, uint8_t port)
 {
-	return madfsm_port_counters_get_symbol_error_counter(read_counters(bed, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, port));
+	return madfsm_port_counters_get_symbol_error_counter(
+		read_counters(bed, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, port));
 }
 
 static unsigned read_downs(Bed *bed, uint16_t lid, uint8_t port)
 {
-	return madfsm_port_counters_get_link_downed_counter(read_counters(bed, MADFSM_ATTR_PORT_COUNTERS, lid, port));
+	return madfsm_port_counters_get_link_downed_counter(
+		read_counters(bed, MADFSM_ATTR_PORT_COUNTERS, lid, port));
 }
 
 static void test_set_add_stick_and_clear(void)
@@ -63,7 +65,8 @@ static void test_extended(void)
 
 		const void *counters = read_counters(bed, MADFSM_ATTR_PORT_COUNTERS_EXTENDED, 8, 1);
 		g_assert_cmphex(madfsm_port_counters_extended_get_port_xmit_data(counters), ==, 0x123456789a);
-		g_assert_cmpuint(madfsm_port_counters_extended_get_port_rcv_errors(counters), ==, wide ? 70000 : 0);
+		g_assert_cmpuint(madfsm_port_counters_extended_get_port_rcv_errors(counters), ==,
+				 wide ? 70000 : 0);
 	}
 }
 
@@ -86,7 +89,8 @@ static void test_refusals(void)
 {
 	g_autoptr(Bed) bed = bed_new(SMALL);
 
-	g_assert_cmpint(ask_counters(bed, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, 5), ==, MADFSM_STATUS_INVALID_FIELD);
+	g_assert_cmpint(ask_counters(bed, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, 5), ==,
+			MADFSM_STATUS_INVALID_FIELD);
 	apply(bed, "manager none");
 	g_assert_cmpint(ask_counters(bed, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, 1), ==, -ETIMEDOUT);
 }

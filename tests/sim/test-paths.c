@@ -87,7 +87,8 @@ static void test_lmc(void)
 	g_assert_cmpint(count_paths(bed, query), ==, 3);
 	madfsm_path_record_query_set_dlid(&query, 66);
 	g_assert_cmpint(count_paths(bed, query), ==, 2);
-	g_assert_cmpint(ask_sa(bed, MADFSM_METHOD_GET, MADFSM_ATTR_PATH_RECORD, &query, sizeof query.record, query.mask),
+	g_assert_cmpint(ask_sa(bed, MADFSM_METHOD_GET, MADFSM_ATTR_PATH_RECORD, &query, sizeof query.record,
+			       query.mask),
 			==, 0);
 	g_assert_cmpuint(madfsm_path_record_get_dlid(answer(bed)), ==, 66);
 }
@@ -129,8 +130,8 @@ static void test_multi_path(void)
 	madfsm_multi_path_record_query_set_numb_path(&query, 5);
 	for (unsigned host = 0; host < 4; host++)
 		madfsm_multi_path_record_set_sdgid(&query.record, host, host_gid(DEFAULT_PREFIX, host));
-	g_assert_cmpint(ask_sa(bed, MADFSM_METHOD_GET_MULTI, MADFSM_ATTR_MULTI_PATH_RECORD, &query, sizeof query.record,
-			       query.mask),
+	g_assert_cmpint(ask_sa(bed, MADFSM_METHOD_GET_MULTI, MADFSM_ATTR_MULTI_PATH_RECORD, &query,
+			       sizeof query.record, query.mask),
 			==, 0);
 	g_assert_cmpint(madfsm_reply_count_records(bed->reply, sizeof(struct madfsm_path_record)), ==, 5);
 	g_assert_cmpuint(madfsm_path_record_get_slid(record_at(bed, 3)), ==, 8);

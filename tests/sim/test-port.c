@@ -144,7 +144,9 @@ static GArray *trace(const char *changes)
 		g_assert_cmpint(send_smp(transport, "0,1,3", tid), ==, 0);
 	for (struct madfsm_packet packet; (packet = await(transport)).mad;)
 		if (!packet.error)
-			g_array_append_vals(tids, &(uint32_t){ (uint32_t)madfsm_mad_header_get_transaction_id(packet.mad) }, 1);
+			g_array_append_vals(
+				tids,
+				&(uint32_t){ (uint32_t)madfsm_mad_header_get_transaction_id(packet.mad) }, 1);
 	return tids;
 }
 

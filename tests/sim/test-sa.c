@@ -15,18 +15,12 @@ static void test_whole_tables(void)
 		uint16_t attribute;
 		int untrusted, trusted;
 	} tables[] = {
-		{ MADFSM_ATTR_NODE_RECORD, 14, 14 },
-		{ MADFSM_ATTR_PORT_INFO_RECORD, 38, 38 },
-		{ MADFSM_ATTR_LINK_RECORD, 32, 32 },
-		{ MADFSM_ATTR_SWITCH_INFO_RECORD, 6, 6 },
-		{ MADFSM_ATTR_LFT_RECORD, 6, 6 },
-		{ MADFSM_ATTR_SM_INFO_RECORD, 2, 2 },
-		{ MADFSM_ATTR_GUID_INFO_RECORD, 14, 14 },
-		{ MADFSM_ATTR_P_KEY_TABLE_RECORD, -EREMOTEIO, 38 },
-		{ MADFSM_ATTR_MC_MEMBER_RECORD, 1, 8 },
-		{ MADFSM_ATTR_SERVICE_RECORD, 1, 1 },
-		{ MADFSM_ATTR_INFORM_INFO_RECORD, 2, 2 },
-		{ MADFSM_ATTR_PATH_RECORD, 196, 196 },
+		{ MADFSM_ATTR_NODE_RECORD, 14, 14 },      { MADFSM_ATTR_PORT_INFO_RECORD, 38, 38 },
+		{ MADFSM_ATTR_LINK_RECORD, 32, 32 },      { MADFSM_ATTR_SWITCH_INFO_RECORD, 6, 6 },
+		{ MADFSM_ATTR_LFT_RECORD, 6, 6 },         { MADFSM_ATTR_SM_INFO_RECORD, 2, 2 },
+		{ MADFSM_ATTR_GUID_INFO_RECORD, 14, 14 }, { MADFSM_ATTR_P_KEY_TABLE_RECORD, -EREMOTEIO, 38 },
+		{ MADFSM_ATTR_MC_MEMBER_RECORD, 1, 8 },   { MADFSM_ATTR_SERVICE_RECORD, 1, 1 },
+		{ MADFSM_ATTR_INFORM_INFO_RECORD, 2, 2 }, { MADFSM_ATTR_PATH_RECORD, 196, 196 },
 		{ 0x7777, -ETIMEDOUT, -ETIMEDOUT },
 	};
 	g_autoptr(Bed) bed = bed_new(SMALL);
@@ -69,7 +63,8 @@ static void test_none_and_several(void)
 	g_assert_cmpint(ask_sa(bed, MADFSM_METHOD_GET, MADFSM_ATTR_NODE_RECORD, NULL, 0, 0), ==,
 			MADFSM_SA_STATUS_TOO_MANY_RECORDS);
 	madfsm_node_record_query_set_lid(&query, 99);
-	g_assert_cmpint(ask_sa(bed, MADFSM_METHOD_GET, MADFSM_ATTR_NODE_RECORD, &query, sizeof query.record, query.mask),
+	g_assert_cmpint(ask_sa(bed, MADFSM_METHOD_GET, MADFSM_ATTR_NODE_RECORD, &query, sizeof query.record,
+			       query.mask),
 			==, MADFSM_SA_STATUS_NO_RECORDS);
 	g_assert_cmpint(COUNT_TABLE(bed, MADFSM_ATTR_NODE_RECORD, query), ==, 0);
 
@@ -98,8 +93,9 @@ static void test_keys(void)
 		madfsm_engine_set_option(bed->engine, MADFSM_OPTION_SM_KEY, key);
 		g_assert_cmpint(count_nodes(bed), ==, key ? 14 : 13);
 		g_assert_cmpint(COUNT_TABLE(bed, MADFSM_ATTR_PORT_INFO_RECORD, query), ==, 1);
-		g_assert_cmpuint(madfsm_port_info_get_m_key(madfsm_port_info_record_get_port_info(record_at(bed, 0))), ==,
-				 key ? 9 : 0);
+		g_assert_cmpuint(
+			madfsm_port_info_get_m_key(madfsm_port_info_record_get_port_info(record_at(bed, 0))),
+			==, key ? 9 : 0);
 	}
 	apply(bed, "m-key 0; sm-key 8");
 	g_assert_cmpint(count_nodes(bed), ==, -ETIMEDOUT);

@@ -11,7 +11,7 @@ static void test_sizes(void)
 		size_t nodes, links;
 	} shapes[] = {
 		{ "fattree:36:2", 702, 1296 }, { "fattree:2:2", 5, 4 }, { "fattree:4:3", 36, 48 },
-		{ "fattree:8:3:2", 52, 96 },   { "chain:0", 2, 1 },	{ "chain:70", 72, 71 },
+		{ "fattree:8:3:2", 52, 96 },   { "chain:0", 2, 1 },     { "chain:70", 72, 71 },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
@@ -25,20 +25,13 @@ static void test_sizes(void)
 static void test_bad_shapes_say_why(void)
 {
 	static const char *const shapes[][2] = {
-		{ "fattree", "fattree:36:2" },
-		{ "fattree:36", "RADIX:LEVELS" },
-		{ "fattree:35:2", "even" },
-		{ "fattree:0:2", "even" },
-		{ "fattree:36:4", "2 or 3 levels" },
-		{ "fattree:36:2:2", "pods" },
-		{ "fattree:36:3:37", "pods" },
-		{ "fattree:64:3", "70656 LIDs" },
-		{ "chain:-1", "chain:5" },
-		{ "chain:5:", "chain:5" },
-		{ "chain:4294967295", "LIDs" },
-		{ "random:0:1:1", "must be a switch" },
-		{ "random:1:121:1", "120" },
-		{ "fat:36:2", "no such file or shape" },
+		{ "fattree", "fattree:36:2" },       { "fattree:36", "RADIX:LEVELS" },
+		{ "fattree:35:2", "even" },          { "fattree:0:2", "even" },
+		{ "fattree:36:4", "2 or 3 levels" }, { "fattree:36:2:2", "pods" },
+		{ "fattree:36:3:37", "pods" },       { "fattree:64:3", "70656 LIDs" },
+		{ "chain:-1", "chain:5" },           { "chain:5:", "chain:5" },
+		{ "chain:4294967295", "LIDs" },      { "random:0:1:1", "must be a switch" },
+		{ "random:1:121:1", "120" },         { "fat:36:2", "no such file or shape" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {

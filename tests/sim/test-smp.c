@@ -80,7 +80,8 @@ static void test_extended_speeds_are_withheld(void)
 {
 	g_autoptr(Bed) bed = bed_new(SMALL);
 
-	g_assert_cmpuint(madfsm_port_info_get_link_speed_ext_active(get(bed, "0,1", MADFSM_ATTR_PORT_INFO, 3)), ==, 0);
+	g_assert_cmpuint(
+		madfsm_port_info_get_link_speed_ext_active(get(bed, "0,1", MADFSM_ATTR_PORT_INFO, 3)), ==, 0);
 }
 
 /* What a scan would make of the first leaf's port 3, as a fabric of its own. */
@@ -92,7 +93,8 @@ static struct netdisc_fabric *read_uplink(Bed *bed)
 
 	g_assert_cmpint(netdisc_builder_add_node(builder, 1, NETDISC_NODE_SWITCH, 4, &node), ==, 0);
 	netdisc_port_set_info(netdisc_node_edit_port(node, 0), get_port_info(bed, "0,1", 0), NULL);
-	netdisc_port_set_info(netdisc_node_edit_port(node, 3), &info, get(bed, "0,1", MADFSM_ATTR_MLNX_EXT_PORT_INFO, 3));
+	netdisc_port_set_info(netdisc_node_edit_port(node, 3), &info,
+			      get(bed, "0,1", MADFSM_ATTR_MLNX_EXT_PORT_INFO, 3));
 	return netdisc_builder_finish(builder);
 }
 
@@ -132,11 +134,13 @@ static void test_raw_attributes_are_served(void)
 	g_autoptr(Fabric) with_raw = netdisc_builder_finish(builder);
 	netdisc_sim_set_fabric(bed->sim, with_raw);
 	g_assert_cmpmem(get_port_info(bed, "0", 1), sizeof raw, &raw, sizeof raw);
-	g_assert_cmpint(ask_route(bed, "0", MADFSM_ATTR_MLNX_EXT_PORT_INFO, 1), ==, MADFSM_STATUS_BAD_ATTRIBUTE);
+	g_assert_cmpint(ask_route(bed, "0", MADFSM_ATTR_MLNX_EXT_PORT_INFO, 1), ==,
+			MADFSM_STATUS_BAD_ATTRIBUTE);
 
 	apply(bed, "rate node00000 1xEDR");
 	g_assert_cmphex(madfsm_port_info_get_diag_code(get_port_info(bed, "0", 1)), ==, 0xbeef);
-	g_assert_cmpuint(madfsm_port_info_get_link_speed_ext_active(answer(bed)), ==, MADFSM_LINK_SPEED_EXT_EDR);
+	g_assert_cmpuint(madfsm_port_info_get_link_speed_ext_active(answer(bed)), ==,
+			 MADFSM_LINK_SPEED_EXT_EDR);
 }
 
 static void test_unknown_but_up_is_silent(void)
@@ -149,7 +153,8 @@ static void test_unknown_but_up_is_silent(void)
 
 	g_autoptr(Fabric) cut = netdisc_builder_finish(builder);
 	netdisc_sim_set_fabric(bed->sim, cut);
-	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(bed, "0,1", 2)), ==, MADFSM_PORT_STATE_ACTIVE);
+	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(bed, "0,1", 2)), ==,
+			 MADFSM_PORT_STATE_ACTIVE);
 	g_assert_cmpint(ask_route(bed, "0,1,2", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
 }
 
@@ -174,7 +179,8 @@ static void test_forwarding_table(void)
 	static const uint8_t exits[] = { 255, 1, 3, 4, 0, 3, 3, 3, 2, 3, 3, 3, 3, 3, 3, 255 };
 	g_autoptr(Bed) bed = bed_new(SMALL);
 
-	g_assert_cmpmem(get(bed, "0,1", MADFSM_ATTR_LINEAR_FORWARDING_TABLE, 0), sizeof exits, exits, sizeof exits);
+	g_assert_cmpmem(get(bed, "0,1", MADFSM_ATTR_LINEAR_FORWARDING_TABLE, 0), sizeof exits, exits,
+			sizeof exits);
 }
 
 static void test_wrong_m_key_is_silent(void)
@@ -194,11 +200,14 @@ static void test_managers(void)
 
 	g_assert_cmpint(ask_route(bed, "0,1", MADFSM_ATTR_SM_INFO, 0), ==, MADFSM_STATUS_BAD_ATTRIBUTE);
 	apply(bed, "rival leaf00; standby node00001");
-	g_assert_cmpuint(madfsm_sm_info_get_sm_state(get(bed, "0", MADFSM_ATTR_SM_INFO, 0)), ==, MADFSM_SM_STATE_MASTER);
-	g_assert_cmpuint(madfsm_sm_info_get_sm_state(get(bed, "0,1", MADFSM_ATTR_SM_INFO, 0)), ==, MADFSM_SM_STATE_MASTER);
+	g_assert_cmpuint(madfsm_sm_info_get_sm_state(get(bed, "0", MADFSM_ATTR_SM_INFO, 0)), ==,
+			 MADFSM_SM_STATE_MASTER);
+	g_assert_cmpuint(madfsm_sm_info_get_sm_state(get(bed, "0,1", MADFSM_ATTR_SM_INFO, 0)), ==,
+			 MADFSM_SM_STATE_MASTER);
 	g_assert_cmpuint(madfsm_sm_info_get_sm_state(get(bed, "0,1,2", MADFSM_ATTR_SM_INFO, 0)), ==,
 			 MADFSM_SM_STATE_STANDBY);
-	g_assert_true(madfsm_port_info_get_capability_mask(get_port_info(bed, "0,1,2", 1)) & MADFSM_PORT_CAP_IS_SM);
+	g_assert_true(madfsm_port_info_get_capability_mask(get_port_info(bed, "0,1,2", 1)) &
+		      MADFSM_PORT_CAP_IS_SM);
 }
 
 int main(int argc, char **argv)
@@ -209,7 +218,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/smp/63-hops", test_63_hops);
 	g_test_add_func("/smp/opens-on-a-switch", test_opens_on_a_switch);
 	g_test_add_func("/smp/refusals", test_refusals);
-	g_test_add_func("/smp/only-port-0-has-lid-and-capabilities", test_only_port_0_has_lid_and_capabilities);
+	g_test_add_func("/smp/only-port-0-has-lid-and-capabilities",
+			test_only_port_0_has_lid_and_capabilities);
 	g_test_add_func("/smp/extended-speeds-are-withheld", test_extended_speeds_are_withheld);
 	g_test_add_func("/smp/every-rate", test_every_rate);
 	g_test_add_func("/smp/raw-attributes-are-served", test_raw_attributes_are_served);

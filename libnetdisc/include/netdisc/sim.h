@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * libnetdisc-sim: a fabric in memory, with a subnet manager, faults and a virtual clock, for engines to run on.
+ * libnetdisc-sim: a fabric in memory, with a subnet manager, faults and a virtual clock, for engines to run
+ * on.
  *
- * A simulator and its engines belong to one thread at a time, and simulators share nothing. The same calls give
- * the same results, since all chance comes from a seed. Like libnetdisc, it aborts when memory runs out.
+ * A simulator and its engines belong to one thread at a time, and simulators share nothing. The same calls
+ * give the same results, since all chance comes from a seed. Like libnetdisc, it aborts when memory runs out.
  */
 #pragma once
 
@@ -18,16 +19,17 @@ struct netdisc_sim;
  * Reads a file as netdisc_fabric_load() does, or generates a shape, and fails with -EINVAL for a bad one:
  *
  *   fattree:RADIX:LEVELS[:PODS]   hosts "node00000 mlx5_0"...; in two levels, "leaf00"... and "spine00"...
- *   chain:N                       node00000, then "switch00"... in a row from port 2 to port 1, then node00001
- *   random:SWITCHES:HOSTS:SEED    connected, with parallel links, loopbacks, dual ports, routers and mixed rates
+ *   chain:N                       node00000, then "switch00"... in a row from port 2 to port 1, then
+ * node00001 random:SWITCHES:HOSTS:SEED    connected, with parallel links, loopbacks, dual ports, routers and
+ * mixed rates
  *
  * The caller unreferences *@ret.
  */
 int netdisc_sim_load(const char *source, struct netdisc_fabric **ret, struct madfsm_error *error);
 
 /*
- * Serves @fabric, making up the details that it lacks. An unknown port is down, unless it is known to be up: then
- * it leads to silence. The subnet manager runs on the default port. The caller frees the simulator.
+ * Serves @fabric, making up the details that it lacks. An unknown port is down, unless it is known to be up:
+ * then it leads to silence. The subnet manager runs on the default port. The caller frees the simulator.
  */
 struct netdisc_sim *netdisc_sim_new(const struct netdisc_fabric *fabric);
 
@@ -35,8 +37,9 @@ struct netdisc_sim *netdisc_sim_new(const struct netdisc_fabric *fabric);
 void netdisc_sim_free(struct netdisc_sim *sim);
 
 /*
- * Opens an engine on the node with @guid, or for 0 on the fabric's origin, else its first adapter. @port 0 is the
- * origin's port, else the first that is up. Fails with -ENODEV for no such node or port. The caller frees *@ret.
+ * Opens an engine on the node with @guid, or for 0 on the fabric's origin, else its first adapter. @port 0 is
+ * the origin's port, else the first that is up. Fails with -ENODEV for no such node or port. The caller frees
+ * *@ret.
  */
 int netdisc_sim_open(struct netdisc_sim *sim, uint64_t guid, unsigned port, struct madfsm_engine **ret,
 		     struct madfsm_error *error);
@@ -46,9 +49,10 @@ int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned 
 			       struct madfsm_transport **ret, struct madfsm_error *error);
 
 /*
- * Makes changes, at any moment, also from a callback or a filter. They are separated by ';' or newlines, and the
- * first bad one ends them with -EINVAL. NODE is a GUID, a host name or a "description". PORT is NODE:NUMBER, or a
- * NODE for its first port (of a switch, port 0). TIME is like 5us, 50ms or 10s, and SHARE is from 0 to 1.
+ * Makes changes, at any moment, also from a callback or a filter. They are separated by ';' or newlines, and
+ * the first bad one ends them with -EINVAL. NODE is a GUID, a host name or a "description". PORT is
+ * NODE:NUMBER, or a NODE for its first port (of a switch, port 0). TIME is like 5us, 50ms or 10s, and SHARE
+ * is from 0 to 1.
  *
  *   Cables    unplug PORT | plug PORT [PORT] | flap PORT | rate PORT 1xHDR | state PORT init|armed|active
  *             lossy PORT SHARE
@@ -56,10 +60,9 @@ int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned 
  *             lid PORT LID [LMC] | p-keys PORT P_KEY...
  *   Counters  errors PORT COUNTER [+]NUMBER | clear PORT | wide-errors on|off
  *   Adapters  hang [PORT] | remove [PORT] | no-qp0 [PORT] | restore [PORT] | fail-send N
- *   Subnet    manager PORT|none | rival PORT | standby PORT | m-key KEY | sm-key KEY | prefix NUMBER | sm-sl SL
- *             grh on|off
- *   The SA    sa-busy N | sa-redirect N|loop | sa-cut on|off | sa-silent on|off | service PORT ID NAME
- *   Model     seed N | loss SHARE | duplicate SHARE | jitter TIME | host-time TIME | hop-time TIME
+ *   Subnet    manager PORT|none | rival PORT | standby PORT | m-key KEY | sm-key KEY | prefix NUMBER | sm-sl
+ * SL grh on|off The SA    sa-busy N | sa-redirect N|loop | sa-cut on|off | sa-silent on|off | service PORT ID
+ * NAME Model     seed N | loss SHARE | duplicate SHARE | jitter TIME | host-time TIME | hop-time TIME
  *             service-time TIME | queue N | transit N
  *   Time      advance TIME | clock real|virtual | after N|TIME CHANGE
  *
@@ -71,16 +74,16 @@ int netdisc_sim_apply(struct netdisc_sim *sim, const char *changes, struct madfs
 void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric *fabric);
 
 /*
- * The truth: the served fabric with the changes made to it. Dead nodes are in it, and each node has its original
- * GUID, as in changes. The caller unreferences it.
+ * The truth: the served fabric with the changes made to it. Dead nodes are in it, and each node has its
+ * original GUID, as in changes. The caller unreferences it.
  */
 struct netdisc_fabric *netdisc_sim_get_fabric(struct netdisc_sim *sim);
 
 /* A request, and what is about to come back. */
 struct netdisc_sim_exchange {
 	const void *request; /* MADFSM_MAD_SIZE bytes */
-	uint64_t guid; /* of the node that it reached, or 0 if none */
-	uint8_t port; /* by which it came in */
+	uint64_t guid;       /* of the node that it reached, or 0 if none */
+	uint8_t port;        /* by which it came in */
 	void *reply; /* has room for @size bytes, and for MADFSM_MAD_SIZE; its headers are always filled in */
 	size_t size; /* 0 for no answer: lower it to drop or shorten a reply, or raise it to invent one */
 };
@@ -96,11 +99,11 @@ enum netdisc_sim_counter {
 	NETDISC_SIM_SMPS,
 	NETDISC_SIM_SA_MADS,
 	NETDISC_SIM_PERF_MADS,
-	NETDISC_SIM_SETS, /* which nodes and the SA refuse */
+	NETDISC_SIM_SETS,     /* which nodes and the SA refuse */
 	NETDISC_SIM_OVERRUNS, /* SMPs dropped for lack of room */
 	NETDISC_SIM_TIMEOUTS,
 	NETDISC_SIM_PEAK_SMPS, /* the most that were in the fabric at once */
-	NETDISC_SIM_TIME_US, /* since the simulator was made */
+	NETDISC_SIM_TIME_US,   /* since the simulator was made */
 };
 
 /* 0 for a number that is no counter. */
