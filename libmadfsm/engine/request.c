@@ -18,6 +18,7 @@ enum {
 	MOST_PER_SA = 16,
 	MOST_FAILED_SENDS = 3,
 	LEAST_SMP_GAP_US = 10000,
+	LEAST_KNOWN_GAP_US = 4000, /* for a target whose pace is known */
 	LEAST_GMP_GAP_US = 100000,
 	HOLD_TARGET_US = 150000,
 	VERDICT_POLL_US = 10000,
@@ -128,6 +129,8 @@ static int64_t next_gap_us(const struct request *request)
 	/* The SA is silent when it is overloaded, and a table takes its time. */
 	if (mgmt_class == MADFSM_CLASS_SA)
 		return request->timeout_us / (method_gets_table(frame_get_method(&request->frame)) ? 2 : 4);
+	if (class_is_smp(mgmt_class) && request->ticket.target->pace.mean_us)
+		least_us = LEAST_KNOWN_GAP_US;
 	least_us = MAX(least_us, 2 * expected_us(request));
 	return MIN(MAX(request->round.gap_us * (lossy ? 2 : 4), least_us),
 		   MAX(request->timeout_us / (lossy ? 16 : 4), MIN(least_us, request->timeout_us / 4)));

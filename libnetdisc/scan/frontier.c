@@ -3,20 +3,21 @@
  * Chooses the next switch to read or port to probe, whenever the engine has room.
  *
  * The engine cannot pace probes by their target, since nobody knows yet where they lead. So that they do not
- * pile up on one node, a few switches probe at a time, each in an order of its own; only so many probes may
- * be unanswered; and a slow switch gets to probe its own links before its neighbours do.
+ * pile up on one node, each switch probes a few ports at a time, in an order of its own; only so many probes
+ * may be unanswered; and a slow switch gets to probe its own links before its neighbours do.
  */
 #include "survey.h"
 
 enum {
-	PROBING_SWITCHES = 4,
+	MOST_BREADTH = 6,
+	MOST_PROBERS = 32,
 	LEAST_OLD_US = 2000,
 	LEAST_SLOW_US = 10000,
 	FIRST_OLD_PROBES = 4,
 	OLD_PROBES_DOUBLE_US =
-		60000, /* by which a silence looks less like one slow node and more like damage */
+		100000, /* by which a silence looks less like one slow node and more like damage */
 	MOST_DOUBLINGS = 16,
-	RETRY_MS = 10,
+	RETRY_MS = 2,
 	URGENT_QUERIES = 32,
 };
 
@@ -83,14 +84,46 @@ void frontier_add_probes(struct survey *survey, struct site *site)
 		enqueue(site, queue);
 }
 
-void frontier_note_link(struct survey *survey, struct site *a, struct site *b)
+static void befriend_slow(struct survey *survey, struct site *neighbour)
 {
-	struct site *neighbour = a->slow ? b : b->slow ? a : NULL;
+	neighbour->near_slow = true;
+	if (neighbour->queue)
+		frontier_add_probes(survey, neighbour);
+}
 
-	if (neighbour && !neighbour->near_slow) {
-		neighbour->near_slow = true;
-		if (neighbour->queue)
-			frontier_add_probes(survey, neighbour);
+static bool is_parallel(const struct end *probed)
+{
+	FOR_EACH_END(end, probed->site)
+		if (end != probed && end->peer && end->peer->site == probed->peer->site)
+			return true;
+	return false;
+}
+
+/* A switch probes more ports at once as they turn out to lead to different nodes. */
+void frontier_note_link(struct survey *survey, struct end *probed)
+{
+	struct site *site = probed->site, *far = probed->peer->site;
+
+	if (site_is_switch(far) && is_parallel(probed))
+		site->breadth /= 4;
+	else if (site->breadth < MOST_BREADTH - 1)
+		site->breadth++;
+	if (far->slow && !site->near_slow)
+		befriend_slow(survey, site);
+}
+
+/* The probes that are unanswered are likely to be waiting at this switch, which each repeat keeps from its
+ * work. */
+void frontier_note_slow_switch(struct survey *survey)
+{
+	for (GList *link = survey->frontier.old_probes.head; link; link = link->next) {
+		struct query *query = link->data;
+
+		if (!query->site->near_slow && !query->site->slow && !query->end->peer && !query->end->seen &&
+		    !query->end->put_back) {
+			query->end->put_back = true;
+			survey_withdraw(query, false);
+		}
 	}
 }
 
@@ -113,6 +146,7 @@ void frontier_note_posted(struct frontier *frontier, struct query *query)
 	frontier->slow_unread += reads_slow_switch(query);
 	if (query->topic == END_PEER) {
 		query->end->probe = query;
+		query->site->young_probes++;
 		query->posted_us = madfsm_engine_get_time_us(query->survey->engine);
 		g_queue_push_tail_link(&frontier->young_probes, &query->age);
 	}
@@ -121,8 +155,11 @@ void frontier_note_posted(struct frontier *frontier, struct query *query)
 void frontier_note_done(struct frontier *frontier, struct query *query)
 {
 	frontier->slow_unread -= reads_slow_switch(query);
+	if (query->topic == END_PEER && query->withdrawn && !query->end->peer)
+		frontier_add_probes(query->survey, query->site);
 	if (query->topic == END_PEER) {
 		query->end->probe = NULL;
+		query->site->young_probes -= !query->old;
 		g_queue_unlink(query->old ? &frontier->old_probes : &frontier->young_probes, &query->age);
 	}
 }
@@ -136,6 +173,7 @@ static bool has_too_many_old_probes(struct survey *survey)
 
 	while ((query = g_queue_peek_head(&frontier->young_probes)) && now_us - query->posted_us > old_us) {
 		query->old = true;
+		query->site->young_probes--;
 		g_queue_push_tail_link(&frontier->old_probes, g_queue_pop_head_link(&frontier->young_probes));
 	}
 	query = g_queue_peek_head(&frontier->old_probes);
@@ -144,21 +182,24 @@ static bool has_too_many_old_probes(struct survey *survey)
 					(now_us - query->posted_us) / OLD_PROBES_DOUBLE_US, MOST_DOUBLINGS);
 }
 
-/* One of the first few switches in line, nearest first. */
+/* The nearest switch in line that may have another probe under way. */
 static struct site *choose_prober(struct frontier *frontier)
 {
-	struct site *first[PROBING_SWITCHES];
-	unsigned count = 0;
+	unsigned passed = 0;
 
 	for (int level = -1; level <= (frontier->slow_unread ? -1 : MADFSM_MAX_HOPS); level++) {
 		const GQueue *queue = level < 0 ? &frontier->to_probe_first : &frontier->to_probe[level];
 
-		for (GList *link = queue->head; link && count < PROBING_SWITCHES; link = link->next)
-			first[count++] = link->data;
-		if (count == PROBING_SWITCHES)
-			break;
+		for (GList *link = queue->head; link; link = link->next) {
+			struct site *site = link->data;
+
+			if (site->young_probes <= site->breadth)
+				return site;
+			if (++passed == MOST_PROBERS)
+				return NULL;
+		}
 	}
-	return count ? first[frontier->rotation++ % count] : NULL;
+	return NULL;
 }
 
 static bool probe_from(struct survey *survey, struct site *site)
@@ -179,9 +220,8 @@ static void on_timer(int error, void *data)
 {
 	struct survey *survey = data;
 
+	(void)error; /* if the engine is closing, the next post says so */
 	survey->frontier.timer = 0;
-	if (error)
-		survey_fail_locally(survey, error);
 	survey_settle(survey);
 }
 
@@ -189,12 +229,12 @@ static bool may_probe(struct survey *survey)
 {
 	struct frontier *frontier = &survey->frontier;
 
-	if (!choose_prober(frontier))
-		return false;
-	frontier->rotation--;
-	if (!has_too_many_old_probes(survey))
+	if (!has_too_many_old_probes(survey) && choose_prober(frontier))
 		return true;
+	if (!frontier->young_probes.length && !choose_prober(frontier))
+		return false;
 
+	/* What holds probes back is a matter of time, if no answer comes. */
 	int r = frontier->timer ? 0
 				: madfsm_engine_add_timer(survey->engine, RETRY_MS, on_timer, survey,
 							  &frontier->timer);
@@ -243,6 +283,8 @@ void frontier_advance(struct survey *survey)
 	/* Room never comes behind another user's backlog, so some work does not wait for it. */
 	while (survey->queries.length - frontier->old_probes.length < least && has_work(survey))
 		take_step(survey);
+	if (frontier->timer && !survey->queries.length)
+		madfsm_engine_cancel(survey->engine, frontier->timer);
 	if (frontier->room || !has_work(survey))
 		return;
 

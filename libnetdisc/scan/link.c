@@ -22,7 +22,7 @@ static void join(struct survey *survey, struct end *a, struct end *b)
 	a->peer = b;
 	b->peer = a;
 	a->disputed = b->disputed = false;
-	frontier_note_link(survey, a->site, b->site);
+	frontier_note_link(survey, a);
 	route_mend(survey, a->site);
 	route_mend(survey, b->site);
 }
@@ -85,6 +85,8 @@ static void found_site(struct survey *survey, struct end *end, const struct madf
 	far->seen_port = end->number;
 	site->slow = slow && site_is_switch(site);
 	join(survey, end, far);
+	if (site->slow)
+		frontier_note_slow_switch(survey);
 	if (site_is_switch(site))
 		frontier_add_unread(survey, site);
 	else

@@ -55,6 +55,7 @@ struct end {
 	bool seen_switch : 1;
 	bool walked : 1;
 	bool reread : 1;
+	bool put_back : 1;
 	bool sibling_is_down : 1;
 	bool was_silent : 1;
 	bool lossy : 1;     /* on both ends of the link */
@@ -75,6 +76,7 @@ struct site {
 	GQueue *queue;
 	unsigned distance, unchecked, answers, repeated_answers;
 	uint8_t type, n_ports, cursor, stride, blames;
+	uint8_t young_probes, breadth; /* it may have one more of the first than the second */
 	struct question questions[N_SITE_TOPICS];
 	bool is_twin : 1;
 	bool opened : 1; /* all its ports have been asked for */
@@ -108,7 +110,7 @@ struct frontier {
 	GQueue to_probe[MADFSM_MAX_HOPS + 1]; /* by distance */
 	GQueue to_probe_first;                /* slow switches and their neighbours */
 	GQueue young_probes, old_probes;
-	unsigned slow_unread, rotation;
+	unsigned slow_unread;
 	int64_t typical_us;
 	madfsm_handle room, timer;
 };
@@ -228,7 +230,8 @@ bool end_wants_probe(const struct survey *survey, const struct end *end);
 bool end_is_in_scope(const struct survey *survey, const struct end *end);
 void frontier_add_unread(struct survey *survey, struct site *site);
 void frontier_add_probes(struct survey *survey, struct site *site);
-void frontier_note_link(struct survey *survey, struct site *a, struct site *b);
+void frontier_note_link(struct survey *survey, struct end *probed);
+void frontier_note_slow_switch(struct survey *survey);
 void frontier_note_posted(struct frontier *frontier, struct query *query);
 void frontier_note_done(struct frontier *frontier, struct query *query);
 bool frontier_note_latency(struct frontier *frontier, int64_t latency_us);

@@ -215,8 +215,10 @@ static enum outcome on_node_info(struct query *query, const struct madfsm_node_i
 
 	if (!is_possible(info, &query->route))
 		return REFUSED;
-	if (query->topic == START)
+	if (query->topic == START) {
+		frontier_note_latency(&survey->frontier, latency_us);
 		return on_start(survey, info, query->route);
+	}
 	if (query->topic == END_PEER)
 		link_take_sighting(survey, query->end, info,
 				   frontier_note_latency(&survey->frontier, latency_us));

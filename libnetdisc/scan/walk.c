@@ -4,9 +4,12 @@
  *
  * A claim is false if it came from a second switch with the same GUID. A long directed route that leaves by
  * each claimed port in turn arrives where it should only if all of them lead where they are thought to. It
- * never turns back, because it could come back from anywhere. If it fails, its ports are probed one by one.
+ * does not turn back after such a port, because it could come back from anywhere. If it fails, its ports are
+ * probed one by one.
  */
 #include "survey.h"
+
+enum { MOST_DETOURS = 4 };
 
 static bool is_passable(const struct end *end)
 {
@@ -18,24 +21,23 @@ static bool is_unchecked(const struct end *end)
 	return end->peer && !end->seen && !end->walked && end_outcome(end, END_PEER) == UNASKED;
 }
 
-/* The next port worth leaving by: an unchecked one, else one that leads to a switch that has some. */
-static struct end *choose_exit(struct site *site, const struct site *previous)
+/* The port to go on by: an unchecked one, else one that leads to some, else any. */
+static struct end *choose_exit(struct site *site, const struct site *avoid)
 {
-	struct end *detour = NULL;
+	struct end *best = NULL;
 
 	for (unsigned i = 0; i < site->n_ports; i++) {
 		struct end *end = site_next_end(site);
 
-		if (!is_passable(end) || end->peer->site == previous || end->peer->site == site)
+		if (!is_passable(end) || end->peer->site == avoid || end->peer->site == site)
 			continue;
-		if (is_unchecked(end))
+		if (is_unchecked(end) || (end->peer->site->unchecked && !site->unchecked))
 			return end;
-		if (end->peer->site->unchecked && !site->unchecked)
-			return end;
-		if (end->peer->site->unchecked)
-			detour = end;
+		if (!best || end->peer->site->unchecked)
+			best = end;
 	}
-	return detour;
+	site_next_end(site);
+	return best;
 }
 
 static void walk_from(struct survey *survey, struct end *exit, const struct madfsm_route *route)
@@ -44,18 +46,22 @@ static void walk_from(struct survey *survey, struct end *exit, const struct madf
 	struct madfsm_route walked = *route;
 
 	query->walked = g_ptr_array_new();
-	for (unsigned detours = 0; exit && walked.hops < MADFSM_MAX_HOPS && detours < 2;) {
+	for (unsigned detours = 0; exit && walked.hops < MADFSM_MAX_HOPS && detours < MOST_DETOURS;) {
+		/* The last hop is kept free, to get away from a slow switch. */
+		bool checks = is_unchecked(exit) && (walked.hops + 1 < MADFSM_MAX_HOPS || !query->end);
+
 		walked.port[++walked.hops] = exit->number;
-		detours++;
-		if (is_unchecked(exit)) {
+		detours = checks ? 0 : detours + 1;
+		if (checks) {
 			exit->walked = true;
 			exit->site->unchecked--;
 			g_ptr_array_add(query->walked, exit);
+		}
+		if (checks || query->end->site->slow) {
 			query->route = walked;
 			query->end = exit->peer;
-			detours = 0;
 		}
-		exit = choose_exit(exit->peer->site, exit->site);
+		exit = choose_exit(exit->peer->site, checks ? exit->site : NULL);
 	}
 	survey_post(query);
 }
