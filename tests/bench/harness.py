@@ -21,13 +21,13 @@ Settings = Optional[Mapping[str, Argument]]
 
 
 class Tools:
-    """Runs programs by name, with those of one Meson build folder, or of one installed prefix, first on PATH."""
+    """Runs programs by name, with those of a Meson build folder or an installed prefix first on PATH."""
 
     def __init__(self, build: Path, cwd: Path) -> None:
         self.build, self.cwd = build, cwd
         self.env = dict(os.environ, PATH=":".join([*tool_folders(build), os.environ["PATH"], "/usr/sbin"]))
-        self.env["ASAN_OPTIONS"] = f"exitcode={SANITIZER_STATUS}"
-        self.env["LSAN_OPTIONS"] = f"suppressions={HERE / 'ibsim.supp'}:print_suppressions=0"
+        self.env["ASAN_OPTIONS"] = f"exitcode={SANITIZER_STATUS}:suppressions={HERE / 'ibsim.supp'}"
+        self.env["LSAN_OPTIONS"] = "print_suppressions=0"
         self.env["UBSAN_OPTIONS"] = f"exitcode={SANITIZER_STATUS}:halt_on_error=1:print_stacktrace=1"
         self.env["G_SLICE"] = "always-malloc"
         self.env["G_DEBUG"] = "fatal-criticals"
@@ -108,7 +108,7 @@ class Ibsim(Tools):
     def run(self, *argv: Argument, env: Settings = None, **options: Any) -> "subprocess.CompletedProcess[Any]":
         # The sanitizer's runtime must be preloaded for our programs, but the stock ones would not pass its checks.
         if self.build not in self.path(argv[0]).resolve().parents:
-            env = {"ASAN_OPTIONS": "detect_leaks=0", **(env or {})}
+            env = {"LSAN_OPTIONS": "detect_leaks=0:print_suppressions=0", **(env or {})}
             if self.path(argv[0]).parent == Path("/usr/sbin"):
                 env = {"LD_PRELOAD": self.env["UMAD2SIM"], **env}
         return super().run(*argv, env=env, **options)
