@@ -143,3 +143,11 @@ void agent_note_answer(struct device *device, uint32_t id)
 		if (agent->id == id && agent->waiting)
 			agent->waiting--;
 }
+
+bool agent_any_waits(const struct device *device)
+{
+	for (const struct agent *agent = device->agents; agent < device->agents + device->n_agents; agent++)
+		if (agent->waiting)
+			return true;
+	return false;
+}

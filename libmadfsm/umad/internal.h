@@ -60,6 +60,7 @@ int agent_register(struct device *device, const struct madfsm_service *service, 
 int agent_choose(struct device *device, const struct madfsm_packet *packet, int64_t now_us,
 		 struct agent **ret, unsigned *timeout_ms);
 void agent_note_answer(struct device *device, uint32_t id);
+bool agent_any_waits(const struct device *device);
 bool agent_serves(const struct device *device, const struct madfsm_service *service);
 
 /* ports.c. @p_keys may be NULL */
@@ -72,6 +73,7 @@ int port_open_separate_smi(const struct madfsm_local_port *port);
 /* open.c */
 int transport_open(struct umad_transport *umad, struct madfsm_error *error);
 void transport_close(struct umad_transport *umad);
+void transport_close_for_good(struct umad_transport *umad);
 
 /* transport.c */
 extern const struct madfsm_transport_ops umad_transport_ops;

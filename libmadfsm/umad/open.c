@@ -30,6 +30,17 @@ void transport_close(struct umad_transport *umad)
 	close_device(&umad->gsi);
 }
 
+/*
+ * ibsim's library, whose descriptors the kernel does not know, crashes the program when an answer arrives for
+ * one that has been closed. So such a descriptor is left open while answers are due.
+ */
+void transport_close_for_good(struct umad_transport *umad)
+{
+	if (agent_any_waits(&umad->gsi) && fcntl(umad_get_fd(umad->gsi.port_id), F_GETFD) < 0)
+		adopt(&umad->gsi, -1);
+	transport_close(umad);
+}
+
 /* libibumad returns -EIO for whatever open() said, and leaves that in errno. */
 static int explain_open(const struct madfsm_local_port *port, int cause, struct madfsm_error *error)
 {
