@@ -112,6 +112,22 @@ static const char *take_selector(struct filter *filter, const struct madfsm_fiel
 	return choice == MADFSM_SELECTOR_BEST ? NULL : value;
 }
 
+/* These steer the SA, and do not come back as they were sent. */
+static bool is_instruction(const struct filter *filter, const struct madfsm_field *field)
+{
+	const char *name = madfsm_field_get_name(field);
+
+	return g_str_has_suffix(name, "Selector") || !strcmp(name, "Options") || selector_of(filter, field);
+}
+
+/* An SA compares whole components, so it cannot look for one flag, or for one entry of a block. */
+static bool sa_can_match(const struct madfsm_field *field)
+{
+	return madfsm_field_get_kind(field) != MADFSM_FIELD_FLAGS &&
+	       (madfsm_field_get_count(field) == 1 ||
+		madfsm_field_get_mask(field, 0) != madfsm_field_get_mask(field, 1));
+}
+
 bool filter_add(struct filter *filter, const char *what, const char *name, const char *value)
 {
 	struct madfsm_error error;
@@ -133,17 +149,10 @@ bool filter_add(struct filter *filter, const char *what, const char *name, const
 		cli_warn("%s: %s", what, error.message);
 		return false;
 	}
-	filter->mask |= madfsm_field_get_mask(term.field, term.index);
+	if (is_instruction(filter, term.field) || sa_can_match(term.field))
+		filter->mask |= madfsm_field_get_mask(term.field, term.index);
 	g_array_append_val(filter->terms, term);
 	return true;
-}
-
-/* These steer the SA, and do not come back as they were sent. */
-static bool is_instruction(const struct filter *filter, const struct madfsm_field *field)
-{
-	const char *name = madfsm_field_get_name(field);
-
-	return g_str_has_suffix(name, "Selector") || !strcmp(name, "Options") || selector_of(filter, field);
 }
 
 static bool term_matches(const struct filter *filter, const struct term *term, const void *wire)

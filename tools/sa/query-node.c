@@ -125,8 +125,6 @@ static enum cli_status ask_end_port(struct query *query, struct madfsm_engine *e
 {
 	const struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_PERF, .to.lid = port->lid };
 
-	if (!port->lid)
-		return sa_fail(-EHOSTUNREACH, NULL);
 	if (query->has_place || !query->found.place)
 		return ask_each(query, engine, request, query->place, query->place);
 	return ask_each(query, engine, request, port->number ?: 1, port->number ?: port->n_ports);
@@ -146,6 +144,8 @@ enum cli_status query_perf(struct query *query)
 	struct madfsm_engine *engine = open_gsi(query->cli, &local);
 	if (!engine)
 		return STATUS_FAILED;
+	if (!local.sm_lid)
+		return sa_fail(-EHOSTUNREACH, NULL);
 	if (!needs_lookup)
 		return ask_end_port(query, engine,
 				    &(struct end_port){ .lid = spec.lid ?: local.lid,

@@ -78,6 +78,9 @@ static enum cli_status ask(struct query *query)
 {
 	const struct madfsm_layout *layout = query->filter.layout;
 
+	if (layout == madfsm_inform_info_layout())
+		return cli_fail(
+			"InformInfo is only ever written, to subscribe; InformInfoRecord lists the subscriptions");
 	if (madfsm_layout_get_class(layout) == MADFSM_CLASS_SMP || layout == madfsm_notice_layout())
 		return query_smp(query);
 	if (madfsm_layout_get_class(layout) == MADFSM_CLASS_PERF ||
