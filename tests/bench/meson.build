@@ -1,0 +1,3 @@
+if ibmad_dep.found()
+  executable('paths', 'paths.c', dependencies: [madfsm_dep, glib_dep, ibmad_dep])
+endif
