@@ -1,0 +1,22 @@
+sa_tests = {
+  'paths': [],
+  'manager': [],
+  'glib': [madfsm_glib_dep],
+  'rdma': [madfsm_rdma_dep],
+  'scan': [],
+}
+foreach name, deps : sa_tests
+  test(
+    'sa-' + name,
+    executable(
+      'test-' + name,
+      f'test-@name@.c',
+      'support.c',
+      dependencies: [netdisc_sim_dep, glib_dep, deps],
+      export_dynamic: true,
+    ),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'sa',
+  )
+endforeach
