@@ -12,7 +12,8 @@ static void check_guid(struct netdisc_findings *findings, const struct netdisc_p
 
 	if (!port->guid) {
 		if (port->node->guid)
-			findings_add(findings, NETDISC_FINDING_INVALID_GUID, port, port->peer, "has the port GUID 0");
+			findings_add(findings, NETDISC_FINDING_INVALID_GUID, port, port->peer,
+				     "has the port GUID 0");
 	} else if (first) {
 		g_autofree char *place = place_describe(first);
 
@@ -63,8 +64,8 @@ static void check_lid(struct netdisc_findings *findings, const struct netdisc_po
 		g_autofree char *lids = describe_lids(port), *first_lids = describe_lids(first);
 		g_autofree char *place = place_describe(first);
 
-		findings_add(findings, NETDISC_FINDING_LID_OVERLAP, port, first, "has %s, overlapping %s of %s", lids,
-			     first_lids, place);
+		findings_add(findings, NETDISC_FINDING_LID_OVERLAP, port, first,
+			     "has %s, overlapping %s of %s", lids, first_lids, place);
 	}
 }
 

@@ -84,15 +84,16 @@ size_t netdisc_counters_count(const struct netdisc_counters *counters)
 	return counters ? counters->ports->len : 0;
 }
 
-const struct netdisc_port_counters *netdisc_counters_get(const struct netdisc_counters *counters, size_t index)
+const struct netdisc_port_counters *netdisc_counters_get(const struct netdisc_counters *counters,
+							 size_t index)
 {
 	if (index >= netdisc_counters_count(counters))
 		return NULL;
 	return &g_array_index(counters->ports, struct netdisc_port_counters, index);
 }
 
-const struct netdisc_port_counters *netdisc_counters_find(const struct netdisc_counters *counters, uint64_t guid,
-							  unsigned port)
+const struct netdisc_port_counters *netdisc_counters_find(const struct netdisc_counters *counters,
+							  uint64_t guid, unsigned port)
 {
 	const struct netdisc_port_counters key = { .guid = guid, .port = (uint8_t)port };
 

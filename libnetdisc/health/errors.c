@@ -42,25 +42,30 @@ static void check_flaps(struct netdisc_findings *findings, const struct end *nea
 
 	if (times)
 		set_counter(findings_add(findings, NETDISC_FINDING_LINK_FLAPPED, near->port, far->port,
-					 "went down and came back %" PRIu64 " time%s", times, times > 1 ? "s" : ""),
+					 "went down and came back %" PRIu64 " time%s", times,
+					 times > 1 ? "s" : ""),
 			    end, counter);
 }
 
-static void check_counter(struct netdisc_findings *findings, const struct end *end, enum netdisc_counter counter)
+static void check_counter(struct netdisc_findings *findings, const struct end *end,
+			  enum netdisc_counter counter)
 {
 	const char *name = netdisc_counter_get_name(counter);
 	uint64_t value = end->later->values[counter], rise = increase(end, counter);
 
 	if (end->later->saturated & 1U << counter)
-		set_counter(findings_add(findings, NETDISC_FINDING_COUNTER_SATURATED, end->port, end->port->peer,
-					 "%s is stuck at its maximum of %" PRIu64 ", and hides errors until it is cleared",
+		set_counter(findings_add(findings, NETDISC_FINDING_COUNTER_SATURATED, end->port,
+					 end->port->peer,
+					 "%s is stuck at its maximum of %" PRIu64
+					 ", and hides errors until it is cleared",
 					 name, value),
 			    end, counter);
 	else if (rise && counter != NETDISC_COUNTER_LINK_DOWNED)
 		set_counter(findings_add(findings, NETDISC_FINDING_COUNTER_RISING, end->port, end->port->peer,
 					 "%s %s by %" PRIu64 " to %" PRIu64, name,
-					 value < end->earlier->values[counter] ? "was cleared, then rose" : "rose", rise,
-					 value),
+					 value < end->earlier->values[counter] ? "was cleared, then rose"
+									       : "rose",
+					 rise, value),
 			    end, counter);
 }
 
@@ -68,10 +73,11 @@ static void report_unread(struct netdisc_findings *findings, const struct netdis
 {
 	g_autofree char *place = place_describe(first);
 
-	findings_add(findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
-		     "could not read the counters of %zu of %zu ports, such as %s: that needs an active link and a "
-		     "subnet manager's routes",
-		     n_ports, 2 * findings->fabric->n_links, place);
+	findings_add(
+		findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
+		"could not read the counters of %zu of %zu ports, such as %s: that needs an active link and a "
+		"subnet manager's routes",
+		n_ports, 2 * findings->fabric->n_links, place);
 }
 
 void netdisc_check_counters(struct netdisc_findings *findings, const struct netdisc_counters *earlier,

@@ -20,9 +20,11 @@ static bool is_inactive(const struct netdisc_port *port)
 	return link_state(port) && link_state(port) != MADFSM_PORT_STATE_ACTIVE;
 }
 
-static void check_rate(struct netdisc_findings *findings, const struct netdisc_port *port, struct tally *tally)
+static void check_rate(struct netdisc_findings *findings, const struct netdisc_port *port,
+		       struct tally *tally)
 {
-	unsigned width = port->width ?: port->peer->width, speed = port->speed ?: port->peer->speed, best_width;
+	unsigned width = port->width ?: port->peer->width, speed = port->speed ?: port->peer->speed,
+		 best_width;
 	enum netdisc_speed best_speed;
 
 	if (!width || !speed)
@@ -30,19 +32,20 @@ static void check_rate(struct netdisc_findings *findings, const struct netdisc_p
 	else if (!link_knows_support(port))
 		tally->no_support++;
 	if (link_is_degraded(port, &best_width, &best_speed))
-		findings_add(findings, NETDISC_FINDING_LINK_DEGRADED, port, port->peer, "runs at %ux%s, but %s %ux%s",
-			     width, netdisc_speed_get_name(speed),
-			     link_knows_support(port) ? "both ends support" : "a parallel link runs at", best_width,
-			     netdisc_speed_get_name(best_speed));
+		findings_add(findings, NETDISC_FINDING_LINK_DEGRADED, port, port->peer,
+			     "runs at %ux%s, but %s %ux%s", width, netdisc_speed_get_name(speed),
+			     link_knows_support(port) ? "both ends support" : "a parallel link runs at",
+			     best_width, netdisc_speed_get_name(best_speed));
 }
 
 static void report_inactive(struct netdisc_findings *findings, size_t n_inactive)
 {
 	/* One cause, and not thousands of faults. */
 	if (n_inactive > 1 && n_inactive == findings->fabric->n_links) {
-		findings_add(findings, NETDISC_FINDING_LINK_NOT_ACTIVE, NULL, NULL,
-			     "all %zu links are up, but none is active: no subnet manager has configured them",
-			     n_inactive);
+		findings_add(
+			findings, NETDISC_FINDING_LINK_NOT_ACTIVE, NULL, NULL,
+			"all %zu links are up, but none is active: no subnet manager has configured them",
+			n_inactive);
 		return;
 	}
 	FOR_EACH_NODE(node, findings->fabric)
@@ -56,8 +59,8 @@ static void report_inactive(struct netdisc_findings *findings, size_t n_inactive
 static void report_unchecked(struct netdisc_findings *findings, size_t n_links, const char *what)
 {
 	if (n_links)
-		findings_add(findings, NETDISC_FINDING_UNCHECKED, NULL, NULL, "for %zu of %zu links, %s", n_links,
-			     findings->fabric->n_links, what);
+		findings_add(findings, NETDISC_FINDING_UNCHECKED, NULL, NULL, "for %zu of %zu links, %s",
+			     n_links, findings->fabric->n_links, what);
 }
 
 void netdisc_check_links(struct netdisc_findings *findings)
@@ -75,7 +78,8 @@ void netdisc_check_links(struct netdisc_findings *findings)
 	}
 	report_inactive(findings, tally.inactive);
 	report_unchecked(findings, tally.no_rate, "the rate is not known");
-	report_unchecked(findings, tally.no_support,
-			 "what the ends support is not known, so they were compared with parallel links only");
+	report_unchecked(
+		findings, tally.no_support,
+		"what the ends support is not known, so they were compared with parallel links only");
 	report_unchecked(findings, tally.no_state, "whether they are active is not known");
 }

@@ -28,7 +28,8 @@ void netdisc_check_problems(struct netdisc_findings *findings)
 	for (size_t i = 0; i < netdisc_fabric_count_problems(findings->fabric); i++) {
 		const struct netdisc_problem *problem = netdisc_fabric_get_problem(findings->fabric, i);
 		g_autofree char *text = netdisc_problem_describe(problem, findings->fabric, NULL);
-		struct netdisc_finding *finding = findings_add(findings, kind_of(problem), NULL, NULL, "%s", text);
+		struct netdisc_finding *finding =
+			findings_add(findings, kind_of(problem), NULL, NULL, "%s", text);
 
 		finding->port = problem_get_port(problem, findings->fabric);
 		finding->other = finding->port ? finding->port->peer : NULL;

@@ -22,11 +22,25 @@ static unsigned best_common(int first_set, int second_set)
 	return g_bit_storage(first_set & second_set) - 1;
 }
 
+/* A port of 8 or 12 lanes usually serves as one of 4, and is then meant to. */
+static int wanted_widths(const struct netdisc_port *port)
+{
+	int widths = netdisc_port_get_supported_widths(port);
+	unsigned enabled = madfsm_port_info_get_link_width_enabled(&port->info);
+
+	if (widths > 0 && !(enabled & MADFSM_LINK_WIDTH_8X))
+		widths &= ~(1 << 8);
+	if (widths > 0 && !(enabled & MADFSM_LINK_WIDTH_12X))
+		widths &= ~(1 << 12);
+	return widths;
+}
+
 static struct rate supported_rate(const struct netdisc_port *port)
 {
 	return (struct rate){
-		best_common(netdisc_port_get_supported_widths(port), netdisc_port_get_supported_widths(port->peer)),
-		best_common(netdisc_port_get_supported_speeds(port), netdisc_port_get_supported_speeds(port->peer)),
+		best_common(wanted_widths(port), wanted_widths(port->peer)),
+		best_common(netdisc_port_get_supported_speeds(port),
+			    netdisc_port_get_supported_speeds(port->peer)),
 	};
 }
 
@@ -44,8 +58,12 @@ static struct rate parallel_rate(const struct netdisc_port *port)
 	const struct netdisc_port *end = port->node->n_ports <= port->peer->node->n_ports ? port : port->peer;
 	struct rate best = active_rate(port);
 
+	/* Loopback cables share no traffic, so they need not be alike. */
+	if (port->node == port->peer->node)
+		return best;
 	FOR_EACH_PORT(sibling, end->node)
-		if (sibling->peer && sibling->peer->node == end->peer->node && is_faster(active_rate(sibling), best))
+		if (sibling->peer && sibling->peer->node == end->peer->node &&
+		    is_faster(active_rate(sibling), best))
 			best = active_rate(sibling);
 	return best;
 }
@@ -53,7 +71,8 @@ static struct rate parallel_rate(const struct netdisc_port *port)
 /* It sits inside its switch, on the last port, so there is no cable to mend. */
 static bool is_aggregation_node(const struct netdisc_port *port)
 {
-	return port->peer->number == port->peer->node->n_ports && strstr(port->node->description, "Aggregation Node");
+	return port->peer->number == port->peer->node->n_ports &&
+	       strstr(port->node->description, "Aggregation Node");
 }
 
 bool link_knows_support(const struct netdisc_port *port)

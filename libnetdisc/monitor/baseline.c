@@ -3,8 +3,8 @@
 #include "knowledge.h"
 
 /*
- * A counter that rises in sweep after sweep is reported in the first, second, fourth, eighth and so on, and when it
- * has stopped. Meanwhile its baseline stays behind, so that the reported increases add up.
+ * A counter that rises in sweep after sweep is reported in the first, second, fourth, eighth and so on, and
+ * when it has stopped. Meanwhile its baseline stays behind, so that the reported increases add up.
  */
 struct streak {
 	struct place place;
@@ -38,9 +38,11 @@ bool baseline_suspects_flap(const struct knowledge *known, const struct sample *
 {
 	for (size_t i = 0; i < netdisc_counters_count(sample->counters); i++) {
 		const struct netdisc_port_counters *now = netdisc_counters_get(sample->counters, i);
-		const struct netdisc_port_counters *before = netdisc_counters_find(known->baseline, now->guid, now->port);
+		const struct netdisc_port_counters *before =
+			netdisc_counters_find(known->baseline, now->guid, now->port);
 
-		if (before && before->values[NETDISC_COUNTER_LINK_DOWNED] != now->values[NETDISC_COUNTER_LINK_DOWNED])
+		if (before &&
+		    before->values[NETDISC_COUNTER_LINK_DOWNED] != now->values[NETDISC_COUNTER_LINK_DOWNED])
 			return true;
 	}
 	return false;
@@ -107,7 +109,8 @@ static struct netdisc_port_counters keep_reported(const struct netdisc_port_coun
 	return next;
 }
 
-static struct netdisc_port_counters advance_port(const struct advance *advance, const struct netdisc_port *port)
+static struct netdisc_port_counters advance_port(const struct advance *advance,
+						 const struct netdisc_port *port)
 {
 	const struct place place = port_get_place(port);
 	const struct netdisc_port_counters *before = find(advance->known->baseline, port);

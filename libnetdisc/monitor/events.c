@@ -86,7 +86,9 @@ void events_add_finding(GPtrArray *events, const struct netdisc_finding *finding
 void events_add(GPtrArray *events, const char *kind, const struct netdisc_port *port, const GPtrArray *behind,
 		const char *text)
 {
-	const struct netdisc_finding details = { .text = text, .port = port, .other = port ? port->peer : NULL };
+	const struct netdisc_finding details = { .text = text,
+						 .port = port,
+						 .other = port ? port->peer : NULL };
 	GArray *guids = guids_new();
 
 	add_ends(guids, port);

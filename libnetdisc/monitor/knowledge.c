@@ -51,7 +51,8 @@ void knowledge_clear(struct knowledge *known)
 	g_hash_table_unref(known->settling);
 }
 
-int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, bool is_whole, struct view **ret)
+int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, bool is_whole,
+	     struct view **ret)
 {
 	struct netdisc_fabric *fabric = NULL;
 
@@ -103,7 +104,8 @@ bool views_agree(const struct view *a, const struct view *b)
 	return agree;
 }
 
-static void report_changes(struct knowledge *known, const struct netdisc_diff *diff, int64_t now_us, GPtrArray *events)
+static void report_changes(struct knowledge *known, const struct netdisc_diff *diff, int64_t now_us,
+			   GPtrArray *events)
 {
 	for (size_t i = 0; i < netdisc_diff_count_changes(diff); i++) {
 		const struct netdisc_change *change = netdisc_diff_get_change(diff, i);

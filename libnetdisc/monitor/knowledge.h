@@ -11,7 +11,7 @@ struct knowledge {
 	struct netdisc_fabric *fabric; /* NULL before the first sweep */
 	struct netdisc_counters *baseline;
 	GArray *outages;
-	GHashTable *streaks; /* see baseline.c */
+	GHashTable *streaks;  /* see baseline.c */
 	GHashTable *settling; /* see settling.c */
 };
 
@@ -35,15 +35,16 @@ void knowledge_init(struct knowledge *known, const struct netdisc_monitor_state 
 void knowledge_clear(struct knowledge *known);
 
 /* Fails as a splice does. */
-int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, bool is_whole, struct view **ret);
+int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, bool is_whole,
+	     struct view **ret);
 void view_free(struct view *view);
 bool view_has_changes(const struct view *view);
 bool view_has_news(const struct view *view, const struct knowledge *known);
 bool views_agree(const struct view *a, const struct view *b);
 
 /*
- * Believes @view, and adds the events. They point into @view and into the findings that this returns, which the
- * caller frees.
+ * Believes @view, and adds the events. They point into @view and into the findings that this returns, which
+ * the caller frees.
  */
 struct netdisc_findings *knowledge_accept(struct knowledge *known, const struct view *view,
 					  const struct sample *sample, int64_t now_us, GPtrArray *events);
@@ -74,7 +75,8 @@ void outages_fail_local_port(GArray *outages, const char *cause, GPtrArray *even
 
 bool baseline_suspects_flap(const struct knowledge *known, const struct sample *sample);
 
-/* Moves the baseline on, while known->fabric is still the one before @view. Returns as knowledge_accept() does. */
+/* Moves the baseline on, while known->fabric is still the one before @view. Returns as knowledge_accept()
+ * does. */
 struct netdisc_findings *baseline_advance(struct knowledge *known, const struct view *view,
 					  const struct sample *sample, GPtrArray *events);
 
@@ -85,7 +87,8 @@ bool settling_explains(GHashTable *settling, const struct netdisc_change *change
 void settling_note(GHashTable *settling, const struct netdisc_change *change, int64_t now_us);
 void settling_expire(GHashTable *settling, int64_t now_us);
 
-/* ---- Places, which outlast fabrics. An entry of a table of them begins with its place, and is freed with it ---- */
+/* ---- Places, which outlast fabrics. An entry of a table of them begins with its place, and is freed with it
+ * ---- */
 
 struct place {
 	uint64_t guid;

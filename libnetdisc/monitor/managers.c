@@ -28,16 +28,19 @@ static bool runs_manager(const struct netdisc_port *port)
 {
 	const struct madfsm_port_info *info = netdisc_port_get_info(port);
 
-	return port == port_get_base(port) && info && madfsm_port_info_get_capability_mask(info) & MADFSM_PORT_CAP_IS_SM;
+	return port == port_get_base(port) && info &&
+	       madfsm_port_info_get_capability_mask(info) & MADFSM_PORT_CAP_IS_SM;
 }
 
 /* An adapter answers for the port that the request came in by, so the route must end on that very cable. */
 static int route_to(const struct netdisc_bfs *bfs, const struct netdisc_origin *origin,
 		    const struct netdisc_port *port, struct madfsm_route *ret)
 {
-	if (node_is_switch(port->node) || (port->node->guid == origin->node_guid && port->number == origin->port))
+	if (node_is_switch(port->node) ||
+	    (port->node->guid == origin->node_guid && port->number == origin->port))
 		return netdisc_bfs_get_route(bfs, port->node, ret);
-	if (!port->peer || netdisc_bfs_get_route(bfs, port->peer->node, ret) < 0 || ret->hops == MADFSM_MAX_HOPS)
+	if (!port->peer || netdisc_bfs_get_route(bfs, port->peer->node, ret) < 0 ||
+	    ret->hops == MADFSM_MAX_HOPS)
 		return -EHOSTUNREACH;
 	ret->port[++ret->hops] = port->peer->number;
 	return 0;
@@ -49,12 +52,14 @@ static void append_manager(GString *list, const struct manager *manager)
 
 	g_string_append_printf(list, "%s%s", list->len ? ", " : "", place);
 	if (manager->state >= 0 && manager->state != MADFSM_SM_STATE_MASTER)
-		g_string_append_printf(list, " (%s)", madfsm_sm_state_to_label(manager->state) ?: "in an unknown state");
+		g_string_append_printf(list, " (%s)",
+				       madfsm_sm_state_to_label(manager->state) ?: "in an unknown state");
 }
 
 static void judge(const struct census *census)
 {
-	g_autoptr(GString) masters = g_string_new(NULL), others = g_string_new(NULL), silent = g_string_new(NULL);
+	g_autoptr(GString) masters = g_string_new(NULL), others = g_string_new(NULL),
+			   silent = g_string_new(NULL);
 	struct netdisc_findings *findings = census->findings;
 	unsigned n_masters = 0;
 
@@ -74,11 +79,12 @@ static void judge(const struct census *census)
 	if (n_masters || silent->len)
 		return;
 	if (!netdisc_fabric_is_complete(findings->fabric))
-		findings_add(findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
-			     "no master subnet manager was found, but one may run in the part that was not seen");
+		findings_add(
+			findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
+			"no master subnet manager was found, but one may run in the part that was not seen");
 	else if (others->len)
-		findings_add(findings, NETDISC_FINDING_NO_MASTER, NULL, NULL, "no subnet manager is master: %s",
-			     others->str);
+		findings_add(findings, NETDISC_FINDING_NO_MASTER, NULL, NULL,
+			     "no subnet manager is master: %s", others->str);
 	else
 		findings_add(findings, NETDISC_FINDING_NO_MASTER, NULL, NULL,
 			     "no port runs a subnet manager; start one, such as opensm");
@@ -112,7 +118,8 @@ static void ask_managers(struct census *census)
 	struct netdisc_bfs *bfs = NULL;
 
 	if (!fabric->has_origin ||
-	    netdisc_bfs_new(fabric, netdisc_fabric_find_node(fabric, fabric->origin.node_guid), fabric->origin.port, &bfs) < 0)
+	    netdisc_bfs_new(fabric, netdisc_fabric_find_node(fabric, fabric->origin.node_guid),
+			    fabric->origin.port, &bfs) < 0)
 		return;
 	for (unsigned i = 0; i < census->managers->len; i++) {
 		struct manager *manager = &g_array_index(census->managers, struct manager, i);
@@ -152,6 +159,7 @@ int netdisc_check_managers(struct madfsm_engine *engine, struct netdisc_findings
 	FOR_EACH_NODE(node, findings->fabric)
 		FOR_EACH_PORT(port, node)
 			if (runs_manager(port))
-				g_array_append_vals(census->managers, &(struct manager){ census, port, -1 }, 1);
+				g_array_append_vals(census->managers, &(struct manager){ census, port, -1 },
+						    1);
 	return 0;
 }

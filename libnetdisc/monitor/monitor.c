@@ -25,7 +25,7 @@ struct pass {
 	struct centre centre; /* of a rescan */
 	int64_t start_us;
 	unsigned n_scans;
-	bool is_stale; /* the other pass has brought news since the scan or reading began */
+	bool is_stale;     /* the other pass has brought news since the scan or reading began */
 	struct view *view; /* of the latest scan */
 	struct sample sample;
 	char *unread; /* why the sample has no counters */
@@ -92,8 +92,8 @@ static void report(struct pass *pass, struct netdisc_sweep sweep, const GPtrArra
 {
 	struct netdisc_monitor *monitor = pass->monitor;
 	const struct knowledge *known = &monitor->known;
-	const struct netdisc_monitor_state state = { known->fabric, known->baseline, (void *)known->outages->data,
-						     known->outages->len };
+	const struct netdisc_monitor_state state = { known->fabric, known->baseline,
+						     (void *)known->outages->data, known->outages->len };
 
 	sweep.is_rescan = is_rescan(pass);
 	sweep.duration_us = get_time_us(monitor) - pass->start_us;
@@ -192,7 +192,8 @@ static void on_counters(int error, const struct netdisc_counters *counters, cons
 
 static void read_counters(struct pass *pass)
 {
-	int r = netdisc_reading_start(pass->monitor->engine, pass->view->scan, on_counters, pass, &pass->reading);
+	int r = netdisc_reading_start(pass->monitor->engine, pass->view->scan, on_counters, pass,
+				      &pass->reading);
 
 	pass->sample.fabric = netdisc_fabric_ref(pass->view->scan);
 	if (r < 0)
@@ -207,7 +208,8 @@ static void weigh(struct pass *pass, const struct netdisc_fabric *scan)
 	struct view *view;
 
 	if (view_new(&monitor->known, named, !is_rescan(pass), &view) < 0) {
-		fail(pass, -E2BIG, "the fabric, with the parts that do not answer, has too many nodes or ports");
+		fail(pass, -E2BIG,
+		     "the fabric, with the parts that do not answer, has too many nodes or ports");
 		return;
 	}
 
@@ -225,12 +227,14 @@ static void weigh(struct pass *pass, const struct netdisc_fabric *scan)
 
 static bool has_lost_link(const struct netdisc_fabric *scan)
 {
-	const struct netdisc_port *port = place_find(scan, (struct place){ scan->origin.node_guid, scan->origin.port });
+	const struct netdisc_port *port =
+		place_find(scan, (struct place){ scan->origin.node_guid, scan->origin.port });
 
 	return port && port->link == NETDISC_LINK_DOWN;
 }
 
-static void on_scan(int error, const struct netdisc_fabric *scan, const struct madfsm_error *cause, void *data)
+static void on_scan(int error, const struct netdisc_fabric *scan, const struct madfsm_error *cause,
+		    void *data)
 {
 	struct pass *pass = data;
 
@@ -256,7 +260,8 @@ static int start_scan(struct pass *pass)
 	};
 
 	pass->is_stale = false;
-	return netdisc_scan_start(pass->monitor->engine, is_rescan(pass) ? &around : NULL, on_scan, pass, &pass->scan);
+	return netdisc_scan_start(pass->monitor->engine, is_rescan(pass) ? &around : NULL, on_scan, pass,
+				  &pass->scan);
 }
 
 /* ---- What to do next ---- */
@@ -310,7 +315,8 @@ static void monitor_free(struct netdisc_monitor *monitor)
 	g_free(monitor);
 }
 
-/* Ends each of the engine's callbacks, and may free the monitor. Until then, another of them is always to come. */
+/* Ends each of the engine's callbacks, and may free the monitor. Until then, another of them is always to
+ * come. */
 static void proceed(struct netdisc_monitor *monitor)
 {
 	if (!monitor->is_stopped && !is_running(&monitor->rescan) && monitor->centres->len) {
@@ -325,7 +331,8 @@ static void proceed(struct netdisc_monitor *monitor)
 	}
 	if (!monitor->is_stopped && !monitor->timer && !is_running(&monitor->sweep) && arm_timer(monitor) < 0)
 		netdisc_monitor_stop(monitor);
-	if (!monitor->is_stopped || monitor->timer || is_running(&monitor->sweep) || is_running(&monitor->rescan))
+	if (!monitor->is_stopped || monitor->timer || is_running(&monitor->sweep) ||
+	    is_running(&monitor->rescan))
 		return;
 	monitor->callback(NULL, monitor->data);
 	monitor_free(monitor);
@@ -337,11 +344,14 @@ int netdisc_monitor_start(struct madfsm_engine *engine, const struct netdisc_mon
 	static const struct netdisc_monitor_options defaults;
 
 	options = options ?: &defaults;
-	if (!callback || options->flags & ~NETDISC_MONITOR_COUNTERS || options->interval_ms > INT64_MAX / 4000)
+	if (!callback || options->flags & ~NETDISC_MONITOR_COUNTERS ||
+	    options->interval_ms > INT64_MAX / 4000)
 		return -EINVAL;
 
 	struct netdisc_monitor *monitor = g_new(struct netdisc_monitor, 1);
-	*monitor = (struct netdisc_monitor){ engine, *options, callback, data, .sweep = { monitor }, .rescan = { monitor } };
+	*monitor = (struct netdisc_monitor){
+		engine, *options, callback, data, .sweep = { monitor }, .rescan = { monitor }
+	};
 	monitor->options.interval_ms = options->interval_ms ?: DEFAULT_INTERVAL_MS;
 	monitor->centres = g_array_new(FALSE, FALSE, sizeof(struct centre));
 	monitor->due_us = get_time_us(monitor);

@@ -46,7 +46,8 @@ static bool is_seen(const struct view *view, const struct netdisc_node *node)
 	return netdisc_fabric_find_node(view->scan, node->guid);
 }
 
-/* A port of @node whose link comes from where the scan has been. NULL if it lies wholly behind unseen nodes. */
+/* A port of @node whose link comes from where the scan has been. NULL if it lies wholly behind unseen nodes.
+ */
 static const struct netdisc_port *find_entrance(const struct view *view, const struct netdisc_node *node)
 {
 	const struct netdisc_origin *origin = &view->scan->origin;
@@ -55,7 +56,8 @@ static const struct netdisc_port *find_entrance(const struct view *view, const s
 		const struct netdisc_port *peer = port->peer;
 
 		if (peer && is_seen(view, peer->node) &&
-		    (node_is_switch(peer->node) || (peer->node->guid == origin->node_guid && peer->number == origin->port)))
+		    (node_is_switch(peer->node) ||
+		     (peer->node->guid == origin->node_guid && peer->number == origin->port)))
 			return port;
 	}
 	return NULL;
@@ -69,7 +71,8 @@ static const struct netdisc_port *find_port(const struct view *view, const struc
 static bool goes_on(const struct netdisc_outage *outage, const struct view *view)
 {
 	const struct netdisc_node *node = netdisc_fabric_find_node(view->fabric, outage->guid);
-	const struct netdisc_port *seen = place_find(view->scan, (struct place){ outage->guid, outage->port });
+	const struct netdisc_port *seen =
+		place_find(view->scan, (struct place){ outage->guid, outage->port });
 
 	switch (outage->kind) {
 	case NETDISC_OUTAGE_NODE:
@@ -83,16 +86,19 @@ static bool goes_on(const struct netdisc_outage *outage, const struct view *view
 
 static bool hides_stranger(const struct netdisc_problem *problem, const struct view *view)
 {
-	const struct netdisc_port *port = place_find(view->fabric, (struct place){ problem->guid, problem->port });
+	const struct netdisc_port *port =
+		place_find(view->fabric, (struct place){ problem->guid, problem->port });
 
 	return port && port->number && !port->peer &&
-	       (problem->kind == NETDISC_PROBLEM_SILENT_PEER || problem->kind == NETDISC_PROBLEM_DUPLICATE_GUID ||
+	       (problem->kind == NETDISC_PROBLEM_SILENT_PEER ||
+		problem->kind == NETDISC_PROBLEM_DUPLICATE_GUID ||
 		(problem->kind == NETDISC_PROBLEM_BAD_REPLY && problem->attribute == MADFSM_ATTR_NODE_INFO));
 }
 
 static void add_new(GArray *outages, const GArray *before, struct netdisc_outage outage)
 {
-	if (!contains(before, &outage) && (!outages->len || compare_outages(outage_at(outages, outages->len - 1), &outage)))
+	if (!contains(before, &outage) &&
+	    (!outages->len || compare_outages(outage_at(outages, outages->len - 1), &outage)))
 		g_array_append_val(outages, outage);
 }
 
@@ -108,12 +114,14 @@ GArray *outages_find(const GArray *before, const struct view *view, bool is_whol
 
 	FOR_EACH_NODE(node, view->fabric)
 		if (!is_seen(view, node) && find_entrance(view, node))
-			add_new(outages, before, (struct netdisc_outage){ NETDISC_OUTAGE_NODE, 0, node->guid });
+			add_new(outages, before,
+				(struct netdisc_outage){ NETDISC_OUTAGE_NODE, 0, node->guid });
 	for (size_t i = 0; i < netdisc_fabric_count_problems(view->scan); i++) {
 		const struct netdisc_problem *problem = netdisc_fabric_get_problem(view->scan, i);
 
 		if (hides_stranger(problem, view))
-			add_new(outages, before, (struct netdisc_outage){ NETDISC_OUTAGE_PEER, problem->port, problem->guid });
+			add_new(outages, before,
+				(struct netdisc_outage){ NETDISC_OUTAGE_PEER, problem->port, problem->guid });
 	}
 	g_array_sort(outages, compare_outages);
 	return outages;
@@ -129,10 +137,12 @@ static GPtrArray *list_hidden(const struct view *view, const struct netdisc_node
 		const struct netdisc_node *node = hidden->pdata[i];
 
 		FOR_EACH_PORT(port, node) {
-			struct netdisc_node *next = port->peer && node_is_switch(node) ? port->peer->node : NULL;
+			struct netdisc_node *next =
+				port->peer && node_is_switch(node) ? port->peer->node : NULL;
 
 			if (next && !is_seen(view, next) &&
-			    !contains(view->outages, &(struct netdisc_outage){ NETDISC_OUTAGE_NODE, 0, next->guid }) &&
+			    !contains(view->outages,
+				      &(struct netdisc_outage){ NETDISC_OUTAGE_NODE, 0, next->guid }) &&
 			    g_hash_table_add(counted, next))
 				g_ptr_array_add(hidden, next);
 		}
@@ -141,17 +151,37 @@ static GPtrArray *list_hidden(const struct view *view, const struct netdisc_node
 	return hidden;
 }
 
+/* The problems other than silence, by their ports in the view's fabric. */
+static GHashTable *index_oddities(const struct view *view)
+{
+	GHashTable *oddities = g_hash_table_new(NULL, NULL);
+	const struct netdisc_problem *problem;
+
+	for (size_t i = 0; (problem = netdisc_fabric_get_problem(view->scan, i)); i++)
+		if (problem->kind != NETDISC_PROBLEM_SILENT_PEER &&
+		    problem->kind != NETDISC_PROBLEM_NO_ANSWER)
+			g_hash_table_insert(oddities, (void *)problem_get_port(problem, view->fabric),
+					    (void *)problem);
+	return oddities;
+}
+
 static void report_lost_node(const struct view *view, const struct netdisc_node *node, GHashTable *counted,
-			     GPtrArray *events)
+			     GHashTable *oddities, GPtrArray *events)
 {
 	const struct netdisc_port *entrance = find_entrance(view, node);
 	g_autoptr(GPtrArray) hidden = list_hidden(view, node, counted);
 	g_autofree char *way = place_describe(entrance->peer);
+	const struct netdisc_problem *oddity = g_hash_table_lookup(oddities, entrance->peer);
+	g_autofree char *cause = oddity ? netdisc_problem_describe(oddity, view->scan, NULL) : NULL;
 	g_autoptr(GString) text = g_string_new(NULL);
 
-	g_string_printf(text, "%s, behind %s, does not answer", netdisc_node_get_name(node), way);
+	if (cause)
+		g_string_printf(text, "%s was not seen (%s)", netdisc_node_get_name(node), cause);
+	else
+		g_string_printf(text, "%s, behind %s, does not answer", netdisc_node_get_name(node), way);
 	if (hidden->len)
-		g_string_append_printf(text, ", which hides %u more node%s", hidden->len, hidden->len > 1 ? "s" : "");
+		g_string_append_printf(text, ", which hides %u more node%s", hidden->len,
+				       hidden->len > 1 ? "s" : "");
 	events_add(events, "unreachable", entrance, hidden, text->str);
 }
 
@@ -163,8 +193,8 @@ static void report_strangers(const GArray *before, const struct view *view, GPtr
 		const struct netdisc_problem *problem = netdisc_fabric_get_problem(view->scan, i);
 		const struct netdisc_outage outage = { NETDISC_OUTAGE_PEER, problem->port, problem->guid };
 
-		if (!hides_stranger(problem, view) || contains(before, &outage) || !contains(view->outages, &outage) ||
-		    find_port(view, &outage) == last)
+		if (!hides_stranger(problem, view) || contains(before, &outage) ||
+		    !contains(view->outages, &outage) || find_port(view, &outage) == last)
 			continue;
 
 		g_autofree char *text = netdisc_problem_describe(problem, view->scan, NULL);
@@ -195,14 +225,15 @@ static void report_end(const struct netdisc_outage *outage, const struct view *v
 		events_add(events, "reachable", first_link(node), NULL, text);
 	} else if (outage->kind == NETDISC_OUTAGE_PEER && port && port->peer) {
 		place = place_describe(port);
-		text = g_strdup_printf("%s, behind %s, answers now", netdisc_node_get_name(port->peer->node), place);
+		text = g_strdup_printf("%s, behind %s, answers now", netdisc_node_get_name(port->peer->node),
+				       place);
 		events_add(events, "reachable", port->peer, NULL, text);
 	}
 }
 
 void outages_report(const GArray *before, const struct view *view, GPtrArray *events)
 {
-	g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL), oddities = index_oddities(view);
 
 	for (unsigned i = 0; i < before->len; i++)
 		if (!contains(view->outages, outage_at(before, i)))
@@ -211,7 +242,8 @@ void outages_report(const GArray *before, const struct view *view, GPtrArray *ev
 		const struct netdisc_outage *outage = outage_at(view->outages, i);
 
 		if (outage->kind == NETDISC_OUTAGE_NODE && !contains(before, outage))
-			report_lost_node(view, netdisc_fabric_find_node(view->fabric, outage->guid), counted, events);
+			report_lost_node(view, netdisc_fabric_find_node(view->fabric, outage->guid), counted,
+					 oddities, events);
 	}
 	report_strangers(before, view, events);
 }

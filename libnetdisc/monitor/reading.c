@@ -7,7 +7,8 @@
 
 #include <errno.h>
 
-/* The engine's window sets the pace. This only bounds the queue, and how many silent nodes are waited for at once. */
+/* The engine's window sets the pace. This only bounds the queue, and how many silent nodes are waited for at
+ * once. */
 enum { N_VISITS = 512 };
 
 /* The questions to one agent: a switch, or a port of an adapter. */
@@ -55,7 +56,8 @@ static void settle(struct netdisc_reading *reading)
 	g_free(reading);
 }
 
-static bool ask(struct visit *visit, uint16_t attribute, const void *query, size_t size, madfsm_reply_fn callback)
+static bool ask(struct visit *visit, uint16_t attribute, const void *query, size_t size,
+		madfsm_reply_fn callback)
 {
 	struct netdisc_reading *reading = visit->reading;
 	const struct madfsm_request request = {
@@ -66,7 +68,8 @@ static bool ask(struct visit *visit, uint16_t attribute, const void *query, size
 		.size = size,
 	};
 
-	if (reading->error || madfsm_engine_post(reading->engine, &request, callback, visit, &visit->request) < 0)
+	if (reading->error ||
+	    madfsm_engine_post(reading->engine, &request, callback, visit, &visit->request) < 0)
 		return false;
 	reading->pending++;
 	return true;
@@ -103,7 +106,8 @@ static void finish_port(struct visit *visit, const struct madfsm_reply *reply, b
 		note_cancelled(visit->reading);
 	if (is_read)
 		g_array_append_val(visit->reading->results, visit->counters);
-	visit_port(visit, !error && node_is_switch(port->node) ? first_linked(port->node, port->number + 1U) : NULL);
+	visit_port(visit,
+		   !error && node_is_switch(port->node) ? first_linked(port->node, port->number + 1U) : NULL);
 }
 
 static bool has_counter(const struct visit *visit, enum netdisc_counter counter)
@@ -118,7 +122,8 @@ static bool has_counter(const struct visit *visit, enum netdisc_counter counter)
 static bool has_wide_counter(const struct visit *visit, enum netdisc_counter counter)
 {
 	if (netdisc_counter_is_error(counter) || counter == NETDISC_COUNTER_XMIT_WAIT)
-		return has_counter(visit, counter) && visit->capabilities2 & MADFSM_PERF_CAP2_ADDITIONAL_COUNTERS;
+		return has_counter(visit, counter) &&
+		       visit->capabilities2 & MADFSM_PERF_CAP2_ADDITIONAL_COUNTERS;
 	return has_counter(visit, counter);
 }
 
@@ -135,7 +140,8 @@ static void record(struct visit *visit, enum netdisc_counter counter, const stru
 		counters->saturated |= 1U << counter;
 }
 
-/* A refusal leaves the narrow counters. After silence the port stays unread, lest widths be mixed between readings. */
+/* A refusal leaves the narrow counters. After silence the port stays unread, lest widths be mixed between
+ * readings. */
 static void on_extended_counters(const struct madfsm_reply *reply, void *data)
 {
 	struct visit *visit = data;
@@ -154,8 +160,10 @@ static void on_port_counters(const struct madfsm_reply *reply, void *data)
 	struct visit *visit = data;
 	const void *wire = madfsm_reply_get_data(reply, NULL);
 	struct madfsm_port_counters_extended query = { 0 };
-	bool is_read = !madfsm_reply_check(reply, NULL) && madfsm_port_counters_get_port_select(wire) == visit->port->number;
-	bool is_wide = visit->capabilities & (MADFSM_PERF_CAP_EXTENDED_WIDTH | MADFSM_PERF_CAP_EXTENDED_WIDTH_NO_IETF);
+	bool is_read = !madfsm_reply_check(reply, NULL) &&
+		       madfsm_port_counters_get_port_select(wire) == visit->port->number;
+	bool is_wide = visit->capabilities &
+		       (MADFSM_PERF_CAP_EXTENDED_WIDTH | MADFSM_PERF_CAP_EXTENDED_WIDTH_NO_IETF);
 
 	for (unsigned counter = 0; is_read && counter < NETDISC_MAX_COUNTERS; counter++)
 		if (has_counter(visit, counter))
@@ -203,7 +211,8 @@ static bool is_addressable(const struct netdisc_fabric *fabric, const struct net
 		return false;
 	if (!node_is_switch(port->node) && port->state && port->state != MADFSM_PORT_STATE_ACTIVE)
 		return false;
-	return netdisc_fabric_find_lid(fabric, base->lid, NULL) == base && !netdisc_fabric_find_lid(fabric, base->lid, base);
+	return netdisc_fabric_find_lid(fabric, base->lid, NULL) == base &&
+	       !netdisc_fabric_find_lid(fabric, base->lid, base);
 }
 
 static void list_agents(struct netdisc_reading *reading)
@@ -221,10 +230,12 @@ static int check_local_port(struct netdisc_reading *reading)
 {
 	struct madfsm_local_port local;
 
-	if (!madfsm_engine_get_port(reading->engine, &local) && (!local.sm_lid || local.state != MADFSM_PORT_STATE_ACTIVE))
-		return madfsm_error_set(&reading->cause, -EHOSTUNREACH,
-					"could not read the counters: no subnet manager has configured %s port %u",
-					local.device, local.number);
+	if (!madfsm_engine_get_port(reading->engine, &local) &&
+	    (!local.sm_lid || local.state != MADFSM_PORT_STATE_ACTIVE))
+		return madfsm_error_set(
+			&reading->cause, -EHOSTUNREACH,
+			"could not read the counters: no subnet manager has configured %s port %u",
+			local.device, local.number);
 	return 0;
 }
 
@@ -266,7 +277,8 @@ int netdisc_reading_start(struct madfsm_engine *engine, const struct netdisc_fab
 		const char *name = netdisc_counter_get_name(counter);
 
 		reading->narrow[counter] = madfsm_layout_find_field(madfsm_port_counters_layout(), name);
-		reading->wide[counter] = madfsm_layout_find_field(madfsm_port_counters_extended_layout(), name);
+		reading->wide[counter] =
+			madfsm_layout_find_field(madfsm_port_counters_extended_layout(), name);
 	}
 	if (ret)
 		*ret = reading;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A cable that is plugged in comes up in state Initialize, and the subnet manager then gives it a LID and makes it
- * active. That is one event, however the sweeps happen to fall.
+ * A cable that is plugged in comes up in state Initialize, and the subnet manager then gives it a LID and
+ * makes it active. That is one event, however the sweeps happen to fall.
  */
 #include "knowledge.h"
 
@@ -57,7 +57,8 @@ bool settling_explains(GHashTable *settling, const struct netdisc_change *change
 		return false;
 	switch (netdisc_change_get_kind(change)) {
 	case NETDISC_CHANGE_LINK_STATE:
-		return old->peer && new->peer && new->state >= old->state && new->peer->state >= old->peer->state;
+		return old->peer &&
+		       new->peer &&new->state >= old->state &&new->peer->state >= old->peer->state;
 	case NETDISC_CHANGE_LID:
 		return !port_get_base(old)->lid;
 	default:

@@ -16,7 +16,8 @@ static struct {
 
 static const GOptionEntry options[] = {
 	{ "counters", 0, 0, G_OPTION_ARG_NONE, &typed.counters, "Also read the error counters, twice", NULL },
-	{ "interval", 0, 0, G_OPTION_ARG_STRING, &typed.interval, "Between those two readings (default: 2)", "SECONDS" },
+	{ "interval", 0, 0, G_OPTION_ARG_STRING, &typed.interval, "Between those two readings (default: 2)",
+	  "SECONDS" },
 	{ "format", 0, 0, G_OPTION_ARG_STRING, &typed.format, "text (default) or json", "FORMAT" },
 	{ 0 },
 };
@@ -44,7 +45,8 @@ static void on_step(int error, void *data)
 	check->is_done = true;
 }
 
-static void on_reading(int error, const struct netdisc_counters *counters, const struct madfsm_error *cause, void *data)
+static void on_reading(int error, const struct netdisc_counters *counters, const struct madfsm_error *cause,
+		       void *data)
 {
 	struct check *check = data;
 
@@ -87,7 +89,8 @@ static bool check_live(struct check *check)
 	if (!r && typed.counters)
 		r = check_counters(check, engine);
 	if (r < 0 && r != -EINTR)
-		cli_warn("%s", madfsm_engine_get_failure(engine, &check->cause) ? check->cause.message : g_strerror(-r));
+		cli_warn("%s", madfsm_engine_get_failure(engine, &check->cause) ? check->cause.message
+										: g_strerror(-r));
 	return r == 0;
 }
 
@@ -127,7 +130,8 @@ static void print_json_list(const struct check *check, bool unchecked)
 		if ((finding->kind == NETDISC_FINDING_UNCHECKED) == unchecked)
 			print_json_item(&separator, finding);
 	if (unchecked && check->unchecked)
-		print_json_item(&separator, &(struct netdisc_finding){ NETDISC_FINDING_UNCHECKED, check->unchecked });
+		print_json_item(&separator,
+				&(struct netdisc_finding){ NETDISC_FINDING_UNCHECKED, check->unchecked });
 }
 
 static void print_json_counters(const struct check *check)
@@ -141,7 +145,8 @@ static void print_json_counters(const struct check *check)
 		printf("%s\n{\"at\":%s", i ? "," : "", place);
 		for (unsigned counter = 0; counter < NETDISC_MAX_COUNTERS; counter++)
 			if (port->known & 1U << counter)
-				printf(",\"%s\":%" PRIu64, netdisc_counter_get_name(counter), port->values[counter]);
+				printf(",\"%s\":%" PRIu64, netdisc_counter_get_name(counter),
+				       port->values[counter]);
 		putchar('}');
 	}
 }
@@ -182,8 +187,9 @@ static void print_notes(const struct check *check)
 	for (size_t i = 0; i < netdisc_counters_count(check->readings[1]); i++)
 		n_counting += has_errors(netdisc_counters_get(check->readings[1], i));
 	if (n_counting)
-		cli_warn("%zu of %zu ports have counted errors since they were last cleared; --format json lists all counters",
-			 n_counting, netdisc_counters_count(check->readings[1]));
+		cli_warn(
+			"%zu of %zu ports have counted errors since they were last cleared; --format json lists all counters",
+			n_counting, netdisc_counters_count(check->readings[1]));
 	cli_warn("%zu finding%s in %zu nodes and %zu links", n_findings, n_findings == 1 ? "" : "s",
 		 netdisc_fabric_count_nodes(check->fabric), netdisc_fabric_count_links(check->fabric));
 }
@@ -199,7 +205,8 @@ static bool read_options(struct check *check, bool *is_json)
 		cli_warn("--interval is the time between two readings of the counters; add --counters");
 	else
 		return lines_parse_format(typed.format, is_json) &&
-		       (!typed.interval || cli_parse_duration("--interval", typed.interval, 1000, MAX_INTERVAL_MS, &check->interval_ms));
+		       (!typed.interval || cli_parse_duration("--interval", typed.interval, 1000,
+							      MAX_INTERVAL_MS, &check->interval_ms));
 	return false;
 }
 
@@ -220,7 +227,9 @@ static enum cli_status judge(struct check *check, bool is_json)
 	print_notes(check);
 	if (count(check->findings, false))
 		return STATUS_FINDINGS;
-	return is_live && (check->unchecked || count(check->findings, true) > lacking_details) ? STATUS_PARTIAL : STATUS_CLEAN;
+	return is_live && (check->unchecked || count(check->findings, true) > lacking_details)
+		       ? STATUS_PARTIAL
+		       : STATUS_CLEAN;
 }
 
 static enum cli_status run(struct cli *cli)
@@ -231,7 +240,8 @@ static enum cli_status run(struct cli *cli)
 	if (!read_options(&check, &is_json))
 		return STATUS_FAILED;
 
-	g_autoptr(Fabric) fabric = check.fabric = cli->n_arguments ? cli_load(cli, cli->arguments[0]) : cli_scan(cli, NULL);
+	g_autoptr(Fabric) fabric = check.fabric =
+		cli->n_arguments ? cli_load(cli, cli->arguments[0]) : cli_scan(cli, NULL);
 	if (!fabric)
 		return STATUS_FAILED;
 	check.findings = netdisc_findings_new(fabric);

@@ -18,7 +18,8 @@ char *clock_format(int64_t time_ms)
 /* GLib wants a whole date and time, so this fills in what people leave out. */
 static GDateTime *parse_date(const char *text)
 {
-	static const char form[] = "^(\\d{4}-\\d\\d-\\d\\d)?(?:(?:^|[T ])(\\d\\d:\\d\\d)(:\\d\\d(?:[.,]\\d+)?)?)? ?(Z|[-+][\\d:]+)?$";
+	static const char form[] =
+		"^(\\d{4}-\\d\\d-\\d\\d)?(?:(?:^|[T ])(\\d\\d:\\d\\d)(:\\d\\d(?:[.,]\\d+)?)?)? ?(Z|[-+][\\d:]+)?$";
 	g_autoptr(GRegex) regex = g_regex_new(form, G_REGEX_RAW, 0, NULL);
 	g_autoptr(GTimeZone) local = g_time_zone_new_local();
 	g_autoptr(GMatchInfo) match = NULL;
@@ -64,9 +65,10 @@ bool clock_parse(const char *what, const char *text, int64_t *ret_ms)
 			return false;
 		*ret_ms = clock_now_ms() - (int64_t)age_ms;
 	} else {
-		cli_warn("%s takes a time such as 2026-03-01T14:05:09Z, '2026-03-01 14:05', 14:05, now, or 2h for two "
-			 "hours ago, not '%s'",
-			 what, text);
+		cli_warn(
+			"%s takes a time such as 2026-03-01T14:05:09Z, '2026-03-01 14:05', 14:05, now, or 2h for two "
+			"hours ago, not '%s'",
+			what, text);
 		return false;
 	}
 	return true;

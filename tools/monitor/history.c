@@ -15,7 +15,8 @@ static const GOptionEntry options[] = {
 	{ "since", 0, 0, G_OPTION_ARG_STRING, &typed.since, "Leave out what happened before TIME", "TIME" },
 	{ "until", 0, 0, G_OPTION_ARG_STRING, &typed.until, "Leave out what happened after TIME", "TIME" },
 	{ "node", 0, 0, G_OPTION_ARG_STRING, &typed.node, "Only what concerns NODE or its cables", "NODE" },
-	{ "flaps", 0, 0, G_OPTION_ARG_NONE, &typed.flaps, "Rank the links by how often they went down", NULL },
+	{ "flaps", 0, 0, G_OPTION_ARG_NONE, &typed.flaps, "Rank the links by how often they went down",
+	  NULL },
 	{ "at", 0, 0, G_OPTION_ARG_STRING, &typed.at, "Write the fabric as it was at TIME", "TIME" },
 	{ "prune", 0, 0, G_OPTION_ARG_STRING, &typed.prune, "Delete the history before TIME", "TIME" },
 	{ 0 },
@@ -42,7 +43,8 @@ static void print_flaps(const struct flaps *flaps, void *data)
 					   : g_strdup_printf("%s port %u", name, flaps->ports[i]);
 	}
 	if (ranking->is_json)
-		printf("{\"flaps\":%" PRIu64 ",\"last\":\"%s\",\"ends\":[%s,%s]}\n", flaps->times, last, ends[0], ends[1]);
+		printf("{\"flaps\":%" PRIu64 ",\"last\":\"%s\",\"ends\":[%s,%s]}\n", flaps->times, last,
+		       ends[0], ends[1]);
 	else
 		printf("%5" PRIu64 "  %s to %s, last at %s\n", flaps->times, ends[0], ends[1], last);
 }
@@ -58,7 +60,8 @@ static bool is_present(const Fabric *fabric, const char *text)
 {
 	const struct node_spec spec = cli_parse_node(text);
 
-	return spec.kind == SPEC_ROUTE || (spec.kind == SPEC_LID && netdisc_fabric_find_lid(fabric, spec.lid, NULL)) ||
+	return spec.kind == SPEC_ROUTE ||
+	       (spec.kind == SPEC_LID && netdisc_fabric_find_lid(fabric, spec.lid, NULL)) ||
 	       netdisc_fabric_find_name(fabric, text, NULL);
 }
 
@@ -73,7 +76,8 @@ static bool find_guid(struct cli *cli, struct store *store, const char *text, ui
 	if (!is_read)
 		return false;
 
-	g_autoptr(Fabric) fabric = present && is_present(present, text) ? netdisc_fabric_ref(present) : read_all_nodes(cli, store);
+	g_autoptr(Fabric) fabric = present && is_present(present, text) ? netdisc_fabric_ref(present)
+									: read_all_nodes(cli, store);
 	const struct netdisc_node *node = fabric ? cli_find_node(fabric, text) : NULL;
 	if (node)
 		*ret = netdisc_node_get_guid(node);
@@ -110,9 +114,11 @@ static enum cli_status report_outages(const Fabric *fabric, const GArray *outage
 		if (outage->kind == NETDISC_OUTAGE_LOCAL_PORT)
 			cli_warn("the local port had failed then; this is the fabric as last seen");
 		else if (node && outage->kind == NETDISC_OUTAGE_NODE)
-			cli_warn("%s did not answer then; it and what lies behind it are as last seen", netdisc_node_get_name(node));
+			cli_warn("%s did not answer then; it and what lies behind it are as last seen",
+				 netdisc_node_get_name(node));
 		else if (node)
-			cli_warn("%s port %u was up then, but its far end is not known", netdisc_node_get_name(node), outage->port);
+			cli_warn("%s port %u was up then, but its far end is not known",
+				 netdisc_node_get_name(node), outage->port);
 	}
 	return outages->len ? STATUS_PARTIAL : STATUS_CLEAN;
 }
@@ -129,7 +135,8 @@ static enum cli_status write_fabric(struct cli *cli, struct store *store, int64_
 	} else if (!beginning_ms) {
 		cli_warn("the store '%s' holds no sweep yet", typed.store);
 	} else if (time_ms < beginning_ms || !then.fabric) {
-		cli_warn("the history in '%s' begins at %s; ask for that time or a later one", typed.store, beginning);
+		cli_warn("the history in '%s' begins at %s; ask for that time or a later one", typed.store,
+			 beginning);
 	} else {
 		g_autoptr(Fabric) named = cli_apply_names(cli, then.fabric);
 
@@ -150,7 +157,8 @@ static bool check_options(const struct cli *cli)
 		cli_warn("--at and --prune each stand alone, without --since, --until, --node or --flaps");
 	else if (!typed.at && strcmp(cli_get_output(cli), "-") != 0)
 		cli_warn("-o is for the fabric of --at TIME; redirect a list with > instead");
-	else if (!typed.at && cli_get_format(cli) != NETDISC_FORMAT_TEXT && cli_get_format(cli) != NETDISC_FORMAT_JSON)
+	else if (!typed.at && cli_get_format(cli) != NETDISC_FORMAT_TEXT &&
+		 cli_get_format(cli) != NETDISC_FORMAT_JSON)
 		cli_warn("a list is text or json; for the fabric in this format, add --at TIME");
 	else if (store_is_at(typed.store, cli_get_output(cli)))
 		cli_warn("-o would replace the store; name another file");
@@ -163,7 +171,8 @@ static enum cli_status run(struct cli *cli)
 {
 	int64_t time_ms = 0;
 
-	if (!check_options(cli) || !clock_parse("--at", typed.at, &time_ms) || !clock_parse("--prune", typed.prune, &time_ms))
+	if (!check_options(cli) || !clock_parse("--at", typed.at, &time_ms) ||
+	    !clock_parse("--prune", typed.prune, &time_ms))
 		return STATUS_FAILED;
 
 	g_autoptr(Store) store = store_open(typed.store, typed.prune ? STORE_WRITE : STORE_READ);

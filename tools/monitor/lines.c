@@ -39,8 +39,8 @@ char *lines_place_to_json(uint64_t guid, const char *name, unsigned port)
 	yajl_gen_string(json, (const unsigned char *)name, strlen(name));
 	yajl_gen_get_buf(json, &quoted, &size);
 
-	char *text = g_strdup_printf("{\"guid\":\"0x%016" PRIx64 "\",\"name\":%.*s,\"port\":%u}", guid, (int)size,
-				     (const char *)quoted, port);
+	char *text = g_strdup_printf("{\"guid\":\"0x%016" PRIx64 "\",\"name\":%.*s,\"port\":%u}", guid,
+				     (int)size, (const char *)quoted, port);
 	yajl_gen_free(json);
 	return text;
 }

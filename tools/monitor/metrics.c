@@ -31,13 +31,15 @@ static void count_events(struct metrics *metrics, const char *kind, size_t numbe
 /* A series that begins at 1 would hide its first event from increase(). */
 static void declare_events(struct metrics *metrics)
 {
-	static const char *const outages[] = { "unreachable", "reachable", "local-port-failed", "local-port-restored" };
+	static const char *const outages[] = { "unreachable", "reachable", "local-port-failed",
+					       "local-port-restored" };
 
 	for (unsigned kind = 1; netdisc_change_kind_get_name(kind); kind++)
 		count_events(metrics, netdisc_change_kind_get_name(kind), 0);
 	for (size_t i = 0; i < G_N_ELEMENTS(outages); i++)
 		count_events(metrics, outages[i], 0);
-	for (unsigned kind = NETDISC_FINDING_LINK_FLAPPED; metrics->has_counters && kind <= NETDISC_FINDING_COUNTER_SATURATED; kind++)
+	for (unsigned kind = NETDISC_FINDING_LINK_FLAPPED;
+	     metrics->has_counters && kind <= NETDISC_FINDING_COUNTER_SATURATED; kind++)
 		count_events(metrics, netdisc_finding_kind_get_name(kind), 0);
 }
 
@@ -98,7 +100,8 @@ static struct census take_census(const Fabric *fabric)
 	for (size_t i = 0; (node = netdisc_fabric_get_node(fabric, i)); i++) {
 		census.nodes[netdisc_node_get_type(node)]++;
 		for (unsigned number = 1; number <= netdisc_node_count_ports(node); number++)
-			count_port(&census, netdisc_node_get_port(node, number), netdisc_node_get_type(node) == NETDISC_NODE_SWITCH);
+			count_port(&census, netdisc_node_get_port(node, number),
+				   netdisc_node_get_type(node) == NETDISC_NODE_SWITCH);
 	}
 	return census;
 }
@@ -112,7 +115,8 @@ static void put_rates(FILE *file, const struct census *census)
 		for (unsigned speed = 0; speed < MAX_SPEEDS; speed++)
 			if (census->links[lanes][speed])
 				fprintf(file, "netdisc_links_by_rate{width=\"%s\",speed=\"%s\"} %zu\n", width,
-					netdisc_speed_get_name(speed) ?: "unknown", census->links[lanes][speed]);
+					netdisc_speed_get_name(speed) ?: "unknown",
+					census->links[lanes][speed]);
 	}
 }
 
@@ -130,18 +134,21 @@ static void put_fabric(FILE *file, const Fabric *known, const Fabric *scan)
 		return;
 	put_single(file, "unreachable_nodes", "Known nodes that the last sweep did not see.",
 		   (double)(netdisc_fabric_count_nodes(known) - netdisc_fabric_count_nodes(scan)));
-	put_single(file, "unknown_ports", "Ports of switches that the last sweep found neither linked nor down.",
+	put_single(file, "unknown_ports",
+		   "Ports of switches that the last sweep found neither linked nor down.",
 		   (double)(scan == known ? census : take_census(scan)).unknown_ports);
 }
 
 /* ---- Counters ---- */
 
 /* Leaves the braces open. A name has no control characters. */
-static void put_port(FILE *file, const char *family, const struct netdisc_port_counters *port, const Fabric *fabric)
+static void put_port(FILE *file, const char *family, const struct netdisc_port_counters *port,
+		     const Fabric *fabric)
 {
 	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, port->guid);
 
-	fprintf(file, "netdisc_%s{guid=\"0x%016" PRIx64 "\",port=\"%u\",name=\"", family, port->guid, port->port);
+	fprintf(file, "netdisc_%s{guid=\"0x%016" PRIx64 "\",port=\"%u\",name=\"", family, port->guid,
+		port->port);
 	for (const char *letter = node ? netdisc_node_get_name(node) : ""; *letter; letter++) {
 		if (*letter == '"' || *letter == '\\')
 			putc('\\', file);
@@ -157,8 +164,10 @@ static void put_traffic(FILE *file, const struct netdisc_sweep *sweep)
 		unsigned unit;
 		const char *name, *help;
 	} families[] = {
-		{ NETDISC_COUNTER_XMIT_DATA, DATA_UNIT_BYTES, "port_transmit_bytes_total", "PortXmitData, in bytes." },
-		{ NETDISC_COUNTER_RCV_DATA, DATA_UNIT_BYTES, "port_receive_bytes_total", "PortRcvData, in bytes." },
+		{ NETDISC_COUNTER_XMIT_DATA, DATA_UNIT_BYTES, "port_transmit_bytes_total",
+		  "PortXmitData, in bytes." },
+		{ NETDISC_COUNTER_RCV_DATA, DATA_UNIT_BYTES, "port_receive_bytes_total",
+		  "PortRcvData, in bytes." },
 		{ NETDISC_COUNTER_XMIT_PACKETS, 1, "port_transmit_packets_total", "PortXmitPkts." },
 		{ NETDISC_COUNTER_RCV_PACKETS, 1, "port_receive_packets_total", "PortRcvPkts." },
 		{ NETDISC_COUNTER_XMIT_WAIT, 1, "port_transmit_wait_ticks_total", "PortXmitWait." },
@@ -174,7 +183,8 @@ static void put_traffic(FILE *file, const struct netdisc_sweep *sweep)
 			if (!(port->known & ~port->saturated & 1U << counter))
 				continue;
 			put_port(file, families[family].name, port, sweep->scan);
-			fprintf(file, "} %.0Lf\n", (long double)port->values[counter] * families[family].unit);
+			fprintf(file, "} %.0Lf\n",
+				(long double)port->values[counter] * families[family].unit);
 		}
 	}
 }
@@ -184,10 +194,13 @@ static void put_errors(FILE *file, const struct netdisc_sweep *sweep, bool only_
 	const char *family = only_saturated ? "port_saturated" : "port_errors_total";
 	const struct netdisc_port_counters *port;
 
-	put_family(file, family, only_saturated ? "1 for an error counter that is stuck at its maximum." : "A port's error counters.");
+	put_family(file, family,
+		   only_saturated ? "1 for an error counter that is stuck at its maximum."
+				  : "A port's error counters.");
 	for (size_t i = 0; (port = netdisc_counters_get(sweep->counters, i)); i++) {
 		for (unsigned counter = 0; counter < NETDISC_MAX_COUNTERS; counter++) {
-			if (!netdisc_counter_is_error(counter) || !((only_saturated ? port->saturated : port->known) & 1U << counter))
+			if (!netdisc_counter_is_error(counter) ||
+			    !((only_saturated ? port->saturated : port->known) & 1U << counter))
 				continue;
 			put_port(file, family, port, sweep->scan);
 			fprintf(file, ",counter=\"%s\"} %" PRIu64 "\n", netdisc_counter_get_name(counter),
@@ -211,7 +224,8 @@ static void put_counters(FILE *file, const struct netdisc_sweep *sweep)
 
 static gboolean put_event_count(void *kind, void *number, void *file)
 {
-	fprintf(file, "netdisc_changes_total{kind=\"%s\"} %zu\n", (const char *)kind, GPOINTER_TO_SIZE(number));
+	fprintf(file, "netdisc_changes_total{kind=\"%s\"} %zu\n", (const char *)kind,
+		GPOINTER_TO_SIZE(number));
 	return FALSE;
 }
 
@@ -223,8 +237,10 @@ static void put_all(FILE *file, void *data)
 	put_single(file, "sweep_success", "Whether the last sweep could use the local port.", !sweep->error);
 	put_single(file, "sweeps_total", "Sweeps since netdisc watch started.", (double)metrics->n_sweeps);
 	if (metrics->time_ms) {
-		put_single(file, "sweep_timestamp_seconds", "When the last successful sweep ended.", (double)metrics->time_ms / 1e3);
-		put_single(file, "sweep_duration_seconds", "How long it took.", (double)metrics->duration_us / 1e6);
+		put_single(file, "sweep_timestamp_seconds", "When the last successful sweep ended.",
+			   (double)metrics->time_ms / 1e3);
+		put_single(file, "sweep_duration_seconds", "How long it took.",
+			   (double)metrics->duration_us / 1e6);
 	}
 	put_family(file, "changes_total", "Events since netdisc watch started.");
 	g_tree_foreach(metrics->events, put_event_count, file);

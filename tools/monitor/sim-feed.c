@@ -49,7 +49,8 @@ struct madfsm_engine *sim_feed_open(struct cli *cli)
 	struct feed feed = { cli };
 
 	/* Before the file is read, so that no replacement can slip between the two. */
-	bool is_file = cli_get_sim_source(cli) && !stat(cli_get_sim_source(cli), &feed.served) && S_ISREG(feed.served.st_mode);
+	bool is_file = cli_get_sim_source(cli) && !stat(cli_get_sim_source(cli), &feed.served) &&
+		       S_ISREG(feed.served.st_mode);
 
 	feed.engine = cli_open(cli, 0);
 	if (feed.engine && cli_get_sim(cli))

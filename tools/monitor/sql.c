@@ -7,21 +7,27 @@
 void sql_refuse(struct store *store, const char *what)
 {
 	if (!store->has_failed)
-		cli_warn("the store '%s' is damaged (%s); restore it from a backup, or move it aside", store->path, what);
+		cli_warn("the store '%s' is damaged (%s); restore it from a backup, or move it aside",
+			 store->path, what);
 	store->has_failed = true;
 }
 
 static void report(struct store *store)
 {
-	int code = sqlite3_errcode(store->db), cause = code == SQLITE_FULL ? ENOSPC : sqlite3_system_errno(store->db);
+	int code = sqlite3_errcode(store->db),
+	    cause = code == SQLITE_FULL ? ENOSPC : sqlite3_system_errno(store->db);
 	bool is_system = cause && (code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_CANTOPEN);
 
-	if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR || code == SQLITE_CONSTRAINT)
+	if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR ||
+	    code == SQLITE_CONSTRAINT)
 		sql_refuse(store, sqlite3_errmsg(store->db));
 	else
-		cli_warn("cannot %s the store '%s': %s%s", store->is_writer ? "write" : "read", store->path,
-			 is_system ? g_strerror(cause) : sqlite3_errmsg(store->db),
-			 store->is_writer ? "; its history is intact, and the next start reports what has changed since" : "");
+		cli_warn(
+			"cannot %s the store '%s': %s%s", store->is_writer ? "write" : "read", store->path,
+			is_system ? g_strerror(cause) : sqlite3_errmsg(store->db),
+			store->is_writer
+				? "; its history is intact, and the next start reports what has changed since"
+				: "");
 	store->has_failed = true;
 }
 

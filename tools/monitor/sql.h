@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Statements on a store. The first one that fails tells the user why, and the rest then do nothing, so that a series
- * of them needs one check at its end, and half a transaction is never committed.
+ * Statements on a store. The first one that fails tells the user why, and the rest then do nothing, so that a
+ * series of them needs one check at its end, and half a transaction is never committed.
  */
 #pragma once
 
@@ -11,17 +11,17 @@
 
 struct store {
 	char *path;
-	int fd; /* holds the writer's lock */
+	int fd;      /* holds the writer's lock */
 	sqlite3 *db; /* NULL for a reader of a store that is still empty */
 	GHashTable *statements;
 	bool is_writer, has_failed;
 	struct stat unguarded; /* the file as it was, if it is read without SQLite's locks; else zero */
-	struct stored stored; /* of a writer */
+	struct stored stored;  /* of a writer */
 };
 
 /* All zero is NULL. */
 struct value {
-	int type; /* SQLITE_INTEGER, SQLITE_TEXT or SQLITE_BLOB */
+	int type;       /* SQLITE_INTEGER, SQLITE_TEXT or SQLITE_BLOB */
 	int64_t number; /* or the size of a blob */
 	const void *bytes;
 };
@@ -35,8 +35,9 @@ struct value {
 
 /* Binds the values to @sql, a string that lasts. They must last until sql_next() has returned false. */
 sqlite3_stmt *sql_bind(struct store *store, const char *sql, const struct value *values, size_t n_values);
-#define SQL_QUERY(store, sql, ...) \
-	sql_bind(store, sql, (struct value[]){ { 0 }, __VA_ARGS__ } + 1, G_N_ELEMENTS(((struct value[]){ { 0 }, __VA_ARGS__ })) - 1)
+#define SQL_QUERY(store, sql, ...)                                                                           \
+	sql_bind(store, sql, (struct value[]){ { 0 }, __VA_ARGS__ } + 1,                                     \
+		 G_N_ELEMENTS(((struct value[]){ { 0 }, __VA_ARGS__ })) - 1)
 
 /* Whether there is another row. */
 bool sql_next(struct store *store, sqlite3_stmt *rows);

@@ -2,8 +2,9 @@
 /* Lists a store's events, and ranks its links by their flaps. */
 #include "sql.h"
 
-#define SELECTION(selection) \
-	NUMBER((selection)->since_ms), NUMBER((selection)->until_ms), NUMBER_IF((selection)->guid, *(selection)->guid)
+#define SELECTION(selection)                                                                                 \
+	NUMBER((selection)->since_ms), NUMBER((selection)->until_ms),                                        \
+		NUMBER_IF((selection)->guid, *(selection)->guid)
 
 /* We wrote it clean, but the file may be someone else's. */
 static char *clean_text(sqlite3_stmt *row, int column)
@@ -16,11 +17,12 @@ static char *clean_text(sqlite3_stmt *row, int column)
 static bool list(struct store *store, sqlite3_stmt *rows, store_event_fn callback, void *data)
 {
 	while (sql_next(store, rows)) {
-		g_autofree char *kind = clean_text(rows, 2), *text = clean_text(rows, 3), *json = clean_text(rows, 4);
+		g_autofree char *kind = clean_text(rows, 2), *text = clean_text(rows, 3),
+				*json = clean_text(rows, 4);
 
 		if (*json == '{')
-			callback(&(struct stored_event){ sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1), kind,
-							 text, json },
+			callback(&(struct stored_event){ sqlite3_column_int64(rows, 0),
+							 sqlite3_column_int64(rows, 1), kind, text, json },
 				 data);
 		else
 			sql_refuse(store, "an event has no JSON");
@@ -28,36 +30,43 @@ static bool list(struct store *store, sqlite3_stmt *rows, store_event_fn callbac
 	return store_is_sound(store);
 }
 
-bool store_list_events(struct store *store, const struct selection *selection, store_event_fn callback, void *data)
+bool store_list_events(struct store *store, const struct selection *selection, store_event_fn callback,
+		       void *data)
 {
-	return list(store,
-		    SQL_QUERY(store,
-			      "SELECT * FROM event WHERE time_ms BETWEEN ?1 AND ?2 AND"
-			      " (?3 IS NULL OR EXISTS (SELECT 1 FROM event_node WHERE event = id AND guid = ?3))"
-			      " ORDER BY time_ms, id",
-			      SELECTION(selection)),
-		    callback, data);
+	return list(
+		store,
+		SQL_QUERY(store,
+			  "SELECT * FROM event WHERE time_ms BETWEEN ?1 AND ?2 AND"
+			  " (?3 IS NULL OR EXISTS (SELECT 1 FROM event_node WHERE event = id AND guid = ?3))"
+			  " ORDER BY time_ms, id",
+			  SELECTION(selection)),
+		callback, data);
 }
 
 bool store_list_unprinted(struct store *store, store_event_fn callback, void *data)
 {
-	return list(store, SQL_QUERY(store, "SELECT * FROM event WHERE id > (SELECT event FROM printed) ORDER BY id"),
-		    callback, data);
+	return list(
+		store,
+		SQL_QUERY(store, "SELECT * FROM event WHERE id > (SELECT event FROM printed) ORDER BY id"),
+		callback, data);
 }
 
 bool store_mark_printed(struct store *store)
 {
-	SQL(store, "UPDATE printed SET event = (SELECT max(id) FROM event) WHERE event < (SELECT max(id) FROM event)");
+	SQL(store,
+	    "UPDATE printed SET event = (SELECT max(id) FROM event) WHERE event < (SELECT max(id) FROM event)");
 	return store_is_sound(store);
 }
 
-bool store_rank_flaps(struct store *store, const struct selection *selection, store_flaps_fn callback, void *data)
+bool store_rank_flaps(struct store *store, const struct selection *selection, store_flaps_fn callback,
+		      void *data)
 {
-	sqlite3_stmt *rows = SQL_QUERY(store,
-				       "SELECT guid, peer_guid, port, peer_port, total(times), max(time_ms) FROM flap"
-				       " WHERE time_ms BETWEEN ?1 AND ?2 AND (?3 IS NULL OR ?3 IN (guid, peer_guid))"
-				       " GROUP BY 1, 2, 3, 4 ORDER BY 5 DESC, 6 DESC, 1, 3",
-				       SELECTION(selection));
+	sqlite3_stmt *rows =
+		SQL_QUERY(store,
+			  "SELECT guid, peer_guid, port, peer_port, total(times), max(time_ms) FROM flap"
+			  " WHERE time_ms BETWEEN ?1 AND ?2 AND (?3 IS NULL OR ?3 IN (guid, peer_guid))"
+			  " GROUP BY 1, 2, 3, 4 ORDER BY 5 DESC, 6 DESC, 1, 3",
+			  SELECTION(selection));
 
 	while (sql_next(store, rows))
 		callback(&(struct flaps){ { sql_number(rows, 0), sql_number(rows, 1) },

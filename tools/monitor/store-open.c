@@ -10,36 +10,38 @@
 #define SCHEMA_VERSION 1
 
 /*
- * A row of node, port or outage holds from since_ms until just before until_ms, which is NULL while it still does.
- * Both are times of revisions. NULL elsewhere is "not known".
+ * A row of node, port or outage holds from since_ms until just before until_ms, which is NULL while it still
+ * does. Both are times of revisions. NULL elsewhere is "not known".
  */
 static const char schema[] =
 	"BEGIN;"
 	"PRAGMA auto_vacuum = FULL;"
-	"PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID) ";"
-	"PRAGMA user_version = " G_STRINGIFY(SCHEMA_VERSION) ";"
-	"CREATE TABLE revision (time_ms INTEGER PRIMARY KEY, origin_guid INT, origin_port_guid INT, origin_port INT);"
-	"CREATE TABLE node (guid INT, since_ms INT, until_ms INT, type INT NOT NULL, ports INT NOT NULL,"
-	" description BLOB, vendor_id INT, device_id INT, system_guid INT, enhanced_port0 INT, node_info BLOB,"
-	" switch_info BLOB, PRIMARY KEY (guid, since_ms)) WITHOUT ROWID;"
-	"CREATE INDEX ended_node ON node (until_ms) WHERE until_ms NOT NULL;"
-	"CREATE TABLE port (guid INT, port INT, since_ms INT, until_ms INT, link INT NOT NULL, peer_guid INT,"
-	" peer_port INT, port_guid INT, lid INT, lmc INT, state INT, width INT, speed INT, port_info BLOB,"
-	" mlnx_port_info BLOB, PRIMARY KEY (guid, port, since_ms)) WITHOUT ROWID;"
-	"CREATE INDEX ended_port ON port (until_ms) WHERE until_ms NOT NULL;"
-	"CREATE TABLE outage (kind INT, guid INT, port INT, since_ms INT, until_ms INT,"
-	" PRIMARY KEY (kind, guid, port, since_ms)) WITHOUT ROWID;"
-	"CREATE TABLE baseline (guid INT, port INT, known INT NOT NULL, saturated INT NOT NULL, counts BLOB,"
-	" PRIMARY KEY (guid, port)) WITHOUT ROWID;"
-	"CREATE TABLE event (id INTEGER PRIMARY KEY AUTOINCREMENT, time_ms INT NOT NULL, kind TEXT NOT NULL,"
-	" text TEXT NOT NULL, json TEXT NOT NULL);"
-	"CREATE INDEX event_time ON event (time_ms);"
-	"CREATE TABLE event_node (event INT, guid INT, PRIMARY KEY (event, guid)) WITHOUT ROWID;"
-	"CREATE TABLE flap (time_ms INT, guid INT, port INT, peer_guid INT NOT NULL, peer_port INT NOT NULL,"
-	" times INT NOT NULL, PRIMARY KEY (time_ms, guid, port)) WITHOUT ROWID;"
-	"CREATE TABLE printed (event INT NOT NULL);"
-	"INSERT INTO printed VALUES (0);"
-	"COMMIT";
+	"PRAGMA application_id = " G_STRINGIFY(
+		APPLICATION_ID) ";"
+				"PRAGMA user_version = " G_STRINGIFY(
+					SCHEMA_VERSION) ";"
+							"CREATE TABLE revision (time_ms INTEGER PRIMARY KEY, origin_guid INT, origin_port_guid INT, origin_port INT);"
+							"CREATE TABLE node (guid INT, since_ms INT, until_ms INT, type INT NOT NULL, ports INT NOT NULL,"
+							" description BLOB, vendor_id INT, device_id INT, system_guid INT, enhanced_port0 INT, node_info BLOB,"
+							" switch_info BLOB, PRIMARY KEY (guid, since_ms)) WITHOUT ROWID;"
+							"CREATE INDEX ended_node ON node (until_ms) WHERE until_ms NOT NULL;"
+							"CREATE TABLE port (guid INT, port INT, since_ms INT, until_ms INT, link INT NOT NULL, peer_guid INT,"
+							" peer_port INT, port_guid INT, lid INT, lmc INT, state INT, width INT, speed INT, port_info BLOB,"
+							" mlnx_port_info BLOB, PRIMARY KEY (guid, port, since_ms)) WITHOUT ROWID;"
+							"CREATE INDEX ended_port ON port (until_ms) WHERE until_ms NOT NULL;"
+							"CREATE TABLE outage (kind INT, guid INT, port INT, since_ms INT, until_ms INT,"
+							" PRIMARY KEY (kind, guid, port, since_ms)) WITHOUT ROWID;"
+							"CREATE TABLE baseline (guid INT, port INT, known INT NOT NULL, saturated INT NOT NULL, counts BLOB,"
+							" PRIMARY KEY (guid, port)) WITHOUT ROWID;"
+							"CREATE TABLE event (id INTEGER PRIMARY KEY AUTOINCREMENT, time_ms INT NOT NULL, kind TEXT NOT NULL,"
+							" text TEXT NOT NULL, json TEXT NOT NULL);"
+							"CREATE INDEX event_time ON event (time_ms);"
+							"CREATE TABLE event_node (event INT, guid INT, PRIMARY KEY (event, guid)) WITHOUT ROWID;"
+							"CREATE TABLE flap (time_ms INT, guid INT, port INT, peer_guid INT NOT NULL, peer_port INT NOT NULL,"
+							" times INT NOT NULL, PRIMARY KEY (time_ms, guid, port)) WITHOUT ROWID;"
+							"CREATE TABLE printed (event INT NOT NULL);"
+							"INSERT INTO printed VALUES (0);"
+							"COMMIT";
 
 /* With a write-ahead log, readers and the writer never wait for each other. */
 static const char writer_settings[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
@@ -57,11 +59,13 @@ struct file_header {
 static bool is_ours(const struct store *store, int64_t application_id, int64_t version)
 {
 	if (application_id != APPLICATION_ID || version < 1)
-		cli_warn("'%s' is not a store of netdisc watch, and was left untouched; name another file", store->path);
+		cli_warn("'%s' is not a store of netdisc watch, and was left untouched; name another file",
+			 store->path);
 	else if (version > SCHEMA_VERSION)
-		cli_warn("the store '%s' has schema version %" G_GINT64_FORMAT
-			 ", but this netdisc knows only version %d, and left it untouched; use a newer netdisc",
-			 store->path, version, SCHEMA_VERSION);
+		cli_warn(
+			"the store '%s' has schema version %" G_GINT64_FORMAT
+			", but this netdisc knows only version %d, and left it untouched; use a newer netdisc",
+			store->path, version, SCHEMA_VERSION);
 	else
 		return true;
 	return false;
@@ -77,12 +81,14 @@ static bool check_header(const struct store *store)
 		return is_ours(store, 0, 0);
 	if (!status.st_size)
 		return true;
-	if (pread(store->fd, &header, sizeof header, 0) < 0 || memcmp(header.magic, "SQLite format 3", sizeof header.magic) != 0)
+	if (pread(store->fd, &header, sizeof header, 0) < 0 ||
+	    memcmp(header.magic, "SQLite format 3", sizeof header.magic) != 0)
 		return is_ours(store, 0, 0);
 	return is_ours(store, GUINT32_FROM_BE(header.application_id), GUINT32_FROM_BE(header.user_version));
 }
 
-/* SQLite locks bytes from 1 GiB on, so the first is free. The lock is the descriptor's, and ends with the process. */
+/* SQLite locks bytes from 1 GiB on, so the first is free. The lock is the descriptor's, and ends with the
+ * process. */
 static bool take_lock(const struct store *store)
 {
 	struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 1 };
@@ -90,7 +96,8 @@ static bool take_lock(const struct store *store)
 	if (!fcntl(store->fd, F_OFD_SETLK, &lock))
 		return true;
 	if (errno == EAGAIN || errno == EACCES)
-		cli_warn("another netdisc is writing the store '%s'; stop it, or name another file", store->path);
+		cli_warn("another netdisc is writing the store '%s'; stop it, or name another file",
+			 store->path);
 	else
 		cli_warn("cannot lock the store '%s': %s", store->path, g_strerror(errno));
 	return false;
@@ -98,18 +105,22 @@ static bool take_lock(const struct store *store)
 
 static bool open_file(struct store *store, enum store_access access)
 {
-	static const int flags[] = { [STORE_READ] = O_RDONLY, [STORE_WRITE] = O_RDWR, [STORE_CREATE] = O_RDWR | O_CREAT };
+	static const int flags[] = {
+		[STORE_READ] = O_RDONLY, [STORE_WRITE] = O_RDWR, [STORE_CREATE] = O_RDWR | O_CREAT
+	};
 
 	store->fd = open(store->path, flags[access] | O_CLOEXEC | O_NONBLOCK, 0644);
 	if (store->fd < 0)
 		cli_warn("cannot open the store '%s': %s%s", store->path, g_strerror(errno),
-			 errno == ENOENT && access != STORE_CREATE ? "; 'netdisc watch --store FILE' makes one" : "");
+			 errno == ENOENT && access != STORE_CREATE
+				 ? "; 'netdisc watch --store FILE' makes one"
+				 : "");
 	return store->fd >= 0 && (!store->is_writer || take_lock(store)) && check_header(store);
 }
 
 /*
- * A reader needs the log's files, and one who may not write the store must not make them. We leave them in place,
- * but a copy of the store lacks them. It is then complete in itself, and no writer has it open.
+ * A reader needs the log's files, and one who may not write the store must not make them. We leave them in
+ * place, but a copy of the store lacks them. It is then complete in itself, and no writer has it open.
  */
 static bool must_read_unguarded(const char *real_path)
 {
@@ -152,7 +163,8 @@ static bool prepare_database(struct store *store)
 		sql_script(store, "PRAGMA query_only = ON; BEGIN");
 
 	bool is_empty = !SQL(store, "PRAGMA page_count");
-	int64_t application_id = SQL(store, "PRAGMA application_id"), version = SQL(store, "PRAGMA user_version");
+	int64_t application_id = SQL(store, "PRAGMA application_id"),
+		version = SQL(store, "PRAGMA user_version");
 	if (store->has_failed || (!is_empty && !is_ours(store, application_id, version)))
 		return false;
 
@@ -191,8 +203,8 @@ bool store_is_at(const char *store_path, const char *path)
 {
 	struct stat store, other;
 
-	return store_path && !stat(store_path, &store) && !stat(path, &other) && store.st_dev == other.st_dev &&
-	       store.st_ino == other.st_ino;
+	return store_path && !stat(store_path, &store) && !stat(path, &other) &&
+	       store.st_dev == other.st_dev && store.st_ino == other.st_ino;
 }
 
 bool store_is_sound(struct store *store)
@@ -201,7 +213,8 @@ bool store_is_sound(struct store *store)
 	struct stat now;
 
 	if (before->st_ino && !store->has_failed && !fstat(store->fd, &now) &&
-	    (now.st_mtim.tv_sec != before->st_mtim.tv_sec || now.st_mtim.tv_nsec != before->st_mtim.tv_nsec)) {
+	    (now.st_mtim.tv_sec != before->st_mtim.tv_sec ||
+	     now.st_mtim.tv_nsec != before->st_mtim.tv_nsec)) {
 		cli_warn("a writer opened the store '%s' while it was being read; try again", store->path);
 		store->has_failed = true;
 	}

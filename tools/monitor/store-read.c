@@ -6,13 +6,37 @@
 
 #define HOLDS_THEN "since_ms <= ?1 AND (until_ms IS NULL OR until_ms > ?1)"
 
-#define NODE_COLUMNS \
+#define NODE_COLUMNS                                                                                         \
 	"guid, type, ports, description, vendor_id, device_id, system_guid, enhanced_port0, node_info, switch_info"
-enum { GUID, TYPE, PORTS, DESCRIPTION, VENDOR_ID, DEVICE_ID, SYSTEM_GUID, ENHANCED_PORT0, NODE_INFO, SWITCH_INFO };
+enum {
+	GUID,
+	TYPE,
+	PORTS,
+	DESCRIPTION,
+	VENDOR_ID,
+	DEVICE_ID,
+	SYSTEM_GUID,
+	ENHANCED_PORT0,
+	NODE_INFO,
+	SWITCH_INFO
+};
 
-#define PORT_COLUMNS \
+#define PORT_COLUMNS                                                                                         \
 	"guid, port, link, peer_guid, peer_port, port_guid, lid, lmc, state, width, speed, port_info, mlnx_port_info"
-enum { PORT = GUID + 1, LINK, PEER_GUID, PEER_PORT, PORT_GUID, LID, LMC, STATE, WIDTH, SPEED, PORT_INFO, MLNX_PORT_INFO };
+enum {
+	PORT = GUID + 1,
+	LINK,
+	PEER_GUID,
+	PEER_PORT,
+	PORT_GUID,
+	LID,
+	LMC,
+	STATE,
+	WIDTH,
+	SPEED,
+	PORT_INFO,
+	MLNX_PORT_INFO
+};
 
 void stored_clear(struct stored *stored)
 {
@@ -23,8 +47,8 @@ void stored_clear(struct stored *stored)
 
 struct netdisc_monitor_state stored_get_state(const struct stored *stored)
 {
-	return (struct netdisc_monitor_state){ stored->fabric, stored->baseline, (void *)stored->outages->data,
-					       stored->outages->len };
+	return (struct netdisc_monitor_state){ stored->fabric, stored->baseline,
+					       (void *)stored->outages->data, stored->outages->len };
 }
 
 static bool read_node(struct netdisc_builder *builder, sqlite3_stmt *row)
@@ -54,7 +78,8 @@ static bool read_node(struct netdisc_builder *builder, sqlite3_stmt *row)
 	return true;
 }
 
-static struct netdisc_port *find_port(struct netdisc_builder *builder, sqlite3_stmt *row, int guid, int number)
+static struct netdisc_port *find_port(struct netdisc_builder *builder, sqlite3_stmt *row, int guid,
+				      int number)
 {
 	struct netdisc_node *node = netdisc_builder_edit_node(builder, sql_number(row, guid));
 
@@ -73,13 +98,15 @@ static void read_addresses(struct netdisc_port *port, sqlite3_stmt *row)
 
 static bool read_port(struct netdisc_builder *builder, sqlite3_stmt *row)
 {
-	struct netdisc_port *port = find_port(builder, row, GUID, PORT), *peer = find_port(builder, row, PEER_GUID, PEER_PORT);
+	struct netdisc_port *port = find_port(builder, row, GUID, PORT),
+			    *peer = find_port(builder, row, PEER_GUID, PEER_PORT);
 	const struct madfsm_port_info *info = sql_wire(row, PORT_INFO, sizeof *info);
 
 	if (!port)
 		return false;
 	if (info)
-		netdisc_port_set_info(port, info, sql_wire(row, MLNX_PORT_INFO, sizeof(struct madfsm_mlnx_ext_port_info)));
+		netdisc_port_set_info(
+			port, info, sql_wire(row, MLNX_PORT_INFO, sizeof(struct madfsm_mlnx_ext_port_info)));
 	if (sql_number(row, LINK) == NETDISC_LINK_DOWN)
 		netdisc_port_set_down(port);
 	read_addresses(port, row);
@@ -99,7 +126,8 @@ static void read_rows(struct store *store, struct netdisc_builder *builder, sqli
 
 static bool read_revision(struct netdisc_builder *builder, sqlite3_stmt *row)
 {
-	const struct netdisc_origin origin = { sql_number(row, 1), sql_number(row, 2), (uint8_t)sql_number(row, 3) };
+	const struct netdisc_origin origin = { sql_number(row, 1), sql_number(row, 2),
+					       (uint8_t)sql_number(row, 3) };
 
 	netdisc_builder_set_origin(builder, sql_has(row, 1) ? &origin : NULL);
 	netdisc_builder_set_time_us(builder, (int64_t)(sql_number(row, 0) * 1000));
@@ -111,12 +139,16 @@ static Fabric *read_fabric(struct store *store, int64_t time_ms)
 	struct netdisc_builder *builder = netdisc_builder_new(NULL);
 
 	read_rows(store, builder,
-		  SQL_QUERY(store, "SELECT * FROM revision WHERE time_ms <= ? ORDER BY time_ms DESC LIMIT 1", NUMBER(time_ms)),
+		  SQL_QUERY(store, "SELECT * FROM revision WHERE time_ms <= ? ORDER BY time_ms DESC LIMIT 1",
+			    NUMBER(time_ms)),
 		  read_revision);
-	read_rows(store, builder, SQL_QUERY(store, "SELECT " NODE_COLUMNS " FROM node WHERE " HOLDS_THEN, NUMBER(time_ms)),
+	read_rows(store, builder,
+		  SQL_QUERY(store, "SELECT " NODE_COLUMNS " FROM node WHERE " HOLDS_THEN, NUMBER(time_ms)),
 		  read_node);
 	read_rows(store, builder,
-		  SQL_QUERY(store, "SELECT " PORT_COLUMNS " FROM port WHERE " HOLDS_THEN " ORDER BY guid, port", NUMBER(time_ms)),
+		  SQL_QUERY(store,
+			    "SELECT " PORT_COLUMNS " FROM port WHERE " HOLDS_THEN " ORDER BY guid, port",
+			    NUMBER(time_ms)),
 		  read_port);
 
 	g_autoptr(Fabric) fabric = netdisc_builder_finish(builder);
@@ -127,13 +159,14 @@ static Fabric *read_fabric(struct store *store, int64_t time_ms)
 static GArray *read_outages(struct store *store, int64_t time_ms)
 {
 	GArray *outages = g_array_new(FALSE, FALSE, sizeof(struct netdisc_outage));
-	sqlite3_stmt *rows = SQL_QUERY(
-		store, "SELECT kind, port, guid FROM outage WHERE " HOLDS_THEN " ORDER BY kind, guid < 0, guid, port",
-		NUMBER(time_ms));
+	sqlite3_stmt *rows = SQL_QUERY(store,
+				       "SELECT kind, port, guid FROM outage WHERE " HOLDS_THEN
+				       " ORDER BY kind, guid < 0, guid, port",
+				       NUMBER(time_ms));
 
 	while (sql_next(store, rows)) {
-		const struct netdisc_outage outage = { (unsigned)sql_number(rows, 0), (uint8_t)sql_number(rows, 1),
-						       sql_number(rows, 2) };
+		const struct netdisc_outage outage = { (unsigned)sql_number(rows, 0),
+						       (uint8_t)sql_number(rows, 1), sql_number(rows, 2) };
 
 		g_array_append_val(outages, outage);
 	}
@@ -147,11 +180,13 @@ static struct netdisc_counters *read_baseline(struct store *store)
 
 	while (sql_next(store, rows)) {
 		struct netdisc_port_counters port = { sql_number(rows, 0), (uint8_t)sql_number(rows, 1),
-						      (uint32_t)sql_number(rows, 2), (uint32_t)sql_number(rows, 3) };
+						      (uint32_t)sql_number(rows, 2),
+						      (uint32_t)sql_number(rows, 3) };
 		const void *counts = sqlite3_column_blob(rows, 4);
 
 		if (counts)
-			memcpy(port.values, counts, MIN((size_t)sqlite3_column_bytes(rows, 4), sizeof port.values));
+			memcpy(port.values, counts,
+			       MIN((size_t)sqlite3_column_bytes(rows, 4), sizeof port.values));
 		for (size_t i = 0; i < NETDISC_MAX_COUNTERS; i++)
 			port.values[i] = GUINT64_FROM_BE(port.values[i]);
 		g_array_append_val(ports, port);
@@ -166,7 +201,8 @@ int64_t store_get_beginning(struct store *store)
 
 bool store_read(struct store *store, int64_t time_ms, struct stored *ret)
 {
-	*ret = (struct stored){ .fabric = read_fabric(store, time_ms), .outages = read_outages(store, time_ms) };
+	*ret = (struct stored){ .fabric = read_fabric(store, time_ms),
+				.outages = read_outages(store, time_ms) };
 	return store_is_sound(store);
 }
 
@@ -192,9 +228,12 @@ Fabric *store_read_all_nodes(struct store *store)
 {
 	struct netdisc_builder *builder = netdisc_builder_new(NULL);
 
-	read_rows(store, builder, SQL_QUERY(store, "SELECT " NODE_COLUMNS ", max(since_ms) FROM node GROUP BY guid"), read_node);
 	read_rows(store, builder,
-		  SQL_QUERY(store, "SELECT " PORT_COLUMNS ", max(since_ms) FROM port WHERE port_guid NOT NULL GROUP BY guid, port"),
+		  SQL_QUERY(store, "SELECT " NODE_COLUMNS ", max(since_ms) FROM node GROUP BY guid"),
+		  read_node);
+	read_rows(store, builder,
+		  SQL_QUERY(store, "SELECT " PORT_COLUMNS
+				   ", max(since_ms) FROM port WHERE port_guid NOT NULL GROUP BY guid, port"),
 		  read_last_addresses);
 
 	g_autoptr(Fabric) fabric = netdisc_builder_finish(builder);

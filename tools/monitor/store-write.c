@@ -3,8 +3,8 @@
 #include "sql.h"
 
 /*
- * A row's details, then its raw attributes. Those hold bytes that change all the time, such as violation counts, so
- * a row is written anew only when a detail differs, or an attribute has come or gone.
+ * A row's details, then its raw attributes. Those hold bytes that change all the time, such as violation
+ * counts, so a row is written anew only when a detail differs, or an attribute has come or gone.
  */
 enum { N_NODE_VALUES = 9, N_PORT_VALUES = 11, N_ATTRIBUTES = 2, MAX_KEYS = 3 };
 
@@ -54,7 +54,8 @@ static struct row port_row(const struct commit *commit, const struct netdisc_por
 {
 	const struct netdisc_port *peer = netdisc_port_get_peer(port);
 	unsigned number = netdisc_port_get_number(port);
-	bool has_addresses = !number || netdisc_node_get_type(netdisc_port_get_node(port)) != NETDISC_NODE_SWITCH;
+	bool has_addresses =
+		!number || netdisc_node_get_type(netdisc_port_get_node(port)) != NETDISC_NODE_SWITCH;
 	uint64_t port_guid = 0;
 	bool has_guid = has_addresses && !netdisc_port_get_guid(port, &port_guid);
 
@@ -86,7 +87,8 @@ static bool rows_match(const struct row *old, const struct row *new)
 
 		if (a->type != b->type || a->number != b->number || !a->bytes != !b->bytes)
 			return false;
-		if (a->bytes && b->bytes && i < old->n_values - N_ATTRIBUTES && memcmp(a->bytes, b->bytes, (size_t)a->number) != 0)
+		if (a->bytes && b->bytes && i < old->n_values - N_ATTRIBUTES &&
+		    memcmp(a->bytes, b->bytes, (size_t)a->number) != 0)
 			return false;
 	}
 	return true;
@@ -110,7 +112,8 @@ static const struct table port_table = {
 };
 
 /* A row without values is one that is not there. */
-static void write_row(struct store *store, const struct table *table, const struct row *old, const struct row *new)
+static void write_row(struct store *store, const struct table *table, const struct row *old,
+		      const struct row *new)
 {
 	if (rows_match(old, new))
 		return;
@@ -129,12 +132,13 @@ static bool comes_first(const struct netdisc_port *port, const struct netdisc_po
 
 static void write_flap(const struct commit *commit, const struct netdisc_port *end, uint64_t times)
 {
-	const struct netdisc_port *port = comes_first(end, netdisc_port_get_peer(end)) ? end : netdisc_port_get_peer(end);
+	const struct netdisc_port *port =
+		comes_first(end, netdisc_port_get_peer(end)) ? end : netdisc_port_get_peer(end);
 	const struct netdisc_port *peer = netdisc_port_get_peer(port);
 
-	SQL(commit->store, "INSERT OR IGNORE INTO flap VALUES (?, ?, ?, ?, ?, ?)", commit->time, NUMBER(guid_of(port)),
-	    NUMBER(netdisc_port_get_number(port)), NUMBER(guid_of(peer)), NUMBER(netdisc_port_get_number(peer)),
-	    NUMBER(times));
+	SQL(commit->store, "INSERT OR IGNORE INTO flap VALUES (?, ?, ?, ?, ?, ?)", commit->time,
+	    NUMBER(guid_of(port)), NUMBER(netdisc_port_get_number(port)), NUMBER(guid_of(peer)),
+	    NUMBER(netdisc_port_get_number(peer)), NUMBER(times));
 }
 
 static bool has_lost_peer(const struct netdisc_port *old, const struct netdisc_port *new)
@@ -147,11 +151,13 @@ static bool has_lost_peer(const struct netdisc_port *old, const struct netdisc_p
 }
 
 /* Either node may be NULL. */
-static void write_node(const struct commit *commit, const struct netdisc_node *old, const struct netdisc_node *new)
+static void write_node(const struct commit *commit, const struct netdisc_node *old,
+		       const struct netdisc_node *new)
 {
 	static const struct row none;
 	struct row before = old ? node_row(commit, old) : none, after = new ? node_row(commit, new) : none;
-	unsigned n_ports = MAX(old ? netdisc_node_count_ports(old) : 0, new ? netdisc_node_count_ports(new) : 0);
+	unsigned n_ports =
+		MAX(old ? netdisc_node_count_ports(old) : 0, new ? netdisc_node_count_ports(new) : 0);
 
 	write_row(commit->store, &node_table, &before, &after);
 	for (unsigned number = 0; number <= n_ports; number++) {
@@ -168,7 +174,7 @@ static void write_node(const struct commit *commit, const struct netdisc_node *o
 
 static void write_fabric(const struct commit *commit, const Fabric *old, const Fabric *new)
 {
-	for (size_t i = 0, j = 0; new && old != new;) {
+	for (size_t i = 0, j = 0; new &&old != new;) {
 		const struct netdisc_node *before = old ? netdisc_fabric_get_node(old, i) : NULL;
 		const struct netdisc_node *after = netdisc_fabric_get_node(new, j);
 
@@ -185,7 +191,8 @@ static void write_fabric(const struct commit *commit, const Fabric *old, const F
 }
 
 /* Runs @sql for each of @these outages that @others lacks. */
-static void write_outages(const struct commit *commit, const char *sql, const struct netdisc_monitor_state *these,
+static void write_outages(const struct commit *commit, const char *sql,
+			  const struct netdisc_monitor_state *these,
 			  const struct netdisc_monitor_state *others)
 {
 	for (size_t i = 0, j = 0; i < these->n_outages; i++) {
@@ -194,7 +201,8 @@ static void write_outages(const struct commit *commit, const char *sql, const st
 		while (j < others->n_outages && netdisc_outage_compare(&others->outages[j], outage) < 0)
 			j++;
 		if (j == others->n_outages || netdisc_outage_compare(&others->outages[j], outage))
-			SQL(commit->store, sql, NUMBER(outage->kind), NUMBER(outage->guid), NUMBER(outage->port), commit->time);
+			SQL(commit->store, sql, NUMBER(outage->kind), NUMBER(outage->guid),
+			    NUMBER(outage->port), commit->time);
 	}
 }
 
@@ -202,8 +210,8 @@ static void write_event(const struct commit *commit, const struct netdisc_event 
 {
 	struct store *store = commit->store;
 
-	SQL(store, "INSERT INTO event VALUES (NULL, ?, ?, ?, ?)", commit->time, STRING(event->kind), STRING(event->text),
-	    STRING(event->json));
+	SQL(store, "INSERT INTO event VALUES (NULL, ?, ?, ?, ?)", commit->time, STRING(event->kind),
+	    STRING(event->text), STRING(event->json));
 
 	int64_t id = sqlite3_last_insert_rowid(store->db);
 	for (size_t i = 0; i < event->n_guids; i++)
@@ -216,8 +224,9 @@ static void write_revision(const struct commit *commit, const Fabric *fabric)
 {
 	const struct netdisc_origin *origin = fabric ? netdisc_fabric_get_origin(fabric) : NULL;
 
-	SQL(commit->store, "INSERT INTO revision VALUES (?, ?, ?, ?)", commit->time, NUMBER_IF(origin, origin->node_guid),
-	    NUMBER_IF(origin, origin->port_guid), NUMBER_IF(origin, origin->port));
+	SQL(commit->store, "INSERT INTO revision VALUES (?, ?, ?, ?)", commit->time,
+	    NUMBER_IF(origin, origin->node_guid), NUMBER_IF(origin, origin->port_guid),
+	    NUMBER_IF(origin, origin->port));
 }
 
 /* The counts are big-endian, and end with the last that is not zero. */
@@ -234,15 +243,18 @@ static void write_counts(struct store *store, const struct netdisc_port_counters
 	    NUMBER(port->known), NUMBER(port->saturated), BLOB(counts, size));
 }
 
-static void write_baseline(struct store *store, const struct netdisc_counters *old, const struct netdisc_counters *new)
+static void write_baseline(struct store *store, const struct netdisc_counters *old,
+			   const struct netdisc_counters *new)
 {
 	const struct netdisc_port_counters *port;
 
 	for (size_t i = 0; old != new && (port = netdisc_counters_get(old, i)); i++)
 		if (!netdisc_counters_find(new, port->guid, port->port))
-			SQL(store, "DELETE FROM baseline WHERE guid = ? AND port = ?", NUMBER(port->guid), NUMBER(port->port));
+			SQL(store, "DELETE FROM baseline WHERE guid = ? AND port = ?", NUMBER(port->guid),
+			    NUMBER(port->port));
 	for (size_t i = 0; old != new && (port = netdisc_counters_get(new, i)); i++) {
-		const struct netdisc_port_counters *before = netdisc_counters_find(old, port->guid, port->port);
+		const struct netdisc_port_counters *before =
+			netdisc_counters_find(old, port->guid, port->port);
 
 		if (!before || before->known != port->known || before->saturated != port->saturated ||
 		    memcmp(before->values, port->values, sizeof port->values) != 0)
@@ -268,12 +280,15 @@ bool store_commit(struct store *store, const struct netdisc_sweep *sweep, int64_
 
 	/* History stays in order when the clock is set back. */
 	const struct commit commit = {
-		store, NUMBER(SQL(store, "SELECT max(?, ifnull(max(time_ms) + 1, 0)) FROM revision", NUMBER(time_ms)))
+		store, NUMBER(SQL(store, "SELECT max(?, ifnull(max(time_ms) + 1, 0)) FROM revision",
+				  NUMBER(time_ms)))
 	};
 	int changes_before = sqlite3_total_changes(store->db);
 	write_fabric(&commit, old.fabric, new->fabric);
-	write_outages(&commit, "UPDATE outage SET until_ms = ?4 WHERE (kind, guid, port) = (?1, ?2, ?3) AND until_ms IS NULL",
-		      &old, new);
+	write_outages(
+		&commit,
+		"UPDATE outage SET until_ms = ?4 WHERE (kind, guid, port) = (?1, ?2, ?3) AND until_ms IS NULL",
+		&old, new);
 	write_outages(&commit, "INSERT INTO outage VALUES (?, ?, ?, ?, NULL)", new, &old);
 	for (size_t i = 0; i < sweep->n_events; i++)
 		write_event(&commit, sweep->events[i]);

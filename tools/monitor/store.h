@@ -2,8 +2,8 @@
 /*
  * The history of a fabric in one SQLite file. Times are milliseconds since 1970.
  *
- * Functions that return bool or a pointer have told the user why when they return false or NULL. After that, the
- * store can only be closed.
+ * Functions that return bool or a pointer have told the user why when they return false or NULL. After that,
+ * the store can only be closed.
  */
 #pragma once
 
@@ -28,8 +28,8 @@ struct netdisc_monitor_state stored_get_state(const struct stored *stored);
 /* ---- store-open.c ---- */
 
 enum store_access {
-	STORE_READ, /* sees the store as it is at this moment, whatever is written later */
-	STORE_WRITE, /* fails at once if there is another writer */
+	STORE_READ,   /* sees the store as it is at this moment, whatever is written later */
+	STORE_WRITE,  /* fails at once if there is another writer */
 	STORE_CREATE, /* likewise */
 };
 
@@ -54,7 +54,8 @@ int64_t store_get_beginning(struct store *store);
 /* The fabric and the outages at a time. The caller clears *@ret, also after a failure. */
 bool store_read(struct store *store, int64_t time_ms, struct stored *ret);
 
-/* The present state, which a writer needs before its first commit. It is @store's, and lasts until that commit. */
+/* The present state, which a writer needs before its first commit. It is @store's, and lasts until that
+ * commit. */
 const struct stored *store_resume(struct store *store);
 
 /* Every node that the store has known, as it last was, without links. The caller unreferences it. */
@@ -62,7 +63,8 @@ Fabric *store_read_all_nodes(struct store *store);
 
 /* ---- store-write.c ---- */
 
-/* Records a sweep's events and what it changed of the state, all or nothing. Writes nothing if there is nothing. */
+/* Records a sweep's events and what it changed of the state, all or nothing. Writes nothing if there is
+ * nothing. */
 bool store_commit(struct store *store, const struct netdisc_sweep *sweep, int64_t time_ms);
 
 /* Forgets the events before a time, and the states that had ended by then. */
@@ -72,7 +74,7 @@ bool store_prune(struct store *store, int64_t time_ms);
 
 struct selection {
 	int64_t since_ms, until_ms; /* both included */
-	const uint64_t *guid; /* of a node concerned, or NULL */
+	const uint64_t *guid;       /* of a node concerned, or NULL */
 };
 
 struct stored_event {
@@ -91,11 +93,14 @@ typedef void (*store_event_fn)(const struct stored_event *event, void *data);
 typedef void (*store_flaps_fn)(const struct flaps *flaps, void *data);
 
 /* Oldest first. */
-bool store_list_events(struct store *store, const struct selection *selection, store_event_fn callback, void *data);
+bool store_list_events(struct store *store, const struct selection *selection, store_event_fn callback,
+		       void *data);
 
 /* The links that went down, most often first. */
-bool store_rank_flaps(struct store *store, const struct selection *selection, store_flaps_fn callback, void *data);
+bool store_rank_flaps(struct store *store, const struct selection *selection, store_flaps_fn callback,
+		      void *data);
 
-/* The events that were committed since the last store_mark_printed(), by this process or one that was killed. */
+/* The events that were committed since the last store_mark_printed(), by this process or one that was killed.
+ */
 bool store_list_unprinted(struct store *store, store_event_fn callback, void *data);
 bool store_mark_printed(struct store *store);

@@ -11,13 +11,19 @@ static struct {
 } typed;
 
 static const GOptionEntry options[] = {
-	{ "store", 0, 0, G_OPTION_ARG_STRING, &typed.store, "The SQLite file that keeps the history; made if absent", "FILE" },
-	{ "interval", 0, 0, G_OPTION_ARG_STRING, &typed.interval, "Between sweeps: 0.5, 30 or 5m (default: 60)", "SECONDS" },
+	{ "store", 0, 0, G_OPTION_ARG_STRING, &typed.store,
+	  "The SQLite file that keeps the history; made if absent", "FILE" },
+	{ "interval", 0, 0, G_OPTION_ARG_STRING, &typed.interval,
+	  "Between sweeps: 0.5, 30 or 5m (default: 60)", "SECONDS" },
 	{ "count", 0, 0, G_OPTION_ARG_STRING, &typed.count, "Stop after N sweeps", "N" },
-	{ "counters", 0, 0, G_OPTION_ARG_NONE, &typed.counters, "Also report rising errors, and flaps between sweeps", NULL },
-	{ "metrics", 0, 0, G_OPTION_ARG_STRING, &typed.metrics, "Replace FILE with Prometheus text after each sweep", "FILE" },
-	{ "keep", 0, 0, G_OPTION_ARG_STRING, &typed.keep, "Prune history older than this, such as 90d", "AGE" },
-	{ "format", 0, 0, G_OPTION_ARG_STRING, &typed.format, "text (default), or json for one object a line", "FORMAT" },
+	{ "counters", 0, 0, G_OPTION_ARG_NONE, &typed.counters,
+	  "Also report rising errors, and flaps between sweeps", NULL },
+	{ "metrics", 0, 0, G_OPTION_ARG_STRING, &typed.metrics,
+	  "Replace FILE with Prometheus text after each sweep", "FILE" },
+	{ "keep", 0, 0, G_OPTION_ARG_STRING, &typed.keep, "Prune history older than this, such as 90d",
+	  "AGE" },
+	{ "format", 0, 0, G_OPTION_ARG_STRING, &typed.format, "text (default), or json for one object a line",
+	  "FORMAT" },
 	{ 0 },
 };
 
@@ -29,7 +35,7 @@ struct watch {
 	struct netdisc_monitor *monitor;
 	uint64_t n_sweeps, n_events;
 	bool is_new, is_done;
-	bool is_broken; /* the store or the output */
+	bool is_broken;                             /* the store or the output */
 	bool has_failed, is_incomplete, has_unread; /* in the last sweep */
 };
 
@@ -41,10 +47,12 @@ static void print_event(const struct stored_event *event, void *data)
 	watch->n_events++;
 }
 
-/* Events are printed from the store, so none is printed that a kill could undo, and none is left unprinted. */
+/* Events are printed from the store, so none is printed that a kill could undo, and none is left unprinted.
+ */
 static bool print_events(struct watch *watch)
 {
-	return store_list_unprinted(watch->store, print_event, watch) && !ferror(stdout) && store_mark_printed(watch->store);
+	return store_list_unprinted(watch->store, print_event, watch) && !ferror(stdout) &&
+	       store_mark_printed(watch->store);
 }
 
 /* Says once, and not in every sweep, what no event says. */
@@ -53,8 +61,8 @@ static void warn_of_gaps(struct watch *watch, const struct netdisc_sweep *sweep)
 	bool is_incomplete = !netdisc_fabric_is_complete(sweep->scan);
 
 	if (watch->is_new)
-		cli_warn("recorded %zu nodes and %zu links; changes count from here", netdisc_fabric_count_nodes(sweep->scan),
-			 netdisc_fabric_count_links(sweep->scan));
+		cli_warn("recorded %zu nodes and %zu links; changes count from here",
+			 netdisc_fabric_count_nodes(sweep->scan), netdisc_fabric_count_links(sweep->scan));
 	if (is_incomplete && !watch->is_incomplete && !sweep->n_events)
 		cli_report_problems(sweep->scan, sweep->state->fabric);
 	if (sweep->unread && !watch->has_unread)
@@ -89,14 +97,16 @@ static void on_sweep(const struct netdisc_sweep *sweep, void *data)
 /* 0 asks for one sweep after the other, and the monitor would take it for its default. */
 static bool parse_interval(const char *text, uint64_t *ret_ms)
 {
-	return cli_parse_duration("--interval", strcmp(text, "0") ? text : "1ms", 1000, CLOCK_MAX_AGE_MS, ret_ms);
+	return cli_parse_duration("--interval", strcmp(text, "0") ? text : "1ms", 1000, CLOCK_MAX_AGE_MS,
+				  ret_ms);
 }
 
 static bool read_options(struct watch *watch)
 {
 	return lines_parse_format(typed.format, &watch->is_json) &&
 	       (!typed.count || cli_parse_number("--count", typed.count, 1, UINT32_MAX, &watch->count)) &&
-	       (!typed.keep || cli_parse_duration("--keep", typed.keep, 86400000, CLOCK_MAX_AGE_MS, &watch->keep_ms)) &&
+	       (!typed.keep ||
+		cli_parse_duration("--keep", typed.keep, 86400000, CLOCK_MAX_AGE_MS, &watch->keep_ms)) &&
 	       (!typed.interval || parse_interval(typed.interval, &watch->interval_ms));
 }
 
@@ -134,10 +144,8 @@ static bool start_monitor(struct cli *cli, struct watch *watch, struct madfsm_en
 	return r == 0;
 }
 
-static enum cli_status watch_fabric(struct cli *cli, struct watch *watch)
+static enum cli_status watch_fabric(struct cli *cli, struct watch *watch, struct madfsm_engine *engine)
 {
-	struct madfsm_engine *engine = sim_feed_open(cli);
-
 	if (!engine || !start_monitor(cli, watch, engine))
 		return STATUS_FAILED;
 	if (!cli_drive(cli, &watch->is_done)) {
@@ -162,12 +170,20 @@ static enum cli_status run(struct cli *cli)
 	if (!read_options(&watch))
 		return STATUS_FAILED;
 
-	/* The lock comes first, so that a second writer hears of that, and never touches the fabric. */
+	/* A second writer hears of the lock before anything else, and a missing adapter leaves no new store
+	 * behind. */
+	struct madfsm_engine *engine = NULL;
+	if (typed.store && !g_file_test(typed.store, G_FILE_TEST_EXISTS)) {
+		engine = sim_feed_open(cli);
+		if (!engine)
+			return STATUS_FAILED;
+	}
+
 	g_autoptr(Store) store = watch.store = store_open(typed.store, STORE_CREATE);
 	if (!store || (typed.metrics && !open_metrics(&watch)))
 		return STATUS_FAILED;
 
-	enum cli_status status = watch_fabric(cli, &watch);
+	enum cli_status status = watch_fabric(cli, &watch, engine ?: sim_feed_open(cli));
 	metrics_free(watch.metrics);
 	return status;
 }

@@ -14,7 +14,7 @@ enum netdisc_finding_kind {
 	NETDISC_FINDING_LINK_DEGRADED,
 	NETDISC_FINDING_LINK_NOT_ACTIVE,
 	NETDISC_FINDING_DUPLICATE_GUID, /* of a node or a port */
-	NETDISC_FINDING_INVALID_GUID, /* 0 */
+	NETDISC_FINDING_INVALID_GUID,   /* 0 */
 	NETDISC_FINDING_LID_OVERLAP,
 	NETDISC_FINDING_INVALID_LID, /* no unicast LID */
 	NETDISC_FINDING_NO_ANSWER,
@@ -32,8 +32,8 @@ const char *netdisc_finding_kind_get_name(enum netdisc_finding_kind kind);
 /* May gain members at its end. */
 struct netdisc_finding {
 	enum netdisc_finding_kind kind;
-	const char *text; /* one line, safe to print, that does not repeat the kind */
-	const struct netdisc_port *port; /* where; NULL for the fabric as a whole */
+	const char *text;                 /* one line, safe to print, that does not repeat the kind */
+	const struct netdisc_port *port;  /* where; NULL for the fabric as a whole */
 	const struct netdisc_port *other; /* the link's far end, the second claimant, or NULL */
 	int counter; /* for the last three kinds: an enum netdisc_counter, with its value and its rise */
 	uint64_t value, increase;
@@ -50,12 +50,15 @@ const struct netdisc_finding *netdisc_findings_get(const struct netdisc_findings
 /* An object on one line, whose first key is "kind". The caller releases it with free(). */
 char *netdisc_finding_to_json(const struct netdisc_finding *finding);
 
-/* ---- Checks of the fabric alone. <netdisc/counters.h> and <netdisc/managers.h> have those that ask it ---- */
+/* ---- Checks of the fabric alone. <netdisc/counters.h> and <netdisc/managers.h> have those that ask it ----
+ */
 
-/* Links that are not active, or below what both ends support, or where that is not known, below parallel links. */
+/* Links that are not active, or below what both ends support, or where that is not known, below parallel
+ * links. */
 void netdisc_check_links(struct netdisc_findings *findings);
 
-/* GUID 0, port GUIDs that several ports have, LIDs that are no unicast LIDs, and ranges of LIDs that overlap. */
+/* GUID 0, port GUIDs that several ports have, LIDs that are no unicast LIDs, and ranges of LIDs that overlap.
+ */
 void netdisc_check_addresses(struct netdisc_findings *findings);
 
 /* The problems that the scan met, duplicate node GUIDs among them. */

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The ports' error and traffic counters. They are only ever read: clearing them would blind other observers. */
+/* The ports' error and traffic counters. They are only ever read: clearing them would blind other observers.
+ */
 #pragma once
 
 #include <madfsm/engine.h>
@@ -26,7 +27,7 @@ enum netdisc_counter {
 	NETDISC_COUNTER_VL15_DROPPED,
 	NETDISC_COUNTER_QP1_DROPPED,
 	NETDISC_COUNTER_XMIT_DATA, /* in units of 4 bytes */
-	NETDISC_COUNTER_RCV_DATA, /* likewise */
+	NETDISC_COUNTER_RCV_DATA,  /* likewise */
 	NETDISC_COUNTER_XMIT_PACKETS,
 	NETDISC_COUNTER_RCV_PACKETS,
 	NETDISC_COUNTER_XMIT_WAIT,
@@ -42,7 +43,7 @@ bool netdisc_counter_is_error(enum netdisc_counter counter);
 struct netdisc_port_counters {
 	uint64_t guid; /* of the node */
 	uint8_t port;
-	uint32_t known; /* bit N: the port has counter N */
+	uint32_t known;     /* bit N: the port has counter N */
 	uint32_t saturated; /* bit N: counter N is stuck at its maximum */
 	uint64_t values[NETDISC_MAX_COUNTERS];
 };
@@ -56,24 +57,25 @@ void netdisc_counters_unref(struct netdisc_counters *counters);
 
 /* In the order of GUIDs and ports. NULL stands for no ports, both as @counters and as a result. */
 size_t netdisc_counters_count(const struct netdisc_counters *counters);
-const struct netdisc_port_counters *netdisc_counters_get(const struct netdisc_counters *counters, size_t index);
-const struct netdisc_port_counters *netdisc_counters_find(const struct netdisc_counters *counters, uint64_t guid,
-							  unsigned port);
+const struct netdisc_port_counters *netdisc_counters_get(const struct netdisc_counters *counters,
+							 size_t index);
+const struct netdisc_port_counters *netdisc_counters_find(const struct netdisc_counters *counters,
+							  uint64_t guid, unsigned port);
 
 /* ---- Reading them ---- */
 
 /*
  * On success @error is 0, and @counters has the ports that answered; take a reference to keep it. Otherwise
- * @counters is NULL, @cause has the words, and @error is -EHOSTUNREACH if no subnet manager has configured the
- * local port, -ECANCELED, or the error of the local port.
+ * @counters is NULL, @cause has the words, and @error is -EHOSTUNREACH if no subnet manager has configured
+ * the local port, -ECANCELED, or the error of the local port.
  */
 typedef void (*netdisc_reading_fn)(int error, const struct netdisc_counters *counters,
 				   const struct madfsm_error *cause, void *data);
 
 /*
- * Reads both ends of each link of @fabric, whose LIDs must be fresh, by the engine's rules. Where a port has a
- * counter in 64 bits, that one is taken. The reading frees itself after its one callback. @ret may be NULL. Fails as
- * madfsm_engine_add_timer() does.
+ * Reads both ends of each link of @fabric, whose LIDs must be fresh, by the engine's rules. Where a port has
+ * a counter in 64 bits, that one is taken. The reading frees itself after its one callback. @ret may be NULL.
+ * Fails as madfsm_engine_add_timer() does.
  */
 int netdisc_reading_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,
 			  netdisc_reading_fn callback, void *data, struct netdisc_reading **ret);
@@ -82,9 +84,9 @@ int netdisc_reading_start(struct madfsm_engine *engine, const struct netdisc_fab
 void netdisc_reading_cancel(struct netdisc_reading *reading);
 
 /*
- * Finds the saturated error counters of @later, those that rose since @earlier, and links that went down between
- * the two. A counter that fell was cleared by someone, and counts from 0. Either reading may be NULL. Linked ports
- * that @later lacks are unchecked.
+ * Finds the saturated error counters of @later, those that rose since @earlier, and links that went down
+ * between the two. A counter that fell was cleared by someone, and counts from 0. Either reading may be NULL.
+ * Linked ports that @later lacks are unchecked.
  */
 void netdisc_check_counters(struct netdisc_findings *findings, const struct netdisc_counters *earlier,
 			    const struct netdisc_counters *later);

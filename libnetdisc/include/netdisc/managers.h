@@ -11,9 +11,9 @@ MADFSM_BEGIN_DECLS
 typedef void (*netdisc_check_fn)(int error, void *data);
 
 /*
- * Asks each port that has the IsSM capability for its SMInfo, by directed route and by the engine's rules. The
- * fabric must have been scanned through @engine's port, and @findings must last until the callback, which comes
- * within the engine's timeout. Fails as madfsm_engine_add_timer() does.
+ * Asks each port that has the IsSM capability for its SMInfo, by directed route and by the engine's rules.
+ * The fabric must have been scanned through @engine's port, and @findings must last until the callback, which
+ * comes within the engine's timeout. Fails as madfsm_engine_add_timer() does.
  */
 int netdisc_check_managers(struct madfsm_engine *engine, struct netdisc_findings *findings,
 			   netdisc_check_fn callback, void *data);

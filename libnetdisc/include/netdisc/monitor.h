@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Watches a fabric on an engine's loop: sweeps it at an interval, splices each sweep into what is known, and tells
- * what happened. A sweep that finds news scans again until two scans agree, so that neither a timeout nor a cable
- * moved during a scan gives a false event.
+ * Watches a fabric on an engine's loop: sweeps it at an interval, splices each sweep into what is known, and
+ * tells what happened. A sweep that finds news scans again until two scans agree, so that neither a timeout
+ * nor a cable moved during a scan gives a false event.
  */
 #pragma once
 
@@ -16,13 +16,13 @@ struct netdisc_monitor;
 
 enum netdisc_outage_kind {
 	NETDISC_OUTAGE_NODE = 1, /* a known node does not answer */
-	NETDISC_OUTAGE_PEER, /* a port is up, and its far end has never answered */
+	NETDISC_OUTAGE_PEER,     /* a port is up, and its far end has never answered */
 	NETDISC_OUTAGE_LOCAL_PORT,
 };
 
 struct netdisc_outage {
 	enum netdisc_outage_kind kind;
-	uint8_t port; /* for a peer, else 0 */
+	uint8_t port;  /* for a peer, else 0 */
 	uint64_t guid; /* 0 for the local port */
 };
 
@@ -31,9 +31,10 @@ int netdisc_outage_compare(const struct netdisc_outage *a, const struct netdisc_
 
 /* All that a monitor needs to go on where another stopped. Start from a zeroed one. */
 struct netdisc_monitor_state {
-	const struct netdisc_fabric *fabric; /* with what does not answer as last seen; NULL before the first sweep */
+	const struct netdisc_fabric
+		*fabric; /* with what does not answer as last seen; NULL before the first sweep */
 	const struct netdisc_counters *baseline; /* the error counters as last reported, or NULL */
-	const struct netdisc_outage *outages; /* reported and not over, in the order above */
+	const struct netdisc_outage *outages;    /* reported and not over, in the order above */
 	size_t n_outages;
 	uint64_t reserved[4];
 };
@@ -45,30 +46,31 @@ struct netdisc_event {
 	 * "local-port-restored".
 	 */
 	const char *kind;
-	const char *text; /* one line, safe to print, that does not repeat the kind */
-	const char *json; /* an object on one line, whose first key is "kind" */
+	const char *text;      /* one line, safe to print, that does not repeat the kind */
+	const char *json;      /* an object on one line, whose first key is "kind" */
 	const uint64_t *guids; /* of the nodes that it concerns, each once */
 	size_t n_guids;
-	const struct netdisc_change *change; /* NULL unless it is one */
+	const struct netdisc_change *change;   /* NULL unless it is one */
 	const struct netdisc_finding *finding; /* NULL unless it is about counters */
 };
 
 /* The outcome of a sweep or a rescan. May gain members at its end. */
 struct netdisc_sweep {
-	int error; /* 0, the error of the local port, or -ENOENT if a rescan did not find its node */
+	int error;         /* 0, the error of the local port, or -ENOENT if a rescan did not find its node */
 	const char *cause; /* the error in words, or NULL */
 	bool is_rescan;
 	int64_t duration_us; /* by the engine's clock */
 	const struct netdisc_event *const *events;
 	size_t n_events;
 	const struct netdisc_monitor_state *state; /* after these events */
-	const struct netdisc_fabric *scan; /* what was seen this time; NULL after an error */
-	const struct netdisc_counters *counters; /* what was read this time, or NULL */
+	const struct netdisc_fabric *scan;         /* what was seen this time; NULL after an error */
+	const struct netdisc_counters *counters;   /* what was read this time, or NULL */
 	const char *unread; /* in words, the counters that were wanted and could not be read; else NULL */
 };
 
 /*
- * Called after each sweep and rescan, and a last time with NULL once the monitor was stopped or the engine freed.
+ * Called after each sweep and rescan, and a last time with NULL once the monitor was stopped or the engine
+ * freed.
  * @sweep lasts until the callback returns; take references to keep fabrics and counters.
  */
 typedef void (*netdisc_monitor_fn)(const struct netdisc_sweep *sweep, void *data);
@@ -89,9 +91,9 @@ struct netdisc_monitor_options {
 };
 
 /*
- * Starts a monitor by the engine's rules, with a sweep at once. After a failure of the local port it reopens the
- * engine after each cool-down. It frees itself after its last callback. @options may be NULL. Fails with -EINVAL,
- * or as madfsm_engine_add_timer() does.
+ * Starts a monitor by the engine's rules, with a sweep at once. After a failure of the local port it reopens
+ * the engine after each cool-down. It frees itself after its last callback. @options may be NULL. Fails with
+ * -EINVAL, or as madfsm_engine_add_timer() does.
  */
 int netdisc_monitor_start(struct madfsm_engine *engine, const struct netdisc_monitor_options *options,
 			  netdisc_monitor_fn callback, void *data, struct netdisc_monitor **ret);
@@ -100,9 +102,10 @@ int netdisc_monitor_start(struct madfsm_engine *engine, const struct netdisc_mon
 void netdisc_monitor_stop(struct netdisc_monitor *monitor);
 
 /*
- * Scans @hops links around the node with @guid, ahead of the sweep. A cable that now leads out of that part shows
- * as removed, and later as added. If something there does not answer, the next sweep starts at once. Fails with
- * -ENOENT for a node that the monitor does not know, -ESHUTDOWN once it is stopped, or as netdisc_scan_start() does.
+ * Scans @hops links around the node with @guid, ahead of the sweep. A cable that now leads out of that part
+ * shows as removed, and later as added. If something there does not answer, the next sweep starts at once.
+ * Fails with -ENOENT for a node that the monitor does not know, -ESHUTDOWN once it is stopped, or as
+ * netdisc_scan_start() does.
  */
 int netdisc_monitor_rescan(struct netdisc_monitor *monitor, uint64_t guid, unsigned hops);
 

@@ -1,0 +1,109 @@
+"""netdisc check, on the simulator, on ibsim and on files."""
+import json
+import re
+
+import pytest
+
+from watching import in_order, kinds, topology
+
+SIM = ["--sim", "fattree:8:2"]
+
+
+def check(tools, *options, status):
+    return json.loads(tools.run("netdisc", "check", "--format", "json", *options, status=status).stdout)
+
+
+def test_a_healthy_fabric(netdisc, tools):
+    result = netdisc("check", *SIM, "--counters")
+    assert (result.stdout, result.stderr) == ("", "netdisc: 0 findings in 44 nodes and 64 links\n")
+    assert check(tools, *SIM, status=0) == {"findings": [], "unchecked": []}
+
+
+@pytest.mark.parametrize("fault, kind, words", [
+    ("rate leaf01:5 1xHDR", "link-degraded", "leaf01 port 5"), ("state leaf01:1 init", "link-not-active", "node00004"),
+    ("guid node00009 0x0002c90300100004", "duplicate-guid", "leaf02 port 2"), ("dead node00009", "no-answer", "leaf02"),
+    ("lid node00008 500 1; lid node00009 501", "lid-overlap", "node00008"), ("lid leaf01 65535", "invalid-lid", "leaf01"),
+    ("rate leaf01:5 4xEDR; describe leaf01 \"\x1b[2J\\\"\"", "link-degraded", '?[2J"')])
+def test_findings_live_and_in_a_snapshot(netdisc, tools, fault, kind, words):
+    [finding] = check(tools, *SIM, "--fault", fault, status=1)["findings"]
+    assert finding["kind"] == kind and words in finding["message"]
+    netdisc("discover", *SIM, "--fault", fault, "-o", "fabric.snap", status=None)
+    assert netdisc("check", "fabric.snap", status=1).stdout == f"{kind}: {finding['message']}\n"
+
+
+@pytest.mark.parametrize("fault, kind", [("manager none", "no-master"), ("rival node00009", "multiple-masters")])
+def test_managers(tools, fault, kind):
+    assert kind in kinds(check(tools, *SIM, "--fault", fault, status=1)["findings"])
+
+
+def test_a_file_says_what_it_cannot_show(netdisc, fattree):
+    notes = netdisc("check", fattree(8, 2)).stderr
+    assert "parallel links only" in notes and "subnet manager" in notes
+    assert "needs a live fabric" in netdisc("check", fattree(8, 2), "--counters", status=2).stderr
+
+
+def test_counters(tools):
+    faults = ("errors leaf01:1 PortRcvErrors 5; errors leaf02:1 VL15Dropped 65535; after 1s flap leaf03:1;"
+              "after 1s errors leaf04:1 SymbolErrorCounter 3")
+    findings = check(tools, *SIM, "--counters", "--fault", faults, status=1)["findings"]
+    assert [(item["kind"], item["at"]["name"], item["counter"], item["value"]) for item in findings] == [
+        ("counter-saturated", "leaf02", "VL15Dropped", 65535), ("link-flapped", "leaf03", "LinkDownedCounter", 1),
+        ("counter-rising", "leaf04", "SymbolErrorCounter", 3)]
+
+
+def test_unread_counters_are_never_a_clean_fabric(tools):
+    report = check(tools, *SIM, "--counters", "--fault", "after 1s dead node00009", status=3)
+    assert report["findings"] == [] and "counters of 1 of 128 ports" in report["unchecked"][0]["message"]
+
+
+def test_ibsim_without_a_manager(ibsim, fattree):
+    report = check(ibsim(fattree(4, 2)), "--counters", status=1)
+    assert "no-master" in kinds(report["findings"]) and report["counters"] == []
+    assert any("could not read the counters" in item["message"] for item in report["unchecked"])
+
+
+def test_ibsim_with_opensm_is_healthy(ibsim, fattree):
+    assert check(ibsim(fattree(4, 2), opensm=True), status=0) == {"findings": [], "unchecked": []}
+
+
+def test_a_narrow_link_on_ibsim(ibsim, tmp_path):
+    (tmp_path / "fabric.topo").write_text(topology(in_order(1, 2, 3), rates={2: "1xHDR"}))
+    [finding] = check(ibsim(tmp_path / "fabric.topo", opensm=True), status=1)["findings"]
+    assert "host2 mlx5_0 port 1: runs at 1xHDR, but both ends support 4xHDR" in finding["message"]
+
+
+def test_counters_equal_perfquery(ibsim, fattree):
+    def perfquery(*options):
+        text = sim.run("perfquery", *options, "-G", "0x0002c90200100006", 2).stdout
+        return {name: int(value, 0) for name, value in re.findall(r"(?m)^(\w+):\.*(\w+)$", text)}
+
+    sim = ibsim(fattree(4, 2), opensm=True)
+    errors = ["SymbolErrorCounter", "LinkErrorRecoveryCounter", "LinkDownedCounter", "PortRcvErrors",
+              "PortRcvRemotePhysicalErrors", "PortRcvSwitchRelayErrors", "PortXmitDiscards", "PortXmitConstraintErrors",
+              "PortRcvConstraintErrors", "LocalLinkIntegrityErrors", "ExcessiveBufferOverrunErrors", "VL15Dropped"]
+    traffic = ["PortXmitData", "PortRcvData", "PortXmitPkts", "PortRcvPkts"]
+    for number, name in enumerate(errors, 1):
+        sim.console(f'PerformanceSet "S-0002c90200100006"[2] PortCounters.{name}={number}')
+    for number, name in enumerate(traffic, 1):
+        sim.console(f'PerformanceSet "S-0002c90200100006"[2] PortCountersExtended.{name}={number << 40}')
+
+    before = perfquery("-x")
+    [ours] = [port for port in check(sim, "--counters", "--interval", 0.01, status=0)["counters"]
+              if port["at"] == {"guid": "0x0002c90200100006", "name": "leaf01", "port": 2}]
+    narrow, after = perfquery(), perfquery("-x")
+    assert [ours[name] for name in errors] == [narrow[name] for name in errors] == list(range(1, 13))
+    # Reading is traffic too.
+    assert all(1 << 40 <= before[name] <= ours[name] <= after[name] for name in traffic)
+
+
+@pytest.mark.parametrize("name", ["loginoff.topo", "ufm-lab-small.topo", "selene-compute.topo", "ibtopotool-3.topo",
+                                  "topograph-example.topo", "hwloc-avakas.ports"])
+def test_healthy_clusters(tools, corpus, name):
+    assert check(tools, corpus / name, status=0)["findings"] == []
+
+
+@pytest.mark.parametrize("name, words", [("manpage-2007.topo", "runs at 1xSDR, but a parallel link runs at 4xSDR"),
+                                         ("hwloc-plafrim.ports", "runs at 4xSDR, but a parallel link runs at 4xQDR")])
+def test_clusters_with_a_bad_cable(tools, corpus, name, words):
+    [finding] = check(tools, corpus / name, status=1)["findings"]
+    assert words in finding["message"]
