@@ -3,13 +3,14 @@
 #include "diff.h"
 #include "json-line.h"
 
+#include "../format/json.h"
+
 static const char *const side_keys[] = { [NETDISC_OLD] = "old", [NETDISC_NEW] = "new" };
 
 static void put_node(yajl_gen json, const char *key, const struct netdisc_node *node)
 {
 	line_open_node(json, key, node);
-	line_put_string(json, "type",
-			node_is_switch(node) ? "switch" : node->type == NETDISC_NODE_CA ? "ca" : "router");
+	line_put_string(json, "type", json_types[node->type]);
 	line_put_number(json, "port_count", node->n_ports);
 	yajl_gen_map_close(json);
 }
@@ -52,7 +53,7 @@ static void put_reading(yajl_gen json, const struct netdisc_change *change, enum
 	link_read(change->port, reading);
 	line_put_string(json, side_keys[side],
 			change->kind == NETDISC_CHANGE_LINK_STATE
-				? madfsm_port_state_to_label(reading[side].state)
+				? json_states[reading[side].state]
 				: rate_format(reading[side].width, reading[side].speed, rate));
 }
 

@@ -73,6 +73,14 @@ static void mark_cable(struct cable *cable, enum mark mark, unsigned note)
 	}
 }
 
+/* Otherwise the old line would lie on the new one. */
+static bool moves_to_another_node(const struct netdisc_diff *diff, const struct netdisc_change *change)
+{
+	return change->kind == NETDISC_CHANGE_LINK_MOVED &&
+	       diff_get_match(diff, NETDISC_OLD, change->port[NETDISC_OLD]->peer->node)->twin !=
+		       change->port[NETDISC_NEW]->peer->node;
+}
+
 static void mark_change(struct scene *scene, const struct netdisc_diff *diff, const struct netdisc_change *change)
 {
 	const struct netdisc_port *port = change->port[change_get_side(change)];
@@ -85,7 +93,7 @@ static void mark_change(struct scene *scene, const struct netdisc_diff *diff, co
 		mark_node(scene, diff, change->node[change_get_side(change)], mark, note);
 	else if (change->kind != NETDISC_CHANGE_LINK_REMOVED)
 		mark_cable(scene_get_cable(scene, port), mark, note);
-	if (change->kind == NETDISC_CHANGE_LINK_REMOVED || change->kind == NETDISC_CHANGE_LINK_MOVED)
+	if (change->kind == NETDISC_CHANGE_LINK_REMOVED || moves_to_another_node(diff, change))
 		mark_cable(add_old_link(scene, diff, change->port[NETDISC_OLD], MARK_REMOVED), MARK_REMOVED, note);
 }
 
@@ -116,6 +124,7 @@ int netdisc_diff_write_dot(const struct netdisc_diff *diff, FILE *stream)
 	g_autofree char *title = g_strdup_printf("Changes: %zu, unseen parts: %zu", n_changes, n_unseen);
 	g_autoptr(Scene) scene = scene_new();
 
+	scene->is_diff = true;
 	scene_add_fabric(scene, diff->fabric[NETDISC_NEW]);
 	add_lacking_nodes(scene, diff);
 	for (size_t i = 0; i < n_changes; i++)

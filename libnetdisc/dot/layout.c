@@ -79,7 +79,7 @@ static void find_tiers(const GPtrArray *vertices)
 /* Whether its leaves say all there is to say about a host. */
 static bool can_fold(const struct vertex *host)
 {
-	if (is_switch(host) || (host->note && !host->mark))
+	if (is_switch(host) || (host->note && !host->mark) || host->mark == MARK_CHANGED)
 		return false;
 	for (unsigned i = 0; i < host->cables->len; i++) {
 		const struct cable *cable = host->cables->pdata[i];

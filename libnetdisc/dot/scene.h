@@ -34,7 +34,7 @@ struct scene {
 	GPtrArray *vertices, *cables;
 	GArray *notes;
 	GHashTable *by_part; /* a node's vertex, and a port's cable */
-	bool folds;
+	bool is_diff, folds;
 	unsigned widest_tier;
 };
 

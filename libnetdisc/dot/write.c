@@ -197,7 +197,9 @@ static void put_label(const struct picture *picture, const struct bundle *bundle
 
 	fprintf(picture->stream, ", %s=<<table border=\"%d\" cellborder=\"0\" cellspacing=\"0\" bgcolor=\"white\"><tr><td>",
 		picture->usual && cable->end[0]->tier != cable->end[1]->tier ? "xlabel" : "label", cable->note > 0);
-	if (cable->note)
+	if (cable->note && g_strcmp0(bundle->label, picture->usual) == 0)
+		fprintf(picture->stream, "<b>(%u)</b>", cable->note);
+	else if (cable->note)
 		fprintf(picture->stream, "<b>(%u) %s</b>", cable->note, bundle->label);
 	else
 		fputs(bundle->label, picture->stream);
@@ -251,10 +253,13 @@ static void put_legend(const struct picture *picture, const char *title)
 		title);
 	fputs(ROW "Legend:", stream);
 	for (enum mark mark = MARK_NONE + 1; mark < N_MARKS; mark++)
-		fprintf(stream, "  <font color=\"%s\">\u25a0 %s</font>", styles[mark].ink, styles[mark].name);
+		if (picture->scene->is_diff || mark == MARK_UNSEEN || mark == MARK_DEGRADED)
+			fprintf(stream, "  <font color=\"%s\">\u25a0 %s</font>", styles[mark].ink, styles[mark].name);
 	if (picture->usual)
-		fprintf(stream, ".  A line without a label is %s", picture->usual);
-	fprintf(stream, ".%s" END_ROW, picture->scene->folds ? "  Other hosts are counted in their switch." : "");
+		fprintf(stream, "<br/>Lines are %s unless labelled.", picture->usual);
+	if (picture->scene->folds)
+		fprintf(stream, "%sHosts that are not drawn are counted in their switch.", picture->usual ? " " : "<br/>");
+	fputs(END_ROW, stream);
 
 	for (unsigned number = 1; number <= MIN(notes->len, MAX_NOTES); number++) {
 		fprintf(stream, ROW "<font color=\"%s\"><b>(%u)</b></font> ",
@@ -270,12 +275,12 @@ static void put_legend(const struct picture *picture, const char *title)
 
 static void put_defaults(const struct picture *picture)
 {
-	const unsigned inches_between_tiers = MIN(1 + picture->bundles->len / 30, 10);
+	const unsigned inches_between_tiers = MIN(1 + picture->bundles->len / 36, 10);
 
 	fprintf(picture->stream,
-		"\tgraph [rankdir=%s, ranksep=%u, nodesep=0.15, splines=%s, pad=0.2, fontname=\"Helvetica\", "
+		"\tgraph [rankdir=%s, ranksep=%u, nodesep=%s, splines=%s, pad=0.2, fontname=\"Helvetica\", "
 		"fontsize=13, labeljust=l, outputorder=edgesfirst%s];\n",
-		has_columns(picture) ? "LR" : "TB", inches_between_tiers, picture->usual ? "line" : "true",
+		has_columns(picture) ? "LR" : "TB", inches_between_tiers, has_columns(picture) ? "0.15" : "0.3", picture->usual ? "line" : "true",
 		picture->bundles->len > MAX_UNTANGLED ? ", mclimit=0.01, nslimit=1, remincross=false" : "");
 	fputs("\tnode [shape=box, fontname=\"Helvetica\", fontsize=12, height=0.35];\n", picture->stream);
 	/* Translucent, so that a marked line shows through any number of plain ones. */
