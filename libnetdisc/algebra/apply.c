@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The lossless side of a diff. Its two fabrics are immutable, so they themselves serve as the sorted list of old
- * and new values, and a diff stores no copy of them.
+ * The lossless side of a diff. Its two fabrics are immutable, so they themselves serve as the sorted list of
+ * old and new values, and a diff stores no copy of them.
  */
 #include "assemble.h"
 #include "diff.h"
@@ -38,14 +38,15 @@ static int check(const struct triple *nodes, struct madfsm_error *error)
 	if (!own)
 		return stale(error, older, "is missing");
 	if (changes_shape(nodes) ? !node_equal(own, older)
-				 : !node_same_shape(own, older) ||
-					   (!node_same_details(older, newer) && !node_same_details(own, older)))
+				 : !node_same_shape(own, older) || (!node_same_details(older, newer) &&
+								    !node_same_details(own, older)))
 		return stale(error, own, "is not as it was");
 
 	for (unsigned i = 0; !changes_shape(nodes) && i < node_count_slots(own); i++)
 		if (!port_equal(&older->ports[i], &newer->ports[i]) &&
 		    !port_equal(&own->ports[i], &older->ports[i])) {
-			g_autofree char *what = g_strdup_printf("has changed at port %u", own->ports[i].number);
+			g_autofree char *what =
+				g_strdup_printf("has changed at port %u", own->ports[i].number);
 
 			return stale(error, own, what);
 		}
@@ -63,7 +64,8 @@ static int put_node(struct netdisc_builder *builder, const struct triple *nodes)
 		return 0;
 
 	int r = builder_copy_node(
-		builder, differs && !node_same_details(nodes->older, nodes->newer) ? nodes->newer : base, &node);
+		builder, differs && !node_same_details(nodes->older, nodes->newer) ? nodes->newer : base,
+		&node);
 	if (r < 0)
 		return r;
 	if (nodes->own && nodes->own->mapped_name)
@@ -95,7 +97,8 @@ static int put_problems(struct netdisc_builder *builder, const struct netdisc_di
 	const struct netdisc_problem *problem;
 	int r = 0;
 
-	for (size_t i = 0; r == 0 && (problem = netdisc_fabric_get_problem(diff->fabric[NETDISC_NEW], i)); i++)
+	for (size_t i = 0; r == 0 && (problem = netdisc_fabric_get_problem(diff->fabric[NETDISC_NEW], i));
+	     i++)
 		r = netdisc_builder_add_problem(builder, problem);
 	for (size_t i = 0; r == 0 && (problem = netdisc_fabric_get_problem(fabric, i)); i++)
 		if (!fabric_has_problem(diff->fabric[NETDISC_OLD], problem) &&

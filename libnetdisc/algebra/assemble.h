@@ -8,7 +8,8 @@
 static inline void builder_link_like(struct netdisc_builder *builder, struct netdisc_port *port,
 				     const struct netdisc_port *like)
 {
-	struct netdisc_node *far = like->peer ? netdisc_builder_edit_node(builder, like->peer->node->guid) : NULL;
+	struct netdisc_node *far =
+		like->peer ? netdisc_builder_edit_node(builder, like->peer->node->guid) : NULL;
 
 	if (far && netdisc_port_connect(port, netdisc_node_edit_port(far, like->peer->number)) < 0)
 		g_assert_not_reached();
@@ -17,9 +18,10 @@ static inline void builder_link_like(struct netdisc_builder *builder, struct net
 /* Gives @node the details that it lacks and @older has, where they still hold. */
 void node_inherit(struct netdisc_node *node, const struct netdisc_node *older);
 
-/* Likewise for a port that holds the newer side's link and details. @survives: @older's link lives on unseen. */
-void port_inherit(struct netdisc_port *port, const struct netdisc_port *older, const struct netdisc_port *newer,
-		  bool survives);
+/* Likewise for a port that holds the newer side's link and details. @survives: @older's link lives on unseen.
+ */
+void port_inherit(struct netdisc_port *port, const struct netdisc_port *older,
+		  const struct netdisc_port *newer, bool survives);
 
 /* Forgets what described the port's link, and keeps its GUID and LID. */
 void port_forget_link(struct netdisc_port *port);

@@ -20,7 +20,8 @@ bool node_same_details(const struct netdisc_node *a, const struct netdisc_node *
 {
 	return a->known == b->known && a->system_guid == b->system_guid && a->vendor_id == b->vendor_id &&
 	       a->device_id == b->device_id && a->enhanced_port0 == b->enhanced_port0 &&
-	       strcmp(a->description, b->description) == 0 && memcmp(&a->info, &b->info, sizeof a->info) == 0 &&
+	       strcmp(a->description, b->description) == 0 &&
+	       memcmp(&a->info, &b->info, sizeof a->info) == 0 &&
 	       memcmp(&a->switch_info, &b->switch_info, sizeof a->switch_info) == 0;
 }
 
@@ -42,7 +43,8 @@ bool port_equal(const struct netdisc_port *a, const struct netdisc_port *b)
 {
 	return a->link == b->link && a->known == b->known && a->guid == b->guid && a->lid == b->lid &&
 	       a->lmc == b->lmc && a->state == b->state && a->width == b->width && a->speed == b->speed &&
-	       memcmp(&a->info, &b->info, sizeof a->info) == 0 && same_mlnx_info(a, b) && port_same_peer(a, b);
+	       memcmp(&a->info, &b->info, sizeof a->info) == 0 && same_mlnx_info(a, b) &&
+	       port_same_peer(a, b);
 }
 
 bool node_equal(const struct netdisc_node *a, const struct netdisc_node *b)
@@ -95,7 +97,8 @@ static int problem_compare(const struct netdisc_problem *a, const struct netdisc
 }
 
 /* The first problem at the key's port whose kind, attribute and other GUID are not below the key's. */
-static const struct netdisc_problem *seek(const struct netdisc_fabric *fabric, const struct netdisc_problem *key)
+static const struct netdisc_problem *seek(const struct netdisc_fabric *fabric,
+					  const struct netdisc_problem *key)
 {
 	const struct netdisc_problem *problem;
 	size_t low = 0, high = fabric->problems->len;
@@ -112,7 +115,8 @@ static const struct netdisc_problem *seek(const struct netdisc_fabric *fabric, c
 	return problem && problem->guid == key->guid && problem->port == key->port ? problem : NULL;
 }
 
-const struct netdisc_problem *fabric_find_problem(const struct netdisc_fabric *fabric, uint64_t guid, uint8_t port)
+const struct netdisc_problem *fabric_find_problem(const struct netdisc_fabric *fabric, uint64_t guid,
+						  uint8_t port)
 {
 	return seek(fabric, &(struct netdisc_problem){ .guid = guid, .port = port });
 }

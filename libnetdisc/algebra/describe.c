@@ -10,7 +10,8 @@ enum { MAX_LISTED = 4 };
 
 char *rate_format(unsigned lanes, enum netdisc_speed speed, char text[RATE_TEXT_SIZE])
 {
-	snprintf(text, RATE_TEXT_SIZE, "%.0u%s%s", lanes, lanes ? "x" : "", netdisc_speed_get_name(speed) ?: "");
+	snprintf(text, RATE_TEXT_SIZE, "%.0u%s%s", lanes, lanes ? "x" : "",
+		 netdisc_speed_get_name(speed) ?: "");
 	return text;
 }
 
@@ -165,7 +166,8 @@ static void put_names(GString *text, const GPtrArray *nodes, unsigned first)
 
 	g_string_append_printf(text, "%u node%s behind it", count, count == 1 ? "" : "s");
 	for (unsigned i = 0; i < MIN(count, MAX_LISTED); i++)
-		g_string_append_printf(text, "%s%s", i ? ", " : ": ", netdisc_node_get_name(nodes->pdata[first + i]));
+		g_string_append_printf(text, "%s%s", i ? ", " : ": ",
+				       netdisc_node_get_name(nodes->pdata[first + i]));
 	put_rest(text, count);
 }
 

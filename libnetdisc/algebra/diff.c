@@ -47,7 +47,8 @@ static bool match_guids(struct netdisc_diff *diff)
 
 		enum fate fate = node_same_shape(pair.node[0], pair.node[1]) ? FATE_SAME : FATE_REPLACED;
 		for (int side = 0; side < 2; side++)
-			*diff_get_match(diff, side, pair.node[side]) = (struct match){ pair.node[!side], fate };
+			*diff_get_match(diff, side, pair.node[side]) =
+				(struct match){ pair.node[!side], fate };
 	}
 	return lacks;
 }
@@ -62,7 +63,8 @@ static void explain_lacking_nodes(struct netdisc_diff *diff)
 		diff_settle_fates(diff, side, true);
 }
 
-/* ibnetdiscover's text has a mapped name in place of a description, or 63 bytes of it, with spaces for odd ones. */
+/* ibnetdiscover's text has a mapped name in place of a description, or 63 bytes of it, with spaces for odd
+ * ones. */
 static bool could_be_written_as(const struct netdisc_node *node, const struct netdisc_node *written)
 {
 	char text[DESCRIPTION_SIZE] = "";
@@ -192,7 +194,8 @@ size_t netdisc_diff_count_changes(const struct netdisc_diff *diff)
 
 const struct netdisc_change *netdisc_diff_get_change(const struct netdisc_diff *diff, size_t index)
 {
-	return index < diff->changes->len ? &g_array_index(diff->changes, struct netdisc_change, index) : NULL;
+	return index < diff->changes->len ? &g_array_index(diff->changes, struct netdisc_change, index)
+					  : NULL;
 }
 
 void netdisc_diff_ignore(struct netdisc_diff *diff, enum netdisc_change_kind kind)
@@ -211,12 +214,14 @@ enum netdisc_change_kind netdisc_change_get_kind(const struct netdisc_change *ch
 	return change->kind;
 }
 
-const struct netdisc_node *netdisc_change_get_node(const struct netdisc_change *change, enum netdisc_side side)
+const struct netdisc_node *netdisc_change_get_node(const struct netdisc_change *change,
+						   enum netdisc_side side)
 {
 	return change->node[side != NETDISC_OLD];
 }
 
-const struct netdisc_port *netdisc_change_get_port(const struct netdisc_change *change, enum netdisc_side side)
+const struct netdisc_port *netdisc_change_get_port(const struct netdisc_change *change,
+						   enum netdisc_side side)
 {
 	return change->port[side != NETDISC_OLD];
 }

@@ -49,9 +49,8 @@ static inline struct match *diff_get_match(const struct netdisc_diff *diff, enum
 }
 
 /* The port with this number on the node's twin, or NULL. */
-static inline const struct netdisc_port *diff_get_twin_port(const struct netdisc_diff *diff,
-							    enum netdisc_side side,
-							    const struct netdisc_port *port)
+static inline const struct netdisc_port *
+diff_get_twin_port(const struct netdisc_diff *diff, enum netdisc_side side, const struct netdisc_port *port)
 {
 	const struct netdisc_node *twin = diff_get_match(diff, side, port->node)->twin;
 
@@ -85,7 +84,8 @@ void diff_find_replacements(struct netdisc_diff *diff);
 void diff_compare_links(struct netdisc_diff *diff);
 
 /* Whether the other side has this linked port's cable too. */
-bool diff_keeps_link(const struct netdisc_diff *diff, enum netdisc_side side, const struct netdisc_port *port);
+bool diff_keeps_link(const struct netdisc_diff *diff, enum netdisc_side side,
+		     const struct netdisc_port *port);
 
 /* A link's state, width and speed: the lower of its ends', or 0 if not known. */
 struct reading {

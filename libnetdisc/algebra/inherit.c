@@ -22,8 +22,8 @@ void node_inherit(struct netdisc_node *node, const struct netdisc_node *older)
 	if (lacking & NODE_ENHANCED_PORT0)
 		netdisc_node_set_enhanced_port0(node, older->enhanced_port0);
 
-	if (lacking & NODE_INFO && node->vendor_id == older->vendor_id && node->device_id == older->device_id &&
-	    node->system_guid == older->system_guid) {
+	if (lacking & NODE_INFO && node->vendor_id == older->vendor_id &&
+	    node->device_id == older->device_id && node->system_guid == older->system_guid) {
 		node->info = older->info;
 		node->known |= NODE_INFO;
 	}
@@ -46,7 +46,8 @@ static void fill(struct netdisc_port *port, const struct netdisc_port *older, un
 	port->known |= (uint8_t)lacking;
 }
 
-/* A PortInfo settles all that it holds, even by a code that is new to us. Only its speed needs other attributes. */
+/* A PortInfo settles all that it holds, even by a code that is new to us. Only its speed needs other
+ * attributes. */
 static unsigned unsettled_details(const struct netdisc_port *newer)
 {
 	if (!(newer->known & PORT_INFO))
@@ -59,7 +60,8 @@ static unsigned unsettled_details(const struct netdisc_port *newer)
 static bool agrees_with_info(const struct netdisc_port *port, const struct netdisc_port *older)
 {
 	return port->lid == older->lid && port->lmc == older->lmc && port->state == older->state &&
-	       (port->width == older->width || !older->width) && (port->speed == older->speed || !older->speed);
+	       (port->width == older->width || !older->width) &&
+	       (port->speed == older->speed || !older->speed);
 }
 
 static void inherit_all(struct netdisc_port *port, const struct netdisc_port *older,
@@ -81,15 +83,16 @@ static bool is_up(const struct netdisc_port *port)
 	return !port_is_down(port) && (port->peer || port->known & (PORT_STATE | PORT_WIDTH | PORT_SPEED));
 }
 
-static bool link_is_unchanged(const struct netdisc_port *older, const struct netdisc_port *newer, bool survives)
+static bool link_is_unchanged(const struct netdisc_port *older, const struct netdisc_port *newer,
+			      bool survives)
 {
 	if (older->peer)
 		return survives || port_same_peer(older, newer);
 	return !(is_up(older) && port_is_down(newer)) && !(port_is_down(older) && is_up(newer));
 }
 
-void port_inherit(struct netdisc_port *port, const struct netdisc_port *older, const struct netdisc_port *newer,
-		  bool survives)
+void port_inherit(struct netdisc_port *port, const struct netdisc_port *older,
+		  const struct netdisc_port *newer, bool survives)
 {
 	bool stays_down = older->link == NETDISC_LINK_DOWN && newer->link == NETDISC_LINK_UNKNOWN;
 
@@ -97,7 +100,8 @@ void port_inherit(struct netdisc_port *port, const struct netdisc_port *older, c
 		port->link = NETDISC_LINK_DOWN;
 	if (!port->number || link_is_unchanged(older, newer, survives))
 		inherit_all(port, older, newer);
-	else if (stays_down) /* until its far end is seen, which then counts as added and not as merely learned */
+	else if (stays_down) /* until its far end is seen, which then counts as added and not as merely
+				learned */
 		port_copy_details(port, older);
 	else if (newer->peer)
 		fill(port, older, PORT_ADDRESS);

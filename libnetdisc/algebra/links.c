@@ -48,21 +48,25 @@ static bool differ(uint8_t a, uint8_t b)
 	return a && b && a != b;
 }
 
-static bool is_replaced(const struct netdisc_diff *diff, enum netdisc_side side, const struct netdisc_node *node)
+static bool is_replaced(const struct netdisc_diff *diff, enum netdisc_side side,
+			const struct netdisc_node *node)
 {
 	return diff_get_match(diff, side, node)->fate == FATE_REPLACED;
 }
 
-/* Which of its ports a new adapter takes the cable by is part of its replacement. A switch's ports do matter. */
-static bool keeps_link_at(const struct netdisc_diff *diff, enum netdisc_side side, const struct netdisc_port *port)
+/* Which of its ports a new adapter takes the cable by is part of its replacement. A switch's ports do matter.
+ */
+static bool keeps_link_at(const struct netdisc_diff *diff, enum netdisc_side side,
+			  const struct netdisc_port *port)
 {
 	const struct netdisc_port *twin = diff_get_twin_port(diff, side, port), *peer = port->peer;
 
 	if (!twin || !twin->peer || twin->peer->node != diff_get_match(diff, side, peer->node)->twin)
 		return false;
 	return twin->peer->number == peer->number ||
-	       (is_replaced(diff, side, peer->node) && node_is_switch(port->node) && node_is_switch(twin->node) &&
-		!node_is_switch(peer->node) && !node_is_switch(twin->peer->node));
+	       (is_replaced(diff, side, peer->node) && node_is_switch(port->node) &&
+		node_is_switch(twin->node) && !node_is_switch(peer->node) &&
+		!node_is_switch(twin->peer->node));
 }
 
 bool diff_keeps_link(const struct netdisc_diff *diff, enum netdisc_side side, const struct netdisc_port *port)
@@ -96,7 +100,8 @@ static void sort_link(struct loose *loose, enum netdisc_side side, const struct 
 		g_ptr_array_add(loose->links[side], (void *)port);
 		g_hash_table_add(loose->ends, (void *)port);
 		g_hash_table_add(loose->ends, port->peer);
-	} else if (diff_get_match(diff, side, port->node)->twin && diff_get_match(diff, side, port->peer->node)->twin) {
+	} else if (diff_get_match(diff, side, port->node)->twin &&
+		   diff_get_match(diff, side, port->peer->node)->twin) {
 		struct netdisc_gap *gap = diff_add_gap(diff, side, port->node);
 
 		gap_add_port(diff, gap, port);
@@ -105,7 +110,8 @@ static void sort_link(struct loose *loose, enum netdisc_side side, const struct 
 }
 
 /* Such a link needs no change of its own. */
-static bool goes_with_node(const struct netdisc_diff *diff, enum netdisc_side side, const struct netdisc_port *port)
+static bool goes_with_node(const struct netdisc_diff *diff, enum netdisc_side side,
+			   const struct netdisc_port *port)
 {
 	return diff_get_match(diff, side, port->node)->fate == FATE_RULED_OUT ||
 	       diff_get_match(diff, side, port->peer->node)->fate == FATE_RULED_OUT;
@@ -119,7 +125,9 @@ static const struct netdisc_port *find_partner(const struct loose *loose, enum n
 
 	if (!twin || !g_hash_table_contains(loose->ends, end) || !g_hash_table_contains(loose->ends, twin))
 		return NULL;
-	return goes_with_node(loose->diff, side, end) + goes_with_node(loose->diff, !side, twin) <= spare ? twin : NULL;
+	return goes_with_node(loose->diff, side, end) + goes_with_node(loose->diff, !side, twin) <= spare
+		       ? twin
+		       : NULL;
 }
 
 /* Records a move of the cable in @end if there is one, and returns the other side's end. */
@@ -138,7 +146,8 @@ static const struct netdisc_port *try_move(struct loose *loose, enum netdisc_sid
 	return twin;
 }
 
-/* Old and new links that share ports form chains and rings. Pairing them off along one leaves at most one over. */
+/* Old and new links that share ports form chains and rings. Pairing them off along one leaves at most one
+ * over. */
 static void follow_chain(struct loose *loose, enum netdisc_side side, const struct netdisc_port *end)
 {
 	const struct netdisc_port *twin;
@@ -185,7 +194,8 @@ static void report_rest(const struct loose *loose, enum netdisc_side side)
 
 		if (g_hash_table_contains(loose->ends, port) && !goes_with_node(loose->diff, side, port))
 			diff_add_change(loose->diff,
-					side == NETDISC_OLD ? NETDISC_CHANGE_LINK_REMOVED : NETDISC_CHANGE_LINK_ADDED,
+					side == NETDISC_OLD ? NETDISC_CHANGE_LINK_REMOVED
+							    : NETDISC_CHANGE_LINK_ADDED,
 					side, port->node, port);
 	}
 }

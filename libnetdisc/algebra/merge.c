@@ -77,7 +77,8 @@ static int merge_node(const struct merge *merge, const struct netdisc_node *olde
 
 static int build(struct merge merge, struct netdisc_fabric **ret)
 {
-	g_autofree const struct netdisc_node **twins = g_new(const struct netdisc_node *, merge.older->nodes->len);
+	g_autofree const struct netdisc_node **twins =
+		g_new(const struct netdisc_node *, merge.older->nodes->len);
 	g_autoptr(Builder) builder = netdisc_builder_new(NULL);
 	int r = 0;
 
@@ -95,12 +96,14 @@ static int build(struct merge merge, struct netdisc_fabric **ret)
 		return r;
 
 	netdisc_builder_set_origin(builder, merge.origin);
-	netdisc_builder_set_time_us(builder, merge.newer->time_us < 0 ? merge.older->time_us : merge.newer->time_us);
+	netdisc_builder_set_time_us(builder,
+				    merge.newer->time_us < 0 ? merge.older->time_us : merge.newer->time_us);
 	*ret = netdisc_builder_finish(g_steal_pointer(&builder));
 	return 0;
 }
 
-static struct merge plan(const struct netdisc_fabric *older, const struct netdisc_fabric *newer, bool splicing)
+static struct merge plan(const struct netdisc_fabric *older, const struct netdisc_fabric *newer,
+			 bool splicing)
 {
 	return (struct merge){ .older = older,
 			       .newer = newer,
@@ -119,7 +122,8 @@ static bool adds_nothing(const struct netdisc_fabric *base, const struct netdisc
 {
 	const struct netdisc_origin *a = &base->origin, *b = &part->origin;
 
-	if (base->has_origin && (a->node_guid != b->node_guid || a->port_guid != b->port_guid || a->port != b->port))
+	if (base->has_origin &&
+	    (a->node_guid != b->node_guid || a->port_guid != b->port_guid || a->port != b->port))
 		return false;
 	if ((base->time_us >= 0 && part->time_us < 0) || !netdisc_fabric_equal(base, part))
 		return false;

@@ -9,7 +9,8 @@ static const struct netdisc_node *heir_by(const struct netdisc_diff *diff, enum 
 	const struct netdisc_port *anchor = port->peer ? diff_get_twin_port(diff, side, port->peer) : NULL;
 	const struct netdisc_node *heir = anchor && anchor->peer ? anchor->peer->node : NULL;
 
-	if (!heir || heir->type != port->node->type || diff_get_match(diff, !side, heir)->fate != FATE_RULED_OUT)
+	if (!heir || heir->type != port->node->type ||
+	    diff_get_match(diff, !side, heir)->fate != FATE_RULED_OUT)
 		return NULL;
 	return heir;
 }
@@ -34,7 +35,8 @@ static struct claim best_claim(const struct netdisc_diff *diff, enum netdisc_sid
 
 		/* A tie goes to the lower GUID, so that some pair always chooses each other. */
 		unsigned count = ++votes[heir->index];
-		if (!claim.heir || count > claim.shared || (count == claim.shared && heir->guid < claim.heir->guid)) {
+		if (!claim.heir || count > claim.shared ||
+		    (count == claim.shared && heir->guid < claim.heir->guid)) {
 			claim.heir = heir;
 			claim.shared = count;
 		}
@@ -63,7 +65,8 @@ static bool try_to_replace(struct netdisc_diff *diff, const struct netdisc_node 
 	return true;
 }
 
-static void enqueue(const struct netdisc_diff *diff, GQueue *queue, bool *queued, const struct netdisc_node *node)
+static void enqueue(const struct netdisc_diff *diff, GQueue *queue, bool *queued,
+		    const struct netdisc_node *node)
 {
 	if (queued[node->index] || diff_get_match(diff, NETDISC_OLD, node)->fate != FATE_RULED_OUT)
 		return;

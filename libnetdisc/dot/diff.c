@@ -46,7 +46,8 @@ static enum mark mark_of(const struct netdisc_change *change)
 
 	if (change->kind == NETDISC_CHANGE_NODE_ADDED || change->kind == NETDISC_CHANGE_LINK_ADDED)
 		return MARK_ADDED;
-	if (change->kind == NETDISC_CHANGE_LINK_RATE && link_is_degraded(change->port[NETDISC_NEW], &lanes, &speed))
+	if (change->kind == NETDISC_CHANGE_LINK_RATE &&
+	    link_is_degraded(change->port[NETDISC_NEW], &lanes, &speed))
 		return MARK_DEGRADED;
 	return change_get_side(change) == NETDISC_OLD ? MARK_REMOVED : MARK_CHANGED;
 }
@@ -81,23 +82,26 @@ static bool moves_to_another_node(const struct netdisc_diff *diff, const struct 
 		       change->port[NETDISC_NEW]->peer->node;
 }
 
-static void mark_change(struct scene *scene, const struct netdisc_diff *diff, const struct netdisc_change *change)
+static void mark_change(struct scene *scene, const struct netdisc_diff *diff,
+			const struct netdisc_change *change)
 {
 	const struct netdisc_port *port = change->port[change_get_side(change)];
 	g_autofree char *words = netdisc_change_describe(change);
 	enum mark mark = mark_of(change);
-	unsigned note = scene_add_note(scene, mark,
-				       g_strjoin(": ", netdisc_change_kind_get_name(change->kind), words, NULL));
+	unsigned note = scene_add_note(
+		scene, mark, g_strjoin(": ", netdisc_change_kind_get_name(change->kind), words, NULL));
 
 	if (!port || change->kind == NETDISC_CHANGE_LID)
 		mark_node(scene, diff, change->node[change_get_side(change)], mark, note);
 	else if (change->kind != NETDISC_CHANGE_LINK_REMOVED)
 		mark_cable(scene_get_cable(scene, port), mark, note);
 	if (change->kind == NETDISC_CHANGE_LINK_REMOVED || moves_to_another_node(diff, change))
-		mark_cable(add_old_link(scene, diff, change->port[NETDISC_OLD], MARK_REMOVED), MARK_REMOVED, note);
+		mark_cable(add_old_link(scene, diff, change->port[NETDISC_OLD], MARK_REMOVED), MARK_REMOVED,
+			   note);
 }
 
-static void add_unseen_link(struct scene *scene, const struct netdisc_diff *diff, const struct netdisc_port *port)
+static void add_unseen_link(struct scene *scene, const struct netdisc_diff *diff,
+			    const struct netdisc_port *port)
 {
 	if (port->peer && !diff_knows_port(diff, NETDISC_OLD, port->peer))
 		add_old_link(scene, diff, port, MARK_UNSEEN);

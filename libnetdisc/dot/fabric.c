@@ -40,8 +40,10 @@ static void mark_problem(struct scene *scene, const struct netdisc_problem *prob
 {
 	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, problem->guid);
 	const struct netdisc_port *port = node ? netdisc_node_get_port(node, problem->port) : NULL;
-	const struct netdisc_port *before = earlier && problem->port ? problem_get_port(problem, earlier) : NULL;
-	struct cable *cable = port ? scene_get_cable(scene, port) : NULL, *old = scene_get_cable(scene, before);
+	const struct netdisc_port *before =
+		earlier && problem->port ? problem_get_port(problem, earlier) : NULL;
+	struct cable *cable = port ? scene_get_cable(scene, port) : NULL,
+		     *old = scene_get_cable(scene, before);
 	enum mark mark = problem->kind == NETDISC_PROBLEM_LOSSY_LINK ? MARK_DEGRADED : MARK_UNSEEN;
 
 	/* A diff draws what used to be there. */

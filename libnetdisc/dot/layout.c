@@ -27,7 +27,8 @@ static unsigned count_host_cables(const struct vertex *vertex)
 	unsigned count = 0;
 
 	for (unsigned i = 0; i < vertex->cables->len; i++)
-		count += !is_switch(neighbour(vertex, i)) && !vertex_is_aggregation_node(neighbour(vertex, i));
+		count +=
+			!is_switch(neighbour(vertex, i)) && !vertex_is_aggregation_node(neighbour(vertex, i));
 	return count;
 }
 

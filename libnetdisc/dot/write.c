@@ -7,10 +7,10 @@
 #include <inttypes.h>
 
 enum {
-	MAX_ACROSS = 12,       /* nodes side by side; beyond that, tiers become columns */
-	MAX_LABELLED = 10,     /* bundles; beyond that, the legend has the usual label */
-	MAX_UNTANGLED = 1000,  /* bundles; beyond that, Graphviz is told to hurry */
-	MAX_NOTES = 30,        /* in the legend; tooltips have the others */
+	MAX_ACROSS = 12,      /* nodes side by side; beyond that, tiers become columns */
+	MAX_LABELLED = 10,    /* bundles; beyond that, the legend has the usual label */
+	MAX_UNTANGLED = 1000, /* bundles; beyond that, Graphviz is told to hurry */
+	MAX_NOTES = 30,       /* in the legend; tooltips have the others */
 	NOTE_COLUMNS = 110,
 };
 
@@ -79,7 +79,8 @@ static unsigned count_unknown_ports(const struct netdisc_node *node)
 	return node_is_switch(node) ? count : 0;
 }
 
-/* A plain node is outlined in the colour of its note or marked cable, so that the eye finds the cable's ends. */
+/* A plain node is outlined in the colour of its note or marked cable, so that the eye finds the cable's ends.
+ */
 static enum mark outline_of(const struct picture *picture, const struct vertex *vertex)
 {
 	enum mark mark = vertex->note ? get_note(picture, vertex->note)->mark : MARK_NONE;
@@ -124,7 +125,8 @@ static void put_tier(const struct picture *picture, const GPtrArray *tier)
 
 	fprintf(picture->stream, "\tsubgraph tier%u {\n\t\trank=same;\n", vertices[0]->tier);
 	if (has_columns(picture) && vertices[0]->tier > 1)
-		fprintf(picture->stream, "\t\tnode [height=\"%u.5\"];\n", MIN(picture->scene->widest_tier / tier->len / 2, 2));
+		fprintf(picture->stream, "\t\tnode [height=\"%u.5\"];\n",
+			MIN(picture->scene->widest_tier / tier->len / 2, 2));
 	for (unsigned i = 0; i < tier->len; i++)
 		put_vertex(picture, vertices[i]);
 	for (unsigned i = 1; picture->usual && vertices[0]->tier && i < tier->len; i++)
@@ -139,7 +141,8 @@ static void put_tiers(const struct picture *picture)
 	g_autoptr(GPtrArray) tier = g_ptr_array_new();
 
 	for (unsigned i = 0; i < vertices->len; i++) {
-		struct vertex *vertex = vertices->pdata[i], *next = i + 1 < vertices->len ? vertices->pdata[i + 1] : NULL;
+		struct vertex *vertex = vertices->pdata[i],
+			      *next = i + 1 < vertices->len ? vertices->pdata[i + 1] : NULL;
 
 		if (!vertex->folded)
 			g_ptr_array_add(tier, vertex);
@@ -195,8 +198,10 @@ static void put_label(const struct picture *picture, const struct bundle *bundle
 {
 	const struct cable *cable = bundle->cable;
 
-	fprintf(picture->stream, ", %s=<<table border=\"%d\" cellborder=\"0\" cellspacing=\"0\" bgcolor=\"white\"><tr><td>",
-		picture->usual && cable->end[0]->tier != cable->end[1]->tier ? "xlabel" : "label", cable->note > 0);
+	fprintf(picture->stream,
+		", %s=<<table border=\"%d\" cellborder=\"0\" cellspacing=\"0\" bgcolor=\"white\"><tr><td>",
+		picture->usual && cable->end[0]->tier != cable->end[1]->tier ? "xlabel" : "label",
+		cable->note > 0);
 	if (cable->note && g_strcmp0(bundle->label, picture->usual) == 0)
 		fprintf(picture->stream, "<b>(%u)</b>", cable->note);
 	else if (cable->note)
@@ -213,8 +218,8 @@ static void put_bundle(const struct picture *picture, const struct bundle *bundl
 	const char *ink = styles[cable->mark].ink;
 	FILE *stream = picture->stream;
 
-	fprintf(stream, "\t\"0x%016" PRIx64 "\" -- \"0x%016" PRIx64 "\" [tooltip=\"", cable->end[0]->node->guid,
-		cable->end[1]->node->guid);
+	fprintf(stream, "\t\"0x%016" PRIx64 "\" -- \"0x%016" PRIx64 "\" [tooltip=\"",
+		cable->end[0]->node->guid, cable->end[1]->node->guid);
 	put_string(stream, cable->note ? get_note(picture, cable->note)->text : bundle->label);
 	fputc('"', stream);
 	if (labelled)
@@ -249,16 +254,19 @@ static void put_legend(const struct picture *picture, const char *title)
 	const GArray *notes = picture->scene->notes;
 	FILE *stream = picture->stream;
 
-	fprintf(stream, "\tlabel=<<table border=\"0\" cellspacing=\"2\">\n" ROW " " END_ROW ROW "<b>%s</b>" END_ROW,
+	fprintf(stream,
+		"\tlabel=<<table border=\"0\" cellspacing=\"2\">\n" ROW " " END_ROW ROW "<b>%s</b>" END_ROW,
 		title);
 	fputs(ROW "Legend:", stream);
 	for (enum mark mark = MARK_NONE + 1; mark < N_MARKS; mark++)
 		if (picture->scene->is_diff || mark == MARK_UNSEEN || mark == MARK_DEGRADED)
-			fprintf(stream, "  <font color=\"%s\">\u25a0 %s</font>", styles[mark].ink, styles[mark].name);
+			fprintf(stream, "  <font color=\"%s\">\u25a0 %s</font>", styles[mark].ink,
+				styles[mark].name);
 	if (picture->usual)
 		fprintf(stream, "<br/>Lines are %s unless labelled.", picture->usual);
 	if (picture->scene->folds)
-		fprintf(stream, "%sHosts that are not drawn are counted in their switch.", picture->usual ? " " : "<br/>");
+		fprintf(stream, "%sHosts that are not drawn are counted in their switch.",
+			picture->usual ? " " : "<br/>");
 	fputs(END_ROW, stream);
 
 	for (unsigned number = 1; number <= MIN(notes->len, MAX_NOTES); number++) {
@@ -280,7 +288,8 @@ static void put_defaults(const struct picture *picture)
 	fprintf(picture->stream,
 		"\tgraph [rankdir=%s, ranksep=%u, nodesep=%s, splines=%s, pad=0.2, fontname=\"Helvetica\", "
 		"fontsize=13, labeljust=l, outputorder=edgesfirst%s];\n",
-		has_columns(picture) ? "LR" : "TB", inches_between_tiers, has_columns(picture) ? "0.15" : "0.3", picture->usual ? "line" : "true",
+		has_columns(picture) ? "LR" : "TB", inches_between_tiers,
+		has_columns(picture) ? "0.15" : "0.3", picture->usual ? "line" : "true",
 		picture->bundles->len > MAX_UNTANGLED ? ", mclimit=0.01, nslimit=1, remincross=false" : "");
 	fputs("\tnode [shape=box, fontname=\"Helvetica\", fontsize=12, height=0.35];\n", picture->stream);
 	/* Translucent, so that a marked line shows through any number of plain ones. */

@@ -26,8 +26,8 @@ static void add_node(GRand *rand, struct netdisc_builder *builder, uint64_t guid
 	const unsigned n_ports = (is_switch ? 4 : 2) - (pick(rand, 30) == 0);
 	struct netdisc_node *node;
 
-	if (netdisc_builder_add_node(builder, guid, is_switch ? NETDISC_NODE_SWITCH : NETDISC_NODE_CA, n_ports,
-				     &node) == 0)
+	if (netdisc_builder_add_node(builder, guid, is_switch ? NETDISC_NODE_SWITCH : NETDISC_NODE_CA,
+				     n_ports, &node) == 0)
 		for (unsigned number = 1; number <= n_ports; number++)
 			if (pick(rand, 4))
 				netdisc_port_set_down(netdisc_node_edit_port(node, number));
@@ -132,7 +132,8 @@ Fabric *random_fabric(GRand *rand)
 {
 	struct netdisc_builder *builder = netdisc_builder_new(NULL);
 	const unsigned density = pick(rand, 12);
-	const struct netdisc_origin origin = { .node_guid = pick(rand, POOL), .port = (uint8_t)pick(rand, 3) };
+	const struct netdisc_origin origin = { .node_guid = pick(rand, POOL),
+					       .port = (uint8_t)pick(rand, 3) };
 
 	for (uint64_t guid = 0; guid < POOL; guid++)
 		if (pick(rand, 10) < density)

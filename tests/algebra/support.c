@@ -31,8 +31,9 @@ static struct netdisc_node *read_node(struct netdisc_builder *builder, char **at
 		++*at;
 		n_ports = read_number(at);
 	}
-	g_assert_cmpint(netdisc_builder_add_node(builder, guid, is_switch ? NETDISC_NODE_SWITCH : NETDISC_NODE_CA,
-						 n_ports, &node),
+	g_assert_cmpint(netdisc_builder_add_node(builder, guid,
+						 is_switch ? NETDISC_NODE_SWITCH : NETDISC_NODE_CA, n_ports,
+						 &node),
 			==, 0);
 	netdisc_node_set_name(node, name);
 	for (unsigned number = 1; is_switch && number <= n_ports; number++)
@@ -116,7 +117,8 @@ Fabric *sketch(const char *words)
 		}
 	}
 	if (netdisc_builder_edit_node(builder, guid_of("h0")))
-		netdisc_builder_set_origin(builder, &(struct netdisc_origin){ .node_guid = guid_of("h0"), .port = 1 });
+		netdisc_builder_set_origin(builder,
+					   &(struct netdisc_origin){ .node_guid = guid_of("h0"), .port = 1 });
 	return netdisc_builder_finish(builder);
 }
 
@@ -138,7 +140,8 @@ char *summarise(const Fabric *older, const Fabric *newer)
 	GString *text = g_string_new(NULL);
 
 	for (size_t i = 0; (change = netdisc_diff_get_change(diff, i)); i++) {
-		enum netdisc_side side = netdisc_change_get_node(change, NETDISC_OLD) ? NETDISC_OLD : NETDISC_NEW;
+		enum netdisc_side side =
+			netdisc_change_get_node(change, NETDISC_OLD) ? NETDISC_OLD : NETDISC_NEW;
 		const struct netdisc_port *port = netdisc_change_get_port(change, side);
 
 		g_string_append_printf(text, "%s%s %s", i ? "; " : "",

@@ -14,11 +14,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, netdisc_fabric_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, netdisc_diff_free)
 
 /*
- * sN is a switch of 8 ports, and hN an adapter of 2; the first h0:1 is the origin. As after a scan, a port that
- * is not named is down on a switch, and unknown on an adapter. The words are:
+ * sN is a switch of 8 ports, and hN an adapter of 2; the first h0:1 is the origin. As after a scan, a port
+ * that is not named is down on a switch, and unknown on an adapter. The words are:
  *
- *   s1             the node            s1:1-h2:1   a link           s1*4       it has 4 ports (before other words)
- *   s1:1?          an unknown port     s1:1!       a silent peer    s1:1~      its PortInfo was lost
+ *   s1             the node            s1:1-h2:1   a link           s1*4       it has 4 ports (before other
+ * words) s1:1?          an unknown port     s1:1!       a silent peer    s1:1~      its PortInfo was lost
  *   h1:2.          a down port         s1:1/1xHDR  that end's rate  s1:1^2     that end's state
  *   h1:1@5         a LID               h1=text     a description
  */

@@ -27,8 +27,10 @@ static const struct story {
 	{ "swapped-hosts", TREE, TRUNK "s2:2-h1:1 s2:1-h2:1", "link-moved h1:1; link-moved h2:1" },
 	{ "three-cables-rotated", TRUNK "s1:6-s2:6", ROOT "s1:6-s2:8 s1:7-s2:6 s1:8-s2:7",
 	  "link-moved s1:6; link-moved s1:7; link-moved s1:8" },
-	{ "cables-shifted-by-one-port", TRUNK, ROOT "s1:7-s2:6 s1:8-s2:7", "link-moved s1:7; link-moved s1:8" },
-	{ "host-moved-into-a-removed-hosts-port", TREE, TRUNK "s2:1-h2:1", "node-removed h1; link-moved h2:1" },
+	{ "cables-shifted-by-one-port", TRUNK, ROOT "s1:7-s2:6 s1:8-s2:7",
+	  "link-moved s1:7; link-moved s1:8" },
+	{ "host-moved-into-a-removed-hosts-port", TREE, TRUNK "s2:1-h2:1",
+	  "node-removed h1; link-moved h2:1" },
 	{ "host-moved-to-a-new-switch", ROOT "s1:2-h1:1", ROOT "s1:3-s2:1 s2:2-h1:1",
 	  "node-added s2; link-moved h1:1" },
 	{ "replaced-adapter", TREE "h1:1@5 h1=old s2:1^4", TRUNK "s2:1-h7:1 s2:2-h2:1 h7:1@9 h7=new s2:1^2",
@@ -46,10 +48,12 @@ static const struct story {
 	  "node-replaced s2; unseen h2 (h2)" },
 	{ "switch-in-a-hosts-port", ROOT "s1:2-h1:1", ROOT "s1:2-s2:1", "node-added s2; node-removed h1" },
 	{ "other-port-count", TREE, "s2*12 " TREE, "node-replaced s2" },
-	{ "fewer-ports", TREE, "s2*7 " ROOT "s1:7-s2:7 s2:1-h1:1 s2:2-h2:1", "node-replaced s2; link-removed s1:8" },
+	{ "fewer-ports", TREE, "s2*7 " ROOT "s1:7-s2:7 s2:1-h1:1 s2:2-h2:1",
+	  "node-replaced s2; link-removed s1:8" },
 	{ "narrower", ROOT "h0:1/4xHDR s1:1/4xHDR", ROOT "h0:1/1xHDR s1:1/1xHDR", "link-rate s1:1" },
 	{ "slower", ROOT "h0:1/4xHDR s1:1/4xHDR", ROOT "h0:1/4xEDR s1:1/4xEDR", "link-rate s1:1" },
-	{ "narrower-and-slower", ROOT "h0:1/4xHDR s1:1/4xHDR", ROOT "h0:1/1xSDR s1:1/1xSDR", "link-rate s1:1" },
+	{ "narrower-and-slower", ROOT "h0:1/4xHDR s1:1/4xHDR", ROOT "h0:1/1xSDR s1:1/1xSDR",
+	  "link-rate s1:1" },
 	{ "slower-seen-from-either-end", ROOT "h0:1/4xHDR", ROOT "s1:1/4xEDR", "link-rate s1:1" },
 	{ "ends-that-always-disagree", ROOT "h0:1/4xHDR s1:1/4xEDR", ROOT "h0:1/4xHDR", "" },
 	{ "state", ROOT "h0:1^4 s1:1^4", ROOT "h0:1^2 s1:1^2", "link-state s1:1" },
@@ -59,7 +63,8 @@ static const struct story {
 	{ "lacking-details", TREE "h1=a h1:1@5 h1:1/4xHDR h1:1^4", TREE, "" },
 	{ "unvisited-adapter-ports", TREE "h0:2. h1:2. h2:2.", TREE, "" },
 	{ "silent-host", TREE "s2:3-h3:1", TREE "s2:3!", "unseen h3 (h3)" },
-	{ "silent-hosts-are-causes-of-their-own", TREE, TRUNK "s2:1! s2:2!", "unseen h1 (h1); unseen h2 (h2)" },
+	{ "silent-hosts-are-causes-of-their-own", TREE, TRUNK "s2:1! s2:2!",
+	  "unseen h1 (h1); unseen h2 (h2)" },
 	{ "silent-switch", TREE, ROOT "s1:7! s1:8!", "unseen s2 (s2 h1 h2)" },
 	{ "switch-that-fell-silent-midway", TREE, TRUNK "s2:1~ s2:2~", "unseen s2 (h1 h2)" },
 	{ "silent-switch-less-one-cable", TREE, ROOT "s1:7!", "link-removed s1:8; unseen s2 (s2 h1 h2)" },
@@ -67,7 +72,8 @@ static const struct story {
 	  "unseen s2 (s2 h1 h2); unseen s3 (s3 h3)" },
 	{ "silent-first-switch", TREE, "h0:1!", "unseen s1 (s1 s2 h1 h2)" },
 	{ "unseen-cable", TREE "s1:6-s2:6", TREE "s1:6! s2:6!", "unseen s1 ()" },
-	{ "no-way-leads-through-an-adapter", TRUNK "s1:2-h1:1 s2:1-h1:2", ROOT "s1:2-h1:1", "node-removed s2" },
+	{ "no-way-leads-through-an-adapter", TRUNK "s1:2-h1:1 s2:1-h1:2", ROOT "s1:2-h1:1",
+	  "node-removed s2" },
 	{ "host-of-a-removed-and-a-silent-switch", TREE "s1:6-s3:6 s3:1-h1:2", ROOT "s1:6!",
 	  "node-removed h2; node-removed s2; unseen s3 (s3 h1)" },
 	{ "learned", ROOT "s1:7! s1:8!", TREE, "learned s2 (s2 h1 h2)" },
@@ -113,8 +119,8 @@ static Fabric *with_port_info(unsigned violations, bool fdr10)
 	madfsm_port_info_set_link_speed_active(&info, MADFSM_LINK_SPEED_QDR);
 	madfsm_port_info_set_p_key_violations(&info, (uint16_t)violations);
 	madfsm_mlnx_ext_port_info_set_link_speed_active(&mlnx_info, MADFSM_MLNX_SPEED_FDR10);
-	netdisc_port_set_info(netdisc_node_edit_port(netdisc_builder_edit_node(builder, guid_of("h0")), 1), &info,
-			      fdr10 ? &mlnx_info : NULL);
+	netdisc_port_set_info(netdisc_node_edit_port(netdisc_builder_edit_node(builder, guid_of("h0")), 1),
+			      &info, fdr10 ? &mlnx_info : NULL);
 	return netdisc_builder_finish(builder);
 }
 
@@ -126,8 +132,9 @@ static void test_a_counter_differs_without_a_change(void)
 	g_assert_false(netdisc_diff_is_empty(diff));
 	g_assert_cmpuint(netdisc_diff_count_changes(diff), ==, 0);
 	g_assert_cmpint(netdisc_diff_apply(diff, older, &result, NULL), ==, 0);
-	g_assert_cmpuint(madfsm_port_info_get_p_key_violations(netdisc_port_get_info(port_of(result, "h0", 1))), ==,
-			 7);
+	g_assert_cmpuint(
+		madfsm_port_info_get_p_key_violations(netdisc_port_get_info(port_of(result, "h0", 1))), ==,
+		7);
 }
 
 static void test_fdr10_needs_its_attribute(void)
@@ -148,8 +155,10 @@ static void test_a_move_has_both_far_ends(void)
 	const struct netdisc_change *change = netdisc_diff_get_change(diff, 0);
 	g_autofree char *text = netdisc_change_describe(change);
 
-	g_assert_true(netdisc_port_get_peer(netdisc_change_get_port(change, NETDISC_OLD)) == port_of(older, "s2", 1));
-	g_assert_true(netdisc_port_get_peer(netdisc_change_get_port(change, NETDISC_NEW)) == port_of(newer, "s1", 2));
+	g_assert_true(netdisc_port_get_peer(netdisc_change_get_port(change, NETDISC_OLD)) ==
+		      port_of(older, "s2", 1));
+	g_assert_true(netdisc_port_get_peer(netdisc_change_get_port(change, NETDISC_NEW)) ==
+		      port_of(newer, "s1", 2));
 	g_assert_cmpstr(text, ==, "h1 port 1: from s2 port 1 to s1 port 2");
 	g_assert_null(netdisc_diff_get_change(diff, 1));
 }
@@ -178,7 +187,8 @@ static void test_apply_checks_old_values(void)
 
 	g_assert_cmpint(netdisc_diff_apply(diff, taken, &result, &error), ==, -ESTALE);
 	g_assert_null(result);
-	g_assert_cmpstr(error.message, ==, "s2 (0x0000000000730002) has changed at port 3, so the diff does not apply");
+	g_assert_cmpstr(error.message, ==,
+			"s2 (0x0000000000730002) has changed at port 3, so the diff does not apply");
 	g_assert_cmpint(netdisc_diff_apply(diff, elsewhere, &result, &error), ==, 0);
 	g_assert_true(netdisc_fabric_equal(result, expected));
 }

@@ -85,7 +85,8 @@ static void count_node(unsigned *counts, const struct netdisc_node *node)
 
 static void assert_lacking_nodes_are_told_once(const Diff *diff, enum netdisc_side side)
 {
-	const Fabric *fabric = netdisc_diff_get_fabric(diff, side), *other = netdisc_diff_get_fabric(diff, !side);
+	const Fabric *fabric = netdisc_diff_get_fabric(diff, side),
+		     *other = netdisc_diff_get_fabric(diff, !side);
 	g_autofree unsigned *counts = g_new0(unsigned, netdisc_fabric_count_nodes(fabric));
 	const struct netdisc_change *change;
 	const struct netdisc_node *node;
@@ -206,7 +207,10 @@ static const struct law {
 	const char *path;
 	void (*check)(GRand *rand);
 } laws[] = {
-#define LAW(name) { "/laws/" #name, name }
+#define LAW(name)                                                                                            \
+	{                                                                                                    \
+		"/laws/" #name, name                                                                         \
+	}
 	LAW(links_stay_symmetric),
 	LAW(applying_a_diff_gives_the_new_fabric),
 	LAW(applying_elsewhere_is_refused_or_can_be_undone),

@@ -17,10 +17,13 @@ static const struct fold {
 	  TREE "h0=a h0:1@6 s1:1/4xHDR" },
 	{ "merge/end-that-lost-its-peer-is-unknown", merge, TREE "s2:8/4xHDR s2:8^4", ROOT,
 	  ROOT "s2:8? s2:1-h1:1" },
-	{ "merge/adapter-outside-keeps-its-lid", merge, ROOT "s1:2-h1:1 h1:1@5 h1:1/4xHDR", ROOT, ROOT "h1:1@5" },
-	{ "merge/moved-cable-forgets-its-rate", merge, ROOT "h0:1/4xHDR h0:1@5", "h0:1-s1:2", "h0:1-s1:2 h0:1@5" },
+	{ "merge/adapter-outside-keeps-its-lid", merge, ROOT "s1:2-h1:1 h1:1@5 h1:1/4xHDR", ROOT,
+	  ROOT "h1:1@5" },
+	{ "merge/moved-cable-forgets-its-rate", merge, ROOT "h0:1/4xHDR h0:1@5", "h0:1-s1:2",
+	  "h0:1-s1:2 h0:1@5" },
 	{ "merge/down-stays-until-the-far-end-is-seen", merge, ROOT, ROOT "s1:2!", ROOT },
-	{ "merge/reshaped-node-starts-afresh", merge, TREE "s2=old", "s2*1 s2:1?", ROOT "s1:8? s2*1 s2:1? h1" },
+	{ "merge/reshaped-node-starts-afresh", merge, TREE "s2=old", "s2*1 s2:1?",
+	  ROOT "s1:8? s2*1 s2:1? h1" },
 	{ "splice/drops-what-is-cut-off", splice_into, TREE, ROOT, ROOT },
 	{ "splice/keeps-what-is-silent", splice_into, TREE, ROOT "s1:8?", TREE },
 	{ "splice/keeps-what-is-reached-another-way", splice_into, TREE "s1:7-s2:7", ROOT "s1:7?",
@@ -36,7 +39,8 @@ static const struct fold {
 static void test_fold(const void *data)
 {
 	const struct fold *fold = data;
-	g_autoptr(Fabric) older = sketch(fold->older), newer = sketch(fold->newer), expected = sketch(fold->expected);
+	g_autoptr(Fabric) older = sketch(fold->older), newer = sketch(fold->newer),
+			  expected = sketch(fold->expected);
 	g_autoptr(Fabric) result = fold->operation(older, newer);
 	g_autofree char *summary = summarise(expected, result);
 
@@ -64,7 +68,8 @@ static void test_problems_last_while_they_hide_something(void)
 
 static void test_a_change_behind_a_timeout_shows_later(void)
 {
-	g_autoptr(Fabric) known = sketch(ROOT), silent = sketch(ROOT "s1:2!"), seen = sketch(ROOT "s1:2-h1:1");
+	g_autoptr(Fabric) known = sketch(ROOT), silent = sketch(ROOT "s1:2!"),
+			  seen = sketch(ROOT "s1:2-h1:1");
 	g_autoptr(Fabric) meanwhile = splice_into(known, silent);
 	g_autoptr(Fabric) next = splice_into(meanwhile, seen);
 	g_autofree char *first = summarise(known, meanwhile), *second = summarise(meanwhile, next);
@@ -78,7 +83,8 @@ static Fabric *edited(const char *words, const char *origin, int64_t time_us, co
 	g_autoptr(Fabric) plain = sketch(words);
 	struct netdisc_builder *builder = netdisc_builder_new(plain);
 
-	netdisc_builder_set_origin(builder, &(struct netdisc_origin){ .node_guid = guid_of(origin), .port = 1 });
+	netdisc_builder_set_origin(builder,
+				   &(struct netdisc_origin){ .node_guid = guid_of(origin), .port = 1 });
 	netdisc_builder_set_time_us(builder, time_us);
 	netdisc_node_set_name(netdisc_builder_edit_node(builder, guid_of("s1")), name_of_s1);
 	return netdisc_builder_finish(builder);
@@ -135,8 +141,10 @@ int main(int argc, char **argv)
 
 		g_test_add_data_func(path, &folds[i], test_fold);
 	}
-	g_test_add_func("/merge/problems-last-while-they-hide-something", test_problems_last_while_they_hide_something);
-	g_test_add_func("/splice/a-change-behind-a-timeout-shows-later", test_a_change_behind_a_timeout_shows_later);
+	g_test_add_func("/merge/problems-last-while-they-hide-something",
+			test_problems_last_while_they_hide_something);
+	g_test_add_func("/splice/a-change-behind-a-timeout-shows-later",
+			test_a_change_behind_a_timeout_shows_later);
 	g_test_add_func("/splice/origin-time-and-names-are-carried", test_origin_time_and_names_are_carried);
 	g_test_add_func("/splice/a-replaced-origin-hands-over", test_a_replaced_origin_hands_over);
 	g_test_add_func("/cut/makes-links-unknown", test_cut_makes_links_unknown);

@@ -13,7 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sim, netdisc_sim_free)
 static Sim *random_sim(GRand *rand)
 {
 	const int switches = g_rand_int_range(rand, 1, 8), hosts = g_rand_int_range(rand, 2, 14);
-	g_autofree char *shape = g_strdup_printf("random:%d:%d:%u", switches, hosts, g_rand_int(rand) % 10000);
+	g_autofree char *shape =
+		g_strdup_printf("random:%d:%d:%u", switches, hosts, g_rand_int(rand) % 10000);
 	g_autoptr(Fabric) fabric = NULL;
 
 	g_assert_cmpint(netdisc_sim_load(shape, &fabric, NULL), ==, 0);
@@ -55,7 +56,9 @@ static void recable(GRand *rand, Sim *sim, const Fabric *fabric)
 {
 	for (int count = g_rand_int_range(rand, 1, 12); count > 0; count--) {
 		g_autofree char *a = pick_port(rand, fabric), *b = pick_port(rand, fabric);
-		const char *const changes[][3] = { { "unplug", a }, { "plug", a, b }, { "rate", a, "1xSDR" } };
+		const char *const changes[][3] = { { "unplug", a },
+						   { "plug", a, b },
+						   { "rate", a, "1xSDR" } };
 		const char *const *words = changes[g_rand_int(rand) % G_N_ELEMENTS(changes)];
 		g_autofree char *change = g_strjoin(" ", words[0], words[1], words[2], NULL);
 
@@ -112,7 +115,8 @@ static void test_silence_is_no_change(void)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	g_test_add_func("/scans/splicing-a-complete-scan-gives-that-scan", test_splicing_a_complete_scan_gives_that_scan);
+	g_test_add_func("/scans/splicing-a-complete-scan-gives-that-scan",
+			test_splicing_a_complete_scan_gives_that_scan);
 	g_test_add_func("/scans/silence-is-no-change", test_silence_is_no_change);
 	return g_test_run();
 }

@@ -18,9 +18,10 @@ static char *format_name;
 static char **ignored_lists;
 
 static const GOptionEntry options[] = {
-	{ "format", 0, 0, G_OPTION_ARG_STRING, (void *)&format_name, "text (default), json or dot", "FORMAT" },
-	{ "ignore", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&ignored_lists, "Leave out these kinds of change",
-	  "KIND,..." },
+	{ "format", 0, 0, G_OPTION_ARG_STRING, (void *)&format_name, "text (default), json or dot",
+	  "FORMAT" },
+	{ "ignore", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&ignored_lists,
+	  "Leave out these kinds of change", "KIND,..." },
 	{ 0 },
 };
 
@@ -38,7 +39,8 @@ static bool parse_ignored(unsigned *ret)
 
 	*ret = 0;
 	for (char **word = words; *word; word++) {
-		if (!cli_parse_choice("--ignore", g_strstrip(*word), (const char *const *)kinds->pdata, &index))
+		if (!cli_parse_choice("--ignore", g_strstrip(*word), (const char *const *)kinds->pdata,
+				      &index))
 			return false;
 		*ret |= 1U << (index + 1);
 	}
@@ -49,7 +51,8 @@ static bool wants_colour(void)
 {
 	const char *no_colour = g_getenv("NO_COLOR");
 
-	return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+	return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+	       g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 static enum colour colour_of(enum netdisc_change_kind kind)

@@ -34,8 +34,9 @@ enum cli_status files_fold(struct cli *cli, fold_fn fold)
 			return STATUS_FAILED;
 		/* Text keeps whole seconds. */
 		if (time_us >= 0 && time_us + G_USEC_PER_SEC < netdisc_fabric_get_time_us(result))
-			cli_warn("%s was captured earlier than the file before it, and still wins; name the oldest first",
-				 cli->arguments[i]);
+			cli_warn(
+				"%s was captured earlier than the file before it, and still wins; name the oldest first",
+				cli->arguments[i]);
 		files_align(&result, &next);
 		if (fold(result, next, &folded) < 0)
 			return cli_fail("%s takes the fabric beyond the limit of %d nodes or %d ports",

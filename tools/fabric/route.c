@@ -29,7 +29,8 @@ static bool find_end(const Fabric *fabric, const char *text, struct end *end)
 		return false;
 	if (spec.kind == SPEC_LID)
 		port = netdisc_fabric_find_lid(fabric, spec.lid, NULL);
-	else if (spec.kind == SPEC_GID || (spec.kind == SPEC_GUID && spec.guid != netdisc_node_get_guid(end->node)))
+	else if (spec.kind == SPEC_GID ||
+		 (spec.kind == SPEC_GUID && spec.guid != netdisc_node_get_guid(end->node)))
 		port = netdisc_fabric_find_port(fabric, spec.guid, NULL);
 	end->port = port && netdisc_port_get_number(port) ? port : NULL;
 	return true;
@@ -42,7 +43,8 @@ static GPtrArray *find_way(const Fabric *fabric, const struct end *from, const s
 	g_autoptr(Bfs) bfs = NULL;
 	const struct netdisc_node *node = to->node;
 
-	if (netdisc_bfs_new(fabric, from->node, from->port ? netdisc_port_get_number(from->port) : 0, &bfs) < 0)
+	if (netdisc_bfs_new(fabric, from->node, from->port ? netdisc_port_get_number(from->port) : 0, &bfs) <
+	    0)
 		return NULL;
 	if (to->port && (to->node != from->node || (from->port && from->port != to->port))) {
 		const struct netdisc_port *last = netdisc_port_get_peer(to->port);
@@ -104,7 +106,8 @@ static void print_way(const GPtrArray *exits)
 	int width = 0;
 
 	for (unsigned i = 0; i < exits->len; i++)
-		width = MAX(width, MAX(name_width(exits->pdata[i]), name_width(netdisc_port_get_peer(exits->pdata[i]))));
+		width = MAX(width, MAX(name_width(exits->pdata[i]),
+				       name_width(netdisc_port_get_peer(exits->pdata[i]))));
 	for (unsigned hop = 1; hop <= exits->len; hop++) {
 		const struct netdisc_port *port = exits->pdata[exits->len - hop];
 

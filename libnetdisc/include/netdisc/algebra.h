@@ -18,8 +18,8 @@ int netdisc_fabric_cut(const struct netdisc_fabric *fabric, uint64_t guid, unsig
 		       struct netdisc_fabric **ret);
 
 /*
- * The union, with @newer winning wherever it knows. This is not associative across recabling, so fold the oldest
- * first. Fails with -E2BIG beyond the limits of a fabric.
+ * The union, with @newer winning wherever it knows. This is not associative across recabling, so fold the
+ * oldest first. Fails with -E2BIG beyond the limits of a fabric.
  */
 int netdisc_fabric_merge(const struct netdisc_fabric *older, const struct netdisc_fabric *newer,
 			 struct netdisc_fabric **ret);

@@ -29,8 +29,9 @@ const struct netdisc_fabric *netdisc_diff_get_fabric(const struct netdisc_diff *
 bool netdisc_diff_is_empty(const struct netdisc_diff *diff);
 
 /*
- * Makes every difference in a copy of @fabric, which the caller unreferences. Fails with -ESTALE unless @fabric has
- * the old value of each node and port that differs, and with -E2BIG beyond the limits of a fabric.
+ * Makes every difference in a copy of @fabric, which the caller unreferences. Fails with -ESTALE unless
+ * @fabric has the old value of each node and port that differs, and with -E2BIG beyond the limits of a
+ * fabric.
  */
 int netdisc_diff_apply(const struct netdisc_diff *diff, const struct netdisc_fabric *fabric,
 		       struct netdisc_fabric **ret, struct madfsm_error *error);
@@ -43,12 +44,12 @@ int netdisc_diff_write_dot(const struct netdisc_diff *diff, FILE *stream);
 /* Later releases may add kinds. */
 enum netdisc_change_kind {
 	NETDISC_CHANGE_NODE_ADDED = 1, /* with its links */
-	NETDISC_CHANGE_NODE_REMOVED, /* likewise */
-	NETDISC_CHANGE_NODE_REPLACED, /* another node in the same place */
+	NETDISC_CHANGE_NODE_REMOVED,   /* likewise */
+	NETDISC_CHANGE_NODE_REPLACED,  /* another node in the same place */
 	NETDISC_CHANGE_LINK_ADDED,
 	NETDISC_CHANGE_LINK_REMOVED,
 	NETDISC_CHANGE_LINK_MOVED, /* the port's cable has another far end */
-	NETDISC_CHANGE_LINK_RATE, /* width or speed */
+	NETDISC_CHANGE_LINK_RATE,  /* width or speed */
 	NETDISC_CHANGE_LINK_STATE,
 	NETDISC_CHANGE_LID, /* LID or LMC */
 	NETDISC_CHANGE_DESCRIPTION,
@@ -67,12 +68,15 @@ void netdisc_diff_ignore(struct netdisc_diff *diff, enum netdisc_change_kind kin
 enum netdisc_change_kind netdisc_change_get_kind(const struct netdisc_change *change);
 
 /*
- * The node and port that changed, as the fabric on @side has them, so that their getters give the old and the new
- * value, and the port's peer the old and the new far end. The node is NULL only on the side that lacks an added or
- * removed one. The port is NULL for a node's kinds and a description, and on a side whose node lacks it.
+ * The node and port that changed, as the fabric on @side has them, so that their getters give the old and the
+ * new value, and the port's peer the old and the new far end. The node is NULL only on the side that lacks an
+ * added or removed one. The port is NULL for a node's kinds and a description, and on a side whose node lacks
+ * it.
  */
-const struct netdisc_node *netdisc_change_get_node(const struct netdisc_change *change, enum netdisc_side side);
-const struct netdisc_port *netdisc_change_get_port(const struct netdisc_change *change, enum netdisc_side side);
+const struct netdisc_node *netdisc_change_get_node(const struct netdisc_change *change,
+						   enum netdisc_side side);
+const struct netdisc_port *netdisc_change_get_port(const struct netdisc_change *change,
+						   enum netdisc_side side);
 
 /* The text does not repeat the kind. The JSON is an object whose first key is "kind". */
 char *netdisc_change_describe(const struct netdisc_change *change);
@@ -87,8 +91,8 @@ size_t netdisc_diff_count_learned(const struct netdisc_diff *diff);
 const struct netdisc_gap *netdisc_diff_get_learned(const struct netdisc_diff *diff, size_t index);
 
 /*
- * Where to look: the gap's first node, behind which the others lie; or a switch that both sides have, whose ports
- * to several hosts were not read; or one end of a lone link.
+ * Where to look: the gap's first node, behind which the others lie; or a switch that both sides have, whose
+ * ports to several hosts were not read; or one end of a lone link.
  */
 const struct netdisc_node *netdisc_gap_get_cause(const struct netdisc_gap *gap);
 
@@ -96,7 +100,8 @@ const struct netdisc_node *netdisc_gap_get_cause(const struct netdisc_gap *gap);
 size_t netdisc_gap_count_nodes(const struct netdisc_gap *gap);
 const struct netdisc_node *netdisc_gap_get_node(const struct netdisc_gap *gap, size_t index);
 
-/* The ports that lead into it, of the fabric that has it. On the other side they are unknown. There may be none. */
+/* The ports that lead into it, of the fabric that has it. On the other side they are unknown. There may be
+ * none. */
 size_t netdisc_gap_count_ports(const struct netdisc_gap *gap);
 const struct netdisc_port *netdisc_gap_get_port(const struct netdisc_gap *gap, size_t index);
 
