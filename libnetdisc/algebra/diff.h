@@ -109,6 +109,11 @@ char *rate_format(unsigned lanes, enum netdisc_speed speed, char text[RATE_TEXT_
 /* "switch", "adapter" or "router". */
 const char *node_describe_type(const struct netdisc_node *node);
 
+static inline bool change_is_of_link(const struct netdisc_change *change)
+{
+	return change->kind >= NETDISC_CHANGE_LINK_ADDED && change->kind <= NETDISC_CHANGE_LINK_STATE;
+}
+
 /* The side whose names describe a change: the new one, unless it is about what is gone. */
 static inline enum netdisc_side change_get_side(const struct netdisc_change *change)
 {

@@ -103,7 +103,7 @@ char *netdisc_change_to_json(const struct netdisc_change *change)
 		put_node(json, "at", node);
 	else if (change->kind == NETDISC_CHANGE_LID)
 		line_put_port(json, "at", port);
-	else if (port)
+	else if (change_is_of_link(change))
 		put_link(json, port);
 	else
 		put_node_with_links(json, node);

@@ -79,6 +79,7 @@ static void compare_kept_link(struct netdisc_diff *diff, const struct netdisc_po
 	const struct netdisc_port *both[] = { port, diff_get_twin_port(diff, NETDISC_OLD, port) };
 	struct reading reading[2];
 
+	g_assert(both[NETDISC_NEW] && both[NETDISC_NEW]->peer);
 	link_read(both, reading);
 	if (differ(reading[0].width, reading[1].width) || differ(reading[0].speed, reading[1].speed))
 		diff_add_change(diff, NETDISC_CHANGE_LINK_RATE, NETDISC_OLD, port->node, port);

@@ -91,7 +91,7 @@ static void mark_change(struct scene *scene, const struct netdisc_diff *diff,
 	unsigned note = scene_add_note(
 		scene, mark, g_strjoin(": ", netdisc_change_kind_get_name(change->kind), words, NULL));
 
-	if (!port || change->kind == NETDISC_CHANGE_LID)
+	if (!change_is_of_link(change))
 		mark_node(scene, diff, change->node[change_get_side(change)], mark, note);
 	else if (change->kind != NETDISC_CHANGE_LINK_REMOVED)
 		mark_cable(scene_get_cable(scene, port), mark, note);

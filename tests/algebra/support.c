@@ -43,7 +43,7 @@ static struct netdisc_node *read_node(struct netdisc_builder *builder, char **at
 
 static struct netdisc_port *read_port(struct netdisc_node *node, char **at)
 {
-	g_assert_cmpint(*(*at)++, ==, ':');
+	g_assert_true(*(*at)++ == ':');
 	return netdisc_node_edit_port(node, read_number(at));
 }
 
@@ -94,7 +94,7 @@ static void read_port_word(struct netdisc_builder *builder, struct netdisc_port 
 	} else if (sign == '^') {
 		netdisc_port_set_state(port, read_number(&at));
 	} else {
-		g_assert_cmpint(sign, ==, '@');
+		g_assert_true(sign == '@');
 		netdisc_port_set_lid(port, (uint16_t)read_number(&at));
 	}
 }

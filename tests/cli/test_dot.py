@@ -55,7 +55,7 @@ def test_only_a_host_with_a_bad_cable_is_not_folded(draw):
 def test_parallel_cables_are_bundled_but_for_the_bad_one(draw):
     rates = {1: "4xHDR", 2: "4xHDR", 3: "1xHDR", 4: "4xHDR"}
     text = "\n".join(f'Switch 4 "S-{own:016x}" # "s{own}"\n' +
-                     "".join(f'[{port}] "S-{far:016x}"[{port}] # "s{far}" lid 0 {rate}\n' for port, rate in rates.items())
+                     "".join(f'[{n}] "S-{far:016x}"[{n}] # "s{far}" lid 0 {rate}\n' for n, rate in rates.items())
                      for own, far in [(1, 2), (2, 1)])
     picture = draw("show", "-", input=text)
     assert sorted(words(edge) for edge in picture.edges) == ["(1) 1xHDR", "3 \u00d7 4xHDR"]
