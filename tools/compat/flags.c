@@ -57,11 +57,13 @@ static enum compat_status print_usage(void)
 
 static int next_option(int argc, char **argv)
 {
-	struct option options[G_N_ELEMENTS(table) + 1] = { 0 };
+	/* --sim and --fault would make these two abbreviations ambiguous. */
+	struct option options[G_N_ELEMENTS(table) + 3] = { { "s", .val = 's' }, { "f", .val = 'f' } };
 	g_autoptr(GString) letters = g_string_new(":");
 
 	for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
-		options[i] = (struct option){ table[i].name, table[i].value != NULL, NULL, table[i].code };
+		options[i + 2] =
+			(struct option){ table[i].name, table[i].value != NULL, NULL, table[i].code };
 		if (table[i].code < NAME_MAP)
 			g_string_append_printf(letters, "%c%s", table[i].code, table[i].value ? ":" : "");
 	}
@@ -72,14 +74,17 @@ static enum compat_status report_misuse(int code, const char *word)
 {
 	const char *names[G_N_ELEMENTS(table) + 1] = { 0 };
 	g_autofree char *option = g_strndup(word, strcspn(word, "=")); /* what follows may be a key */
+	bool is_known = false;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
+	for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
 		names[i] = table[i].name;
+		is_known |= table[i].code == optopt;
+	}
 
 	const char *nearest = cli_suggest(option + strspn(option, "-"), names);
-	if (code == ':')
-		cli_warn("%s needs a value; -h lists the options", option);
-	else if (optopt && !g_str_has_prefix(option, "--"))
+	if (is_known)
+		cli_warn("%s takes %s value; -h lists the options", option, code == ':' ? "a" : "no");
+	else if (optopt)
 		cli_warn("unknown option -%c; -h lists the options", optopt);
 	else if (nearest)
 		cli_warn("unknown option %s; did you mean --%s?", option, nearest);
