@@ -2,12 +2,9 @@
 /* netdisc: finds the command and runs it. */
 #include "state.h"
 
-extern const struct command command_discover __attribute__((weak)), command_show __attribute__((weak)),
-	command_diff __attribute__((weak)), command_merge __attribute__((weak)),
-	command_splice __attribute__((weak)), command_cut __attribute__((weak)),
-	command_route __attribute__((weak)), command_path __attribute__((weak)),
-	command_query __attribute__((weak)), command_check __attribute__((weak)),
-	command_watch __attribute__((weak)), command_history __attribute__((weak));
+extern const struct command command_discover, command_show, command_diff, command_merge, command_splice,
+	command_cut, command_route, command_path, command_query, command_check, command_watch,
+	command_history;
 
 static const struct command *const commands[] = {
 	&command_discover, &command_show, &command_diff,  &command_merge, &command_splice, &command_cut,
@@ -23,8 +20,7 @@ static void print_overview(FILE *stream)
 	      "Commands:\n",
 	      stream);
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-		if (commands[i])
-			fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+		fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
 	fputs("  help      Show a command's options, with an example\n"
 	      "\n"
 	      "Options:\n"
@@ -46,8 +42,6 @@ static const struct command *find_command(const char *name)
 	size_t n_names = g_strv_length((char **)names);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-		if (!commands[i])
-			continue;
 		if (!strcmp(name, commands[i]->name))
 			return commands[i];
 		names[n_names++] = commands[i]->name;
