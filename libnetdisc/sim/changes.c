@@ -18,7 +18,7 @@ enum { DEFAULT_SLOW_US = 50 * US_PER_MS };
 	}
 
 #define FOR_EACH_END(end, port)                                                                              \
-	for (struct sim_port *end = (port); end; (end) = (end) == (port) ? (end)->peer : NULL)
+	for (struct sim_port * (end) = (port); end; (end) = (end) == (port) ? (end)->peer : NULL)
 
 static const char *needs_link(const struct argument *arguments)
 {

@@ -7,6 +7,7 @@ libnetdisc_sim = library(
     'clock.c',
     'exchange.c',
     'language.c',
+    'lookup.c',
     'model.c',
     'perf.c',
     'route.c',

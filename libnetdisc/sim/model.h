@@ -127,11 +127,11 @@ struct netdisc_sim {
 
 /* Port 0 of a switch included. */
 #define FOR_EACH_PORT(port, node)                                                                            \
-	for (struct sim_port *port = (node)->ports + !(node)->is_switch;                                     \
+	for (struct sim_port * (port) = (node)->ports + !(node)->is_switch;                                  \
 	     (port) <= (node)->ports + (node)->n_ports; (port)++)
 
 #define FOR_EACH_NODE(node, sim)                                                                             \
-	for (struct sim_node *node = (sim)->nodes; (node) != (sim)->nodes + (sim)->n_nodes; (node)++)
+	for (struct sim_node * (node) = (sim)->nodes; (node) != (sim)->nodes + (sim)->n_nodes; (node)++)
 
 static inline unsigned known_or(int detail, unsigned otherwise)
 {
@@ -169,7 +169,7 @@ static inline bool sim_happens(struct netdisc_sim *sim, double share)
 	return share > 0 && g_rand_double(sim->chance) < share;
 }
 
-/* model.c. Lookups return NULL if there is no match, and what they find lasts until the fabric is replaced.
+/* lookup.c. These return NULL if there is no match, and what they find lasts until the fabric is replaced.
  */
 struct sim_node *sim_find_node(const struct netdisc_sim *sim, uint64_t guid);
 struct sim_port *sim_find_port(const struct netdisc_sim *sim, struct sim_place place);
@@ -177,6 +177,8 @@ struct sim_port *sim_get_default_port(const struct netdisc_sim *sim);
 struct sim_port *sim_node_get_first_port(const struct sim_node *node);
 struct sim_port *sim_get_manager(const struct netdisc_sim *sim);
 uint16_t sim_get_sm_lid(const struct netdisc_sim *sim);
+
+/* model.c: @port is NULL for none. */
 void sim_set_manager(struct netdisc_sim *sim, struct sim_port *port);
 
 /* route.c */

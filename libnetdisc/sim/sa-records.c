@@ -7,7 +7,7 @@ enum { BROADCAST_MLID = 0xc000, IPOIB_Q_KEY = 0x0b1b, LINK_LOCAL_SCOPE = 2, LINK
 #define BROADCAST_PREFIX 0xff12401bffff0000U
 
 #define FOR_EACH_PORT_OF(port, base)                                                                         \
-	for (const struct sim_port *port = (base);                                                           \
+	for (const struct sim_port *(port) = (base);                                                         \
 	     (port) <= ((base)->node->is_switch ? (base) + (base)->node->n_ports : (base)); (port)++)
 
 static struct madfsm_gid get_gid(const struct sa_query *query, const struct sim_port *port)

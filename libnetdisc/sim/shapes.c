@@ -125,12 +125,12 @@ static int make_two_levels(struct shape *shape, unsigned radix)
 static int make_three_levels(struct shape *shape, unsigned radix, unsigned n_pods)
 {
 	unsigned half = radix / 2,
-		 fan = half; /* a core switch takes this many parallel cables from each pod */
+		 group = 1; /* each spine shares its uplinks among this many core switches */
 
-	while (half % fan || fan * n_pods > radix)
-		fan--;
+	while (half % group || half / group * n_pods > radix)
+		group++;
 
-	unsigned group = half / fan;
+	unsigned fan = half / group;
 	int r = check_size(shape, half * group + n_pods * half * (half + 2));
 	if (r < 0)
 		return r;
@@ -142,9 +142,10 @@ static int make_three_levels(struct shape *shape, unsigned radix, unsigned n_pod
 		for (unsigned j = 0; j < half; j++) {
 			struct netdisc_node *spine = add_switch(shape, radix, "%sspine%02u", prefix, j);
 
-			for (unsigned up = 0; up < half; up++)
-				cable(spine, half + 1 + up, shape->switches->pdata[j * group + up / fan],
-				      1 + pod * fan + up % fan);
+			for (unsigned core = 0; core < group; core++)
+				for (unsigned k = 0; k < fan; k++)
+					cable(spine, half + 1 + core * fan + k,
+					      shape->switches->pdata[j * group + core], 1 + pod * fan + k);
 		}
 		add_leaves(shape, radix, half, prefix);
 	}

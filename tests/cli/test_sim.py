@@ -43,3 +43,10 @@ def test_a_scan_of_a_snapshot_gives_it_back(netdisc, seed):
 def test_a_scan_of_a_real_cluster_gives_it_back(netdisc, corpus, records, cluster):
     topology = corpus / f"{cluster}.topo"
     assert records(netdisc("discover", "--sim", topology).stdout) == records(netdisc("show", topology).stdout)
+
+
+def test_the_ends_of_a_link_may_disagree_on_its_rate(netdisc, fattree, records, tmp_path):
+    text = fattree(4, 2).read_text().replace('"spine01" lid 3 4xHDR', '"spine01" lid 3 1xFDR10', 1)
+    assert "FDR10" in text
+    (tmp_path / "odd.topo").write_text(text)
+    assert records(netdisc("discover", "--sim", "odd.topo").stdout) == records(text)

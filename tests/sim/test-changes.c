@@ -130,6 +130,19 @@ static void test_bad_changes_say_why(void)
 	}
 }
 
+static void test_ambiguous_name_gives_guids(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+	struct madfsm_error error;
+
+	apply(bed, "describe spine01 spine00");
+
+	g_autoptr(Fabric) twins = netdisc_sim_get_fabric(bed->sim);
+	netdisc_sim_set_fabric(bed->sim, twins);
+	g_assert_cmpint(netdisc_sim_apply(bed->sim, "dead spine00", &error), ==, -EINVAL);
+	g_assert_nonnull(strstr(error.message, "0x0002c90200100000 or 0x0002c90200100002"));
+}
+
 static void lie(struct netdisc_sim_exchange *exchange, G_GNUC_UNUSED void *data)
 {
 	struct madfsm_node_info info = { 0 };
@@ -183,6 +196,7 @@ int main(int argc, char **argv)
 			test_another_fabric_keeps_faults_and_ports);
 	g_test_add_func("/changes/delayed-changes", test_delayed_changes);
 	g_test_add_func("/changes/bad-changes-say-why", test_bad_changes_say_why);
+	g_test_add_func("/changes/ambiguous-name-gives-guids", test_ambiguous_name_gives_guids);
 	g_test_add_func("/changes/filter-drops-shortens-and-invents", test_filter_drops_shortens_and_invents);
 	g_test_add_func("/changes/filter-may-replace-the-fabric", test_filter_may_replace_the_fabric);
 	return g_test_run();
