@@ -46,14 +46,20 @@ static int complete_selector(struct madfsm_path_record_query *match, const char 
 {
 	const struct madfsm_layout *layout = madfsm_path_record_layout();
 	const struct madfsm_field *selector = madfsm_layout_find_field(layout, selector_name);
-	uint64_t selector_bit = madfsm_field_get_mask(selector, 0);
-	uint64_t value_bit = madfsm_field_get_mask(madfsm_layout_find_field(layout, value_name), 0);
+	const struct madfsm_field *value = madfsm_layout_find_field(layout, value_name);
+	uint64_t selector_bit = madfsm_field_get_mask(selector, 0),
+		 value_bit = madfsm_field_get_mask(value, 0);
+	uint64_t any_valid = 0;
 
-	if (!(match->mask & selector_bit))
+	if (!(match->mask & selector_bit)) {
 		madfsm_field_set_number(selector, &match->record, 0, MADFSM_SELECTOR_EXACTLY);
-	else if (!(match->mask & value_bit) &&
-		 madfsm_field_get_number(selector, &match->record, 0) != MADFSM_SELECTOR_BEST)
+	} else if (madfsm_field_get_number(selector, &match->record, 0) == MADFSM_SELECTOR_BEST) {
+		/* OpenSM checks the value even where it has no use for it. */
+		madfsm_field_get_label(value, 0, &any_valid);
+		madfsm_field_set_number(value, &match->record, 0, any_valid);
+	} else if (!(match->mask & value_bit)) {
 		return madfsm_error_set(error, -EINVAL, "%s needs a value for %s", selector_name, value_name);
+	}
 	match->mask |= selector_bit | value_bit;
 	return 0;
 }

@@ -58,12 +58,16 @@ def test_get_multi_gives_the_same_paths(paths):
 
 @pytest.mark.parametrize("option, value, key, expected", [
     ("--mtu", "2048", "mtu", "2048 bytes"), ("--mtu", "<2048", "mtu", "1024 bytes"),
-    ("--mtu", ">2048", "mtu", "4096 bytes"), ("--rate", "20", "rate", "20 Gb/s"), ("--rate", "2.5", "rate", "2.5 Gb/s"),
+    ("--mtu", ">2048", "mtu", "4096 bytes"), ("--rate", "200", "rate", "200 Gb/s"), ("--rate", "<5", "rate", "2.5 Gb/s"),
     ("--rate", "best", "rate", "200 Gb/s"), ("--lifetime", "<10", "packet_life_time", 9), ("--sl", "15", "sl", 15),
     ("--qos-class", "4095", "qos_class", 4095), ("--p-key", "0xffff", "p_key", "0xffff"),
-    ("--service-id", "0xffffffffffffffff", "service_id", "0xffffffffffffffff"), ("--max-paths", "1", "dlid", 16)])
+    ("--max-paths", "1", "dlid", 16)])
 def test_selectors(paths, option, value, key, expected):
     assert set(column(paths(option, value, "far"), key)) == {expected}
+
+
+def test_a_rate_is_in_gbps_and_never_a_code(paths):
+    assert column(paths("--fault", "rate far:1 4xDDR; rate far:2 1xHDR", "--rate", "20", "far"), "dlid") == [16]
 
 
 @pytest.mark.parametrize("arguments, status, words", [
@@ -151,6 +155,7 @@ def test_a_description_stays_text(netdisc):
     (["NodeRecord", "far", "near"], 2, "FIELD=VALUE"),
     (["P_KeyTable", "P_Key=1"], 2, "P_Key[31]"),
     (["P_KeyTable", "P_Key[32]=1"], 2, "index"),
+    (["P_KeyTableRecord"], 2, "--sm-key"),
     (["InformInfo"], 2, "InformInfoRecord"),
     (["NodeRecord", "--fault", "manager none"], 2, "no subnet manager"),
     (["PortCounters", "--fault", "manager none"], 2, "no subnet manager")])

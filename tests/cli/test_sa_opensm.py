@@ -146,7 +146,8 @@ def test_opensm_heeds_the_selectors(tree):
     assert ours(tree, "path", "--rate", ">100", "30")[0]["rate"] == "200 Gb/s"
     assert ours(tree, "path", "--lifetime", "<10", "30")[0]["packet_life_time"] == 9
     assert ours(tree, "path", "--mtu", "best", "--rate", "best", "--reversible", "30") == ours(tree, "path", "30")
-    assert ours(tree, "path", "--service-id", "0x0102030405060708", "30")[0]["service_id"] == "0x0102030405060708"
+    assert ours(tree, "path", "--service-id", "0x0102030405060708", "--sl", "3", "30")[0]["sl"] == 3
+    assert ours(tree, "query", "PathRecord", "30", "Rate=best") == ours(tree, "path", "30")
     for impossible in ("--mtu", ">2048"), ("--rate", "400"), ("--p-key", "0x8002"):
         assert "no path" in tree.run("netdisc", "path", *impossible, "30", status=1).stderr
 

@@ -67,7 +67,7 @@ static void test_selectors(struct bed *bed)
 		{ MADFSM_SELECTOR_GREATER, MADFSM_RATE_168_GBPS, MADFSM_RATE_200_GBPS },
 		{ MADFSM_SELECTOR_GREATER, MADFSM_RATE_200_GBPS, -ENOENT },
 		{ MADFSM_SELECTOR_LESS, MADFSM_RATE_100_GBPS, MADFSM_RATE_80_GBPS },
-		{ MADFSM_SELECTOR_EXACTLY, MADFSM_RATE_50_GBPS, MADFSM_RATE_50_GBPS },
+		{ MADFSM_SELECTOR_EXACTLY, MADFSM_RATE_200_GBPS, MADFSM_RATE_200_GBPS },
 	};
 
 	madfsm_path_record_query_set_rate(&bed->request.match, MADFSM_RATE_400_GBPS);
@@ -124,13 +124,17 @@ static void test_a_lost_rail(struct bed *bed)
 
 static void test_get_multi_carries_the_match(struct bed *bed)
 {
+	uint8_t mad[MADFSM_MAD_SIZE] = { 0 };
+
+	netdisc_sim_set_filter(bed->sim, keep_request, mad);
 	bed_use_both_rails(bed);
 	bed->request.flags = MADFSM_PATH_GET_MULTI;
 	madfsm_path_record_query_set_service_id(&bed->request.match, 0x8102030405060708);
 	madfsm_path_record_query_set_mtu(&bed->request.match, MADFSM_MTU_512);
 	madfsm_path_record_query_set_numb_path(&bed->request.match, 2);
 	g_assert_cmpint(bed_query(bed), ==, 2);
-	g_assert_cmphex(madfsm_path_record_get_service_id(bed->paths), ==, 0x8102030405060708);
+	expect_bytes(mad, 0, "01030214");
+	expect_bytes(mad, 69, "8140020202030405060708");
 	g_assert_cmpint(madfsm_path_record_get_mtu(bed->paths), ==, MADFSM_MTU_512);
 	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_SA_MADS), ==, 2);
 }

@@ -143,9 +143,11 @@ bool filter_add(struct filter *filter, const char *what, const char *name, const
 	const struct madfsm_field *selector = selector_of(filter, term.field);
 	if (selector)
 		value = take_selector(filter, selector, value);
+	if (!value) /* OpenSM wants a valid one even so */
+		value = madfsm_field_get_label(term.field, 0, NULL) ?: "0";
 
-	g_autofree char *text = value ? add_unit(term.field, value) : NULL;
-	if (text && madfsm_field_parse(term.field, filter->wire, term.index, text, &error) < 0) {
+	g_autofree char *text = add_unit(term.field, value);
+	if (madfsm_field_parse(term.field, filter->wire, term.index, text, &error) < 0) {
 		cli_warn("%s: %s", what, error.message);
 		return false;
 	}

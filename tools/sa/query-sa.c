@@ -3,6 +3,7 @@
 #include "query.h"
 
 #include <arpa/inet.h>
+#include <errno.h>
 
 /* The field that says whose record it is: the first LID or GID of a port. */
 static const struct madfsm_field *find_owner(const struct madfsm_layout *layout)
@@ -73,6 +74,8 @@ static enum cli_status fetch(struct query *query, struct madfsm_engine *engine,
 	struct madfsm_error error;
 	const int r = sa_fetch(engine, request, &answer, &error);
 
+	if (r == -EREMOTEIO && !madfsm_engine_get_option(engine, MADFSM_OPTION_SM_KEY))
+		return cli_fail("%s; some tables need --sm-key", error.message);
 	if (r < 0)
 		return sa_fail(r, &error);
 	for (unsigned i = 0; i < answer.wires->len; i++)
