@@ -29,6 +29,16 @@ static void put_speed(struct madfsm_port_info *info, enum netdisc_speed speed)
 	madfsm_port_info_set_link_speed_ext2_active(info, speed_codes[speed].ext2);
 }
 
+/* After a merge, the port's speed may be one that the capabilities from an older scan would hide. */
+static bool would_mislead(const struct netdisc_port *port, const struct madfsm_port_info *info)
+{
+	struct netdisc_port probe = *port;
+
+	probe.info = *info;
+	return port_get_base(port)->known & PORT_INFO && port->speed > NETDISC_SPEED_FDR10 &&
+	       port_decode_speed(&probe) != port->speed;
+}
+
 struct madfsm_port_info port_make_info(const struct netdisc_port *port)
 {
 	bool is_real = port->known & PORT_INFO, is_base = port == port_get_base(port);
@@ -49,6 +59,8 @@ struct madfsm_port_info port_make_info(const struct netdisc_port *port)
 		madfsm_port_info_set_link_width_active(&info, width_codes[port->width]);
 	if (port->speed && (!is_real || port->speed != port_decode_speed(port)))
 		put_speed(&info, port->speed);
+	if (would_mislead(port, &info))
+		put_speed(&info, 0);
 	return info;
 }
 

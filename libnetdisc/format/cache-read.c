@@ -144,13 +144,15 @@ static int read_port(struct cache *cache, struct stored_port *stored)
 	return reader_find_port(cache->reader, node_guid, stored->key.number, &stored->port);
 }
 
-/* Of a PortInfo that was made up or never arrived, likewise. */
 static void set_port_info(const struct stored_port *stored)
 {
 	struct netdisc_port *port = stored->port;
 	struct madfsm_port_info info;
 
 	memcpy(&info, stored->info, sizeof info);
+	if (!node_is_switch(port->node) && stored->key.guid &&
+	    madfsm_port_info_get_local_port_num(&info) != CACHE_NO_PORT_GUID)
+		netdisc_port_set_guid(port, stored->key.guid);
 	if (madfsm_port_info_get_port_physical_state(&info) || madfsm_port_info_get_capability_mask(&info) ||
 	    madfsm_port_info_get_port_state(&info) || madfsm_port_info_get_link_width_active(&info) ||
 	    madfsm_port_info_get_link_speed_active(&info))
@@ -159,17 +161,17 @@ static void set_port_info(const struct stored_port *stored)
 		netdisc_port_set_down(port);
 }
 
-static void drop_made_up_info(const struct stored_port *stored)
+/* Of a PortInfo that was made up, too, only what is not zero is known. */
+static void drop_made_up_info(struct netdisc_port *port)
 {
-	struct netdisc_port *port = stored->port;
 	bool is_real = madfsm_port_info_get_port_physical_state(&port->info) ||
 		       madfsm_port_info_get_link_width_supported(&port->info);
 
-	if (!node_is_switch(port->node) && stored->key.guid &&
-	    (is_real || stored->key.guid != port->node->guid))
-		netdisc_port_set_guid(port, stored->key.guid);
 	if (is_real)
 		return;
+	if (port->speed == NETDISC_SPEED_QDR &&
+	    madfsm_port_info_get_link_speed_enabled(&port->info) == CACHE_MADE_UP_FDR10)
+		netdisc_port_set_speed(port, NETDISC_SPEED_FDR10);
 	port->info = (struct madfsm_port_info){ 0 };
 	port->known &= (uint8_t) ~(PORT_INFO | (port->lid ? 0 : PORT_LID) | (port->lmc ? 0 : PORT_LMC));
 }
@@ -221,7 +223,7 @@ static void set_port_details(struct cache *cache)
 			if (!!cache->ports[i].key.number == numbered)
 				set_port_info(&cache->ports[i]);
 	for (uint32_t i = 0; i < cache->n_ports; i++)
-		drop_made_up_info(&cache->ports[i]);
+		drop_made_up_info(cache->ports[i].port);
 }
 
 int cache_read(struct reader *reader, struct span input)

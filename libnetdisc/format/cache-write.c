@@ -35,14 +35,28 @@ int cache_check(const struct netdisc_fabric *fabric, struct madfsm_error *error)
 	return 0;
 }
 
+static bool leads_on(const struct netdisc_node *node, const struct netdisc_port *arrival)
+{
+	FOR_EACH_PORT(port, node)
+		if (port->peer && port != arrival)
+			return node_is_switch(node) || !arrival;
+	return false;
+}
+
+/* ibnetdiscover counts the longest route that it tries, also one that ends at a node that it knows. */
 static uint32_t count_hops(const struct netdisc_fabric *fabric, const struct netdisc_node *origin)
 {
 	struct netdisc_bfs *bfs;
+	int hops = 0;
 
-	if (netdisc_bfs_new(fabric, origin, 0, &bfs) < 0)
+	if (netdisc_bfs_new(fabric, origin, fabric->origin.port, &bfs) < 0)
 		return 0;
+	for (size_t i = 0; i < netdisc_bfs_count_nodes(bfs); i++) {
+		const struct netdisc_node *node = netdisc_bfs_get_node(bfs, i);
 
-	int hops = netdisc_bfs_get_hops(bfs, netdisc_bfs_get_node(bfs, netdisc_bfs_count_nodes(bfs) - 1));
+		if (leads_on(node, netdisc_bfs_get_arrival(bfs, node)))
+			hops = netdisc_bfs_get_hops(bfs, node) + 1;
+	}
 	netdisc_bfs_free(bfs);
 	return (uint32_t)hops;
 }
@@ -114,12 +128,23 @@ static void put_node(GString *out, const struct netdisc_node *node, const struct
 			put_key(out, port);
 }
 
-static void put_port(GString *out, const struct netdisc_port *port)
+static struct madfsm_port_info make_port_info(const struct netdisc_port *port)
 {
 	struct madfsm_port_info info = port_make_info(port);
 
 	if (port->link == NETDISC_LINK_DOWN)
 		madfsm_port_info_set_port_state(&info, MADFSM_PORT_STATE_DOWN);
+	if (!(port->known & PORT_INFO) && port->speed == NETDISC_SPEED_FDR10)
+		madfsm_port_info_set_link_speed_enabled(&info, CACHE_MADE_UP_FDR10);
+	if (!port_get_base(port)->guid)
+		madfsm_port_info_set_local_port_num(&info, CACHE_NO_PORT_GUID);
+	return info;
+}
+
+static void put_port(GString *out, const struct netdisc_port *port)
+{
+	struct madfsm_port_info info = make_port_info(port);
+
 	put_key(out, port);
 	bytes_put8(out, 0); /* its number on a chassis */
 	bytes_put16(out, port_get_base(port)->lid);

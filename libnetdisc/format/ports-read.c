@@ -105,7 +105,7 @@ static int next_line(struct reader *reader, struct span *rest, struct port_line 
 	while (reader_next_line(reader, rest, &line)) {
 		struct span start = line;
 
-		if (take_type(&start))
+		if (take_type(&start) && !span_is_prose(start, '\''))
 			return parse_line(reader, line, parsed) ?: 1;
 	}
 	return 0;
@@ -191,6 +191,12 @@ static void set_details(struct netdisc_port *port, const struct port_line *parse
 		node_set_shown_name(port->node, parsed->name);
 }
 
+/* A name that holds a quote can be cut so that its line looks whole. */
+static bool has_other_name(const struct netdisc_node *node, struct span name)
+{
+	return name.at && node->known & NODE_DESCRIPTION && !span_equals(name, node->description);
+}
+
 /* A switch's lines count down to port 1, so a cut among its last ones shows even if they have no links. */
 static int read_ports(struct reader *reader, struct span rest)
 {
@@ -203,6 +209,8 @@ static int read_ports(struct reader *reader, struct span rest)
 		r = reader_find_port(reader, parsed.own.guid, (unsigned)parsed.own.number, &port);
 		if (r < 0)
 			return r;
+		if (reader->unterminated && has_other_name(port->node, parsed.name))
+			return reader_fail(reader, "the file was cut short");
 		set_details(port, &parsed);
 		if (port->number == 1)
 			g_hash_table_add(with_port1, port->node);

@@ -50,19 +50,33 @@ static void put_line(FILE *stream, const struct netdisc_port *port, bool mark_un
 	put_text(stream, "'\n");
 }
 
-static bool has_line(const struct netdisc_port *port)
+static bool has_links(const struct netdisc_node *node)
 {
-	return port->peer || port->known & PORT_INFO ||
-	       (node_is_switch(port->node) && port->link == NETDISC_LINK_DOWN);
+	FOR_EACH_PORT(port, node)
+		if (port->peer)
+			return true;
+	return false;
 }
 
-/* In a file, each port of a switch has a line, so that what is unknown reads back so and a cut shows. */
+/*
+ * In a file, each port of a switch has a line, so that what is unknown reads back so. An adapter's idle port
+ * has none if that can be avoided, since it would read back as a node of its own.
+ */
+static bool has_line(const struct netdisc_port *port, bool for_file)
+{
+	if (port->peer)
+		return true;
+	if (node_is_switch(port->node))
+		return for_file || port->known & PORT_INFO || port->link == NETDISC_LINK_DOWN;
+	return port->known & PORT_INFO && !(for_file && has_links(port->node));
+}
+
 static void put_node(FILE *stream, const struct netdisc_node *node, bool for_file)
 {
 	for (unsigned number = node->n_ports; number; number--) {
 		const struct netdisc_port *port = netdisc_node_get_port(node, number);
 
-		if (has_line(port) || (for_file && node_is_switch(node)))
+		if (has_line(port, for_file))
 			put_line(stream, port, for_file);
 	}
 }

@@ -103,3 +103,10 @@ struct span span_take_line(struct span *span)
 	span_trim(&line);
 	return line;
 }
+
+bool span_is_prose(struct span span, char quote)
+{
+	span_skip_blanks(&span);
+	return !span_is_empty(span) && g_ascii_isalpha(*span.at) &&
+	       !memchr(span.at, quote, span_length(span));
+}

@@ -65,3 +65,6 @@ bool span_to_number(struct span span, unsigned base, uint64_t max, uint64_t *ret
 
 /* Takes a line, trimmed and without its line break. */
 struct span span_take_line(struct span *span);
+
+/* Whether what follows a keyword is a person's words, as in a title: a letter, and no @quote after it. */
+bool span_is_prose(struct span span, char quote);

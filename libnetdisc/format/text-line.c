@@ -21,7 +21,7 @@ enum netdisc_node_type text_line_get_node_type(struct span line)
 
 	enum netdisc_node_type type = take_node_type(&line);
 	/* A colon makes it a line of --list. */
-	return span_take(&line, ":") ? 0 : type;
+	return span_take(&line, ":") || span_is_prose(line, '"') ? 0 : type;
 }
 
 bool text_line_is_port(struct span line)

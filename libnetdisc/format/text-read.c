@@ -143,7 +143,7 @@ static void set_details(struct netdisc_node *node, const struct preamble *preamb
 	set_addresses(node->ports, comment);
 }
 
-/* Gives the node the GUIDs and the description that ibsim would, so that a scan of it matches the file. */
+/* Gives the node the GUID and the description that ibsim would, so that a scan of it matches the file. */
 static int add_free_node(struct text *text, const struct text_node_line *parsed, struct netdisc_node **ret)
 {
 	g_autofree char *id = g_strndup(parsed->id.text.at, span_length(parsed->id.text));

@@ -1,0 +1,12 @@
+format_support = static_library('format-support', 'fabrics.c', 'support.c', dependencies: [netdisc_dep, glib_dep])
+
+foreach name : ['dialects', 'refusals', 'round-trip']
+  test(
+    'format-' + name,
+    executable('test-' + name, 'test-@0@.c'.format(name), link_with: format_support, dependencies: [netdisc_dep, glib_dep]),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'format',
+    timeout: 120,
+  )
+endforeach

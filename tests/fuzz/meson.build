@@ -1,0 +1,15 @@
+# Only tests/fuzz/run links these. Other builds compile them, so that they stay in step.
+with_fuzzer = '-fsanitize=fuzzer-no-link' in get_option('c_args')
+
+foreach name : ['text', 'ports', 'json', 'snapshot', 'cache', 'names']
+  source = name == 'names' ? 'fuzz-names.c' : 'fuzz-fabric.c'
+  settings = {
+    'c_args': '-DFUZZ_FORMAT=NETDISC_FORMAT_' + name.to_upper(),
+    'dependencies': [netdisc_dep, glib_dep, dependency('zlib')],
+  }
+  if with_fuzzer
+    executable('fuzz-' + name, source, link_args: '-fsanitize=fuzzer', kwargs: settings)
+  elif name in ['text', 'names']
+    static_library('fuzz-' + name, source, kwargs: settings)
+  endif
+endforeach
