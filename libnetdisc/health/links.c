@@ -3,6 +3,8 @@
 #include "findings.h"
 #include "rate.h"
 
+#include "../algebra/diff.h"
+
 struct tally {
 	size_t no_rate, no_support, no_state, inactive;
 };
@@ -10,9 +12,7 @@ struct tally {
 /* The less advanced of the ends' states, or 0 if neither is known. */
 static unsigned link_state(const struct netdisc_port *port)
 {
-	unsigned near = port->state, far = port->peer->state;
-
-	return near && far ? MIN(near, far) : near | far;
+	return detail_lower(port->state, port->peer->state);
 }
 
 static bool is_inactive(const struct netdisc_port *port)
@@ -23,8 +23,8 @@ static bool is_inactive(const struct netdisc_port *port)
 static void check_rate(struct netdisc_findings *findings, const struct netdisc_port *port,
 		       struct tally *tally)
 {
-	unsigned width = port->width ?: port->peer->width, speed = port->speed ?: port->peer->speed,
-		 best_width;
+	unsigned width = detail_lower(port->width, port->peer->width), best_width;
+	unsigned speed = detail_lower(port->speed, port->peer->speed);
 	enum netdisc_speed best_speed;
 
 	if (!width || !speed)

@@ -2,17 +2,17 @@
 /* Works out the rate that a link could have. */
 #include "rate.h"
 
-#include "../graph/graph.h"
+#include "../algebra/diff.h"
 
 struct rate {
 	unsigned lanes;
 	enum netdisc_speed speed;
 };
 
-/* An end that did not answer for its PortInfo runs as its peer does. */
 static struct rate active_rate(const struct netdisc_port *port)
 {
-	return (struct rate){ port->width ?: port->peer->width, port->speed ?: port->peer->speed };
+	return (struct rate){ detail_lower(port->width, port->peer->width),
+			      detail_lower(port->speed, port->peer->speed) };
 }
 
 static unsigned best_common(int first_set, int second_set)

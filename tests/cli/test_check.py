@@ -22,7 +22,8 @@ def test_a_healthy_fabric(netdisc, tools):
 @pytest.mark.parametrize("fault, kind, words", [
     ("rate leaf01:5 1xHDR", "link-degraded", "leaf01 port 5"), ("state leaf01:1 init", "link-not-active", "node00004"),
     ("guid node00009 0x0002c90300100004", "duplicate-guid", "leaf02 port 2"), ("dead node00009", "no-answer", "leaf02"),
-    ("lid node00008 500 1; lid node00009 501", "lid-overlap", "node00008"), ("lid leaf01 65535", "invalid-lid", "leaf01"),
+    ("lid node00008 500 1; lid node00009 501", "lid-overlap", "node00008"),
+    ("lid leaf01 65535", "invalid-lid", "leaf01"),
     ("rate leaf01:5 4xEDR; describe leaf01 \"\x1b[2J\\\"\"", "link-degraded", '?[2J"')])
 def test_findings_live_and_in_a_snapshot(netdisc, tools, fault, kind, words):
     [finding] = check(tools, *SIM, "--fault", fault, status=1)["findings"]

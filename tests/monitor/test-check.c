@@ -129,6 +129,8 @@ static void test_file(void)
 	cable(a, b, 1, 4, NETDISC_SPEED_EDR);
 	cable(a, b, 2, 2, NETDISC_SPEED_HDR);
 	cable(a, b, 3, 4, NETDISC_SPEED_FDR);
+	netdisc_port_set_speed(netdisc_node_edit_port(a, 3), NETDISC_SPEED_EDR);
+	netdisc_port_set_speed(netdisc_node_edit_port(b, 3), NETDISC_SPEED_FDR); /* the slower end counts */
 	cable(a, host, 4, 1, NETDISC_SPEED_SDR);
 	netdisc_port_set_guid(netdisc_node_edit_port(b, 0), 7);
 	netdisc_port_set_guid(netdisc_node_edit_port(host, 4), 7);
