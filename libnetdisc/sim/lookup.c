@@ -29,12 +29,15 @@ struct sim_port *sim_node_get_first_port(const struct sim_node *node)
 struct sim_port *sim_get_default_port(const struct netdisc_sim *sim)
 {
 	const struct netdisc_origin *origin = netdisc_fabric_get_origin(sim->fabric);
-	const struct sim_node *start = origin ? sim_find_node(sim, origin->node_guid) : NULL;
+	const struct netdisc_node *known =
+		origin ? netdisc_fabric_find_node(sim->fabric, origin->node_guid) : NULL;
 
-	if (start && origin->port && origin->port <= start->n_ports)
-		return port_get_base(&start->ports[origin->port]);
-	if (start)
-		return sim_node_get_first_port(start);
+	if (known) {
+		const struct sim_node *start = &sim->nodes[netdisc_node_get_index(known)];
+		bool has_port = origin->port && origin->port <= start->n_ports;
+
+		return has_port ? port_get_base(&start->ports[origin->port]) : sim_node_get_first_port(start);
+	}
 	FOR_EACH_NODE(node, sim)
 		if (netdisc_node_get_type(node->source) == NETDISC_NODE_CA)
 			return sim_node_get_first_port(node);

@@ -134,7 +134,7 @@ static void add_end(const struct search *search, GArray *ends, const struct sim_
 	if (!port || !sa_query_sees(search->query, port))
 		return;
 
-	struct end end = { port, lid ?: port->lid, lid ? 1 : (uint16_t)(1U << port->lmc) };
+	struct end end = { port, lid ?: port->lid, (uint16_t)(lid ? 1 : 1U << port->lmc) };
 	if (end.lid >= port->lid && end.lid - port->lid < 1 << port->lmc)
 		g_array_append_val(ends, end);
 }
