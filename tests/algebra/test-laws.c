@@ -103,14 +103,67 @@ static void assert_lacking_nodes_are_told_once(const Diff *diff, enum netdisc_si
 			g_assert_cmpuint(counts[i], ==, 1);
 }
 
-static void each_lacking_node_is_told_once(GRand *rand)
+static uint64_t place_of(const struct netdisc_port *port)
+{
+	return port ? netdisc_node_get_guid(netdisc_port_get_node(port)) << 8 | netdisc_port_get_number(port)
+		    : 0;
+}
+
+static bool is_contradicted(const struct netdisc_port *port, const Fabric *other)
+{
+	const struct netdisc_node *node = netdisc_fabric_find_node(other, place_of(port) >> 8);
+	const struct netdisc_port *twin =
+		node ? netdisc_node_get_port(node, netdisc_port_get_number(port)) : NULL;
+
+	return twin && netdisc_port_get_link(twin) != NETDISC_LINK_UNKNOWN &&
+	       place_of(netdisc_port_get_peer(twin)) != place_of(netdisc_port_get_peer(port));
+}
+
+static void assert_link_is_told(const Diff *diff, enum netdisc_side side, const struct netdisc_port *port)
+{
+	const struct netdisc_port *peer = netdisc_port_get_peer(port);
+	const struct netdisc_change *change;
+	unsigned of_link = 0, of_node = 0;
+
+	for (size_t i = 0; (change = netdisc_diff_get_change(diff, i)); i++) {
+		const enum netdisc_change_kind kind = netdisc_change_get_kind(change);
+		const struct netdisc_node *node = netdisc_change_get_node(change, side);
+		const struct netdisc_port *at = netdisc_change_get_port(change, side);
+
+		if (kind <= NETDISC_CHANGE_NODE_REPLACED)
+			of_node += node == netdisc_port_get_node(port) || node == netdisc_port_get_node(peer);
+		if (kind == NETDISC_CHANGE_LINK_MOVED ||
+		    kind == (side == NETDISC_OLD ? NETDISC_CHANGE_LINK_REMOVED : NETDISC_CHANGE_LINK_ADDED))
+			of_link += at == port || at == peer;
+	}
+	g_assert_cmpuint(of_link, <=, 1);
+	g_assert_cmpuint(of_link + of_node, >, 0);
+}
+
+static void assert_contradicted_links_are_told(const Diff *diff, enum netdisc_side side)
+{
+	const struct netdisc_node *node;
+
+	for (size_t i = 0; (node = netdisc_fabric_get_node(netdisc_diff_get_fabric(diff, side), i)); i++)
+		for (unsigned number = 1; number <= netdisc_node_count_ports(node); number++) {
+			const struct netdisc_port *port = netdisc_node_get_port(node, number);
+
+			if (netdisc_port_get_peer(port) &&
+			    is_contradicted(port, netdisc_diff_get_fabric(diff, !side)))
+				assert_link_is_told(diff, side, port);
+		}
+}
+
+static void each_lacking_node_and_link_is_told_once(GRand *rand)
 {
 	g_autoptr(Fabric) a = random_fabric(rand);
 	g_autoptr(Fabric) b = random_successor(rand, a);
 	g_autoptr(Diff) diff = netdisc_diff_new(a, b);
 
-	assert_lacking_nodes_are_told_once(diff, NETDISC_OLD);
-	assert_lacking_nodes_are_told_once(diff, NETDISC_NEW);
+	for (enum netdisc_side side = NETDISC_OLD; side <= NETDISC_NEW; side++) {
+		assert_lacking_nodes_are_told_once(diff, side);
+		assert_contradicted_links_are_told(diff, side);
+	}
 }
 
 static void assert_safe_line(char *line)
@@ -215,7 +268,7 @@ static const struct law {
 	LAW(applying_a_diff_gives_the_new_fabric),
 	LAW(applying_elsewhere_is_refused_or_can_be_undone),
 	LAW(a_diff_is_empty_only_between_equals),
-	LAW(each_lacking_node_is_told_once),
+	LAW(each_lacking_node_and_link_is_told_once),
 	LAW(every_diff_can_be_told_and_drawn),
 	LAW(merging_with_itself_or_nothing_changes_nothing),
 	LAW(merging_or_splicing_twice_equals_once),
