@@ -240,7 +240,7 @@ int cache_read(struct reader *reader, struct span input)
 		r = read_node(&cache);
 	for (uint32_t i = 0; !r && i < cache.n_ports; i++)
 		r = read_port(&cache, &ports[i]);
-	if (r < 0)
+	if (r)
 		return r;
 	if (!span_is_empty(cache.in.rest))
 		return reader_fail(reader, "the cache is damaged: it is longer than its header says");

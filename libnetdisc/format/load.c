@@ -2,11 +2,16 @@
 /* Tells the formats apart by their content. */
 #include "formats.h"
 #include "input.h"
+#include "json.h"
 
 static int refuse_unrecognised(struct reader *reader, struct span input)
 {
+	static const char json_mark[] = "\"" JSON_FORMAT_NAME "\"";
 	struct span line = { 0 };
 
+	if (memmem(input.at, span_length(input), json_mark, strlen(json_mark)))
+		return reader_fail(reader,
+				   "the JSON must begin with the fabric's '{'; remove what stands before it");
 	while (span_is_empty(line) && !span_is_empty(input))
 		line = span_take_line(&input);
 	if (span_is_empty(line))

@@ -15,7 +15,7 @@ struct port_line {
 	struct end own, peer; /* the peer's type is 0 if there is none */
 	unsigned width;
 	enum netdisc_speed speed;
-	struct span name;
+	struct span name, peer_name; /* at NULL if they cannot be told apart */
 };
 
 static enum netdisc_node_type take_type(struct span *rest)
@@ -75,8 +75,10 @@ static bool parse_names(struct span rest, struct port_line *parsed)
 
 	/* If a name holds the separator, there is no telling where it ends. */
 	const char *separator = find_separator(rest);
-	if (separator && !find_separator((struct span){ separator + 1, rest.end }))
+	if (separator && !find_separator((struct span){ separator + 1, rest.end })) {
 		parsed->name = (struct span){ rest.at, separator };
+		parsed->peer_name = (struct span){ separator + strlen(NAME_SEPARATOR), rest.end };
+	}
 	return separator != NULL;
 }
 
@@ -194,7 +196,13 @@ static void set_details(struct netdisc_port *port, const struct port_line *parse
 /* A name that holds a quote can be cut so that its line looks whole. */
 static bool has_other_name(const struct netdisc_node *node, struct span name)
 {
-	return name.at && node->known & NODE_DESCRIPTION && !span_equals(name, node->description);
+	return !name.at || (node->known & NODE_DESCRIPTION && !span_equals(name, node->description));
+}
+
+static bool is_half_line(const struct netdisc_port *port, const struct port_line *parsed)
+{
+	return has_other_name(port->node, parsed->name) ||
+	       (port->peer && has_other_name(port->peer->node, parsed->peer_name));
 }
 
 /* A switch's lines count down to port 1, so a cut among its last ones shows even if they have no links. */
@@ -209,7 +217,7 @@ static int read_ports(struct reader *reader, struct span rest)
 		r = reader_find_port(reader, parsed.own.guid, (unsigned)parsed.own.number, &port);
 		if (r < 0)
 			return r;
-		if (reader->unterminated && has_other_name(port->node, parsed.name))
+		if (reader->unterminated && is_half_line(port, &parsed))
 			return reader_fail(reader, "the file was cut short");
 		set_details(port, &parsed);
 		if (port->number == 1)

@@ -94,6 +94,37 @@ bool span_take_between(struct span *span, char open, char close, struct span *re
 	return true;
 }
 
+/* Takes the terminal's code for a colour, or for clearing the rest of the line. */
+static bool take_colour(struct span *span)
+{
+	struct span rest = *span;
+
+	if (!span_take(&rest, "\x1b["))
+		return false;
+	while (!span_is_empty(rest) && (g_ascii_isdigit(*rest.at) || *rest.at == ';'))
+		rest.at++;
+	if (!span_take(&rest, "m") && !span_take(&rest, "K"))
+		return false;
+	*span = rest;
+	return true;
+}
+
+/* A log of a terminal session may have them around a line. Within one they could be part of a name. */
+static void trim_colours(struct span *line)
+{
+	while (take_colour(line))
+		;
+	while (!span_is_empty(*line) && (line->end[-1] == 'm' || line->end[-1] == 'K')) {
+		const char *start = memrchr(line->at, '\x1b', span_length(*line));
+		struct span code = { start, line->end };
+
+		if (!start || !take_colour(&code) || !span_is_empty(code))
+			break;
+		line->end = start;
+	}
+	span_trim(line);
+}
+
 struct span span_take_line(struct span *span)
 {
 	const char *newline = memchr(span->at, '\n', span_length(*span));
@@ -101,6 +132,7 @@ struct span span_take_line(struct span *span)
 
 	span->at = newline ? newline + 1 : span->end;
 	span_trim(&line);
+	trim_colours(&line);
 	return line;
 }
 

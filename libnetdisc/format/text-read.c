@@ -196,7 +196,7 @@ static int read_nodes(struct text *text, struct span line)
 		return read_preamble(text, line);
 
 	int r = text_line_parse_node(text->reader, line, &parsed) ?: add_node(text, &parsed, &node);
-	if (r < 0)
+	if (r)
 		return r;
 	if (is_half_node_line(text, &parsed))
 		return reader_fail(text->reader, "the file was cut short");
@@ -281,7 +281,7 @@ static int read_port_line(struct text *text, struct span line)
 	r = r ?: reader_link(reader, port, peer);
 	r = r ?: read_port_guid(text, port, parsed.own.label);
 	r = r ?: read_port_guid(text, peer, parsed.peer.label);
-	if (r < 0)
+	if (r)
 		return r;
 	if (is_half_port_line(text, comment, peer))
 		return reader_fail(reader, "the file was cut short");

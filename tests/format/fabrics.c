@@ -9,7 +9,7 @@ static const char *const descriptions[] = {
 	"gpu041 mlx5_2",
 	" outer blanks ",
 	SIXTY_THREE,
-	SIXTY_THREE "4",
+	(SIXTY_THREE "4"),
 	"say \"hi\" lid 5 4xSDR \"",
 	"a' - 'b' )",
 	"MF0;sw#1:[7](x)/U1",
@@ -62,7 +62,7 @@ static void set_node_info(struct netdisc_node *node, uint16_t device_id)
 
 	netdisc_port_get_guid(netdisc_node_get_port(node, 1), &port_guid);
 	madfsm_node_info_set_base_version(&info, 1);
-	madfsm_node_info_set_node_type(&info, netdisc_node_get_type(node));
+	madfsm_node_info_set_node_type(&info, (uint8_t)netdisc_node_get_type(node));
 	madfsm_node_info_set_num_ports(&info, (uint8_t)netdisc_node_count_ports(node));
 	madfsm_node_info_set_node_guid(&info, netdisc_node_get_guid(node));
 	madfsm_node_info_set_system_image_guid(&info, netdisc_node_get_guid(node));

@@ -46,6 +46,7 @@ static void test_spellings(void)
 		{ "\n", " \n \n    " },
 		{ "\n", "\r\n" },
 		{ "\n", "\r" },
+		{ "\n", "\x1b[m\x1b[K\n\x1b[01;32m" },
 		{ UPLINK, "[1](c01) \"S-0000000000000a00\"[129] # lid 31 lmc 2 \"leaf\" lid 7 2xNDR" },
 		{ "Switch", "\xef\xbb\xbfSwitch" },
 		{ "Switch",

@@ -95,6 +95,7 @@ static void test_other_content(void)
 	g_autoptr(GString) dot = write_sample(NETDISC_FORMAT_DOT);
 
 	assert_refused(dot->str, dot->len, -EBADMSG, "in: DOT is a picture*");
+	assert_edit_refused(NETDISC_FORMAT_JSON, "{", "a warning\n{", -EBADMSG, "in: the JSON must begin*");
 	assert_refused(" \n", 2, -EBADMSG, "in: the file is empty*");
 	assert_refused("hello\n", 6, -EBADMSG, "in: found no node*");
 	assert_refused("\x1f\x8b\x08\0", 4, -EBADMSG, "in: *zcat*");
