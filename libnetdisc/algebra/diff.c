@@ -63,15 +63,14 @@ static void explain_lacking_nodes(struct netdisc_diff *diff)
 		diff_settle_fates(diff, side, true);
 }
 
-/* ibnetdiscover's text has a mapped name in place of a description, or 63 bytes of it, with spaces for odd
- * ones. */
+/* ibnetdiscover's files have 63 bytes of a description, with spaces for odd ones, or in text a mapped name.
+ */
 static bool could_be_written_as(const struct netdisc_node *node, const struct netdisc_node *written)
 {
 	char text[DESCRIPTION_SIZE] = "";
 
-	if (written->known & NODE_INFO)
-		return false;
-	if (node->mapped_name && strncmp(node->mapped_name, written->description, DESCRIPTION_SIZE) == 0)
+	if (node->mapped_name && !(written->known & NODE_INFO) &&
+	    strncmp(node->mapped_name, written->description, DESCRIPTION_SIZE) == 0)
 		return true;
 	for (size_t i = 0; i < sizeof text - 1 && node->description[i]; i++)
 		text[i] = (char)(g_ascii_isprint(node->description[i]) ? node->description[i] : ' ');

@@ -98,7 +98,9 @@ def test_what_a_format_lacks_is_no_change(netdisc, shape, form):
 
 
 def test_ibnetdiscovers_own_files_show_no_change(netdisc, ibsim, fattree, tmp_path):
-    sim = ibsim(fattree(4, 2))
+    (tmp_path / "odd.topo").write_bytes(fattree(4, 2).read_bytes().replace(b"leaf01", "caf\u00e9 1".encode()))
+    sim = ibsim(tmp_path / "odd.topo")
+    assert '"caf   1"' in sim.run("ibnetdiscover").stdout
     (tmp_path / "stock.topo").write_text(sim.run("ibnetdiscover", "--cache", tmp_path / "stock.cache").stdout)
     (tmp_path / "stock.ports").write_text(sim.run("ibnetdiscover", "--ports").stdout)
     for name in "stock.topo", "stock.cache", "stock.ports":
