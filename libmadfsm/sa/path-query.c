@@ -138,10 +138,10 @@ static void collect(struct madfsm_path_query *query, const struct madfsm_reply *
 	}
 }
 
-static int post(struct pair *pair, struct madfsm_request *request, madfsm_reply_fn callback)
+static int post(struct madfsm_path_query *query, struct pair *pair, struct madfsm_request *request,
+		madfsm_reply_fn callback)
 {
-	struct madfsm_path_query *query = pair->query;
-
+	pair->query = query;
 	request->mgmt_class = MADFSM_CLASS_SA;
 	request->flags = query->flags & MADFSM_PATH_URGENT ? MADFSM_REQUEST_URGENT : 0;
 	request->timeout_ms = query->timeout_ms;
@@ -162,7 +162,7 @@ static void fail_unless_posted(struct madfsm_path_query *query, int r)
 		fail(query, r, error_get_words(r));
 }
 
-static int ask_pair(struct pair *pair);
+static int ask_pair(struct madfsm_path_query *query, struct pair *pair);
 
 static void on_pair(const struct madfsm_reply *reply, void *data)
 {
@@ -174,17 +174,16 @@ static void on_pair(const struct madfsm_reply *reply, void *data)
 	if (madfsm_reply_get_status(reply) == MADFSM_SA_STATUS_TOO_FEW_COMPONENTS && !pair->limited &&
 	    !query->error && !madfsm_path_record_get_numb_path(&query->plan->match.record)) {
 		pair->limited = true;
-		fail_unless_posted(query, ask_pair(pair));
+		fail_unless_posted(query, ask_pair(query, pair));
 	} else {
 		collect(query, reply, index, index + 1);
 	}
 	finish_request(query);
 }
 
-static int ask_pair(struct pair *pair)
+static int ask_pair(struct madfsm_path_query *query, struct pair *pair)
 {
-	struct madfsm_path_record_query wanted =
-		path_plan_make_pair(pair->query->plan, pair - pair->query->pairs);
+	struct madfsm_path_record_query wanted = path_plan_make_pair(query->plan, pair - query->pairs);
 
 	if (pair->limited)
 		madfsm_path_record_query_set_numb_path(&wanted, MAX_NUMB_PATH);
@@ -198,7 +197,7 @@ static int ask_pair(struct pair *pair)
 		.size = sizeof wanted.record,
 		.component_mask = wanted.mask,
 	};
-	return post(pair, &request, on_pair);
+	return post(query, pair, &request, on_pair);
 }
 
 static void on_multi(const struct madfsm_reply *reply, void *data)
@@ -220,7 +219,7 @@ static int ask_multi(struct madfsm_path_query *query)
 		.component_mask = wanted.mask,
 	};
 
-	return post(query->pairs, &request, on_multi);
+	return post(query, query->pairs, &request, on_multi);
 }
 
 /* An OpenSM that was built without GetMulti does not refuse it, but stays silent. So ask first. */
@@ -247,14 +246,12 @@ static int ask_all(struct madfsm_path_query *query)
 {
 	int r = 0;
 
-	for (size_t i = 0; i < path_plan_count_pairs(query->plan); i++)
-		query->pairs[i].query = query;
 	if (query->flags & MADFSM_PATH_GET_MULTI)
-		return post(query->pairs,
+		return post(query, query->pairs,
 			    &(struct madfsm_request){ .attribute = MADFSM_ATTR_CLASS_PORT_INFO },
 			    on_capabilities);
 	for (size_t i = 0; r >= 0 && i < path_plan_count_pairs(query->plan); i++)
-		r = ask_pair(&query->pairs[i]);
+		r = ask_pair(query, &query->pairs[i]);
 	return r;
 }
 

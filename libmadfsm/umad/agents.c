@@ -125,7 +125,7 @@ int agent_choose(struct device *device, const struct madfsm_packet *packet, int6
 	struct agent *agent = response ? find_server(device, &service, frame_get_method(frame)) : NULL;
 	int r = agent ? 0 : choose_client(device, &service, now_us, &agent, &brief);
 
-	if (r < 0)
+	if (!agent)
 		return r;
 	*ret = agent;
 	*timeout_ms = brief ? MIN(packet->timeout_ms, BRIEF_TIMEOUT_MS) : packet->timeout_ms;

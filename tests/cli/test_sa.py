@@ -58,7 +58,8 @@ def test_get_multi_gives_the_same_paths(paths):
 
 @pytest.mark.parametrize("option, value, key, expected", [
     ("--mtu", "2048", "mtu", "2048 bytes"), ("--mtu", "<2048", "mtu", "1024 bytes"),
-    ("--mtu", ">2048", "mtu", "4096 bytes"), ("--rate", "200", "rate", "200 Gb/s"), ("--rate", "<5", "rate", "2.5 Gb/s"),
+    ("--mtu", ">2048", "mtu", "4096 bytes"), ("--rate", "200", "rate", "200 Gb/s"),
+    ("--rate", "<5", "rate", "2.5 Gb/s"),
     ("--rate", "best", "rate", "200 Gb/s"), ("--lifetime", "<10", "packet_life_time", 9), ("--sl", "15", "sl", 15),
     ("--qos-class", "4095", "qos_class", 4095), ("--p-key", "0xffff", "p_key", "0xffff"),
     ("--max-paths", "1", "dlid", 16)])

@@ -85,7 +85,8 @@ enum cli_status sa_fail(int result, const struct madfsm_error *error)
 			"no subnet manager has configured this port; start one, such as opensm, or see "
 			"'netdisc check'");
 	if (result == -ETIMEDOUT)
-		return cli_fail("the subnet manager did not answer; it may be down, on standby or busy, or "
-				"--sm-key may be wrong");
+		return cli_fail(
+			"the subnet manager did not answer; it may be down, on standby or too busy for this "
+			"--timeout, or --sm-key may be wrong");
 	return cli_fail("%s", error->message);
 }

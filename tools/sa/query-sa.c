@@ -106,7 +106,7 @@ enum cli_status query_sa(struct query *query)
 	if (!engine)
 		return STATUS_FAILED;
 	add_defaults(filter, &local);
-	if (!query->node)
+	if (!locator.ports)
 		return fetch(query, engine, owner);
 	for (unsigned i = 0; status == STATUS_CLEAN && i < locator.ports->len; i++) {
 		const struct end_port *port = &g_array_index(locator.ports, struct end_port, i);
