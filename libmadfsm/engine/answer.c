@@ -2,7 +2,7 @@
 /* Matches an answer to its request, learns from it, and follows it if it says "busy" or "ask over there". */
 #include "internal.h"
 
-enum { MOST_BUSY_ANSWERS = 8, FIRST_BUSY_DELAY_US = 10000 };
+enum { MOST_BUSY_ANSWERS = 8, FIRST_BUSY_DELAY_US = 10000, STALL_US = 100000 };
 
 static void learn(struct madfsm_engine *engine, struct request *request, unsigned attempt, int64_t latency_us)
 {
@@ -10,9 +10,13 @@ static void learn(struct madfsm_engine *engine, struct request *request, unsigne
 	struct target *target = request->ticket.target;
 	const struct round *round = &request->round;
 
-	if (!target->pace.mean_us)
-		pace_learn(&pacer->first_answers, latency_us);
-	pace_learn(&target->pace, latency_us);
+	/* An alarm that is long past means that this process stood still, and the answer waited for it. */
+	if (engine->now_us - request->operation.alarm.due_us < STALL_US) {
+		if (!target->pace.mean_us)
+			pace_learn(&pacer->first_answers, latency_us);
+		pace_learn(&target->pace, latency_us);
+	}
+	target->unanswered = 0;
 	target->answered_us = engine->now_us;
 
 	if (attempt && !round->window_before_loss)

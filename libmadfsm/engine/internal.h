@@ -124,6 +124,7 @@ static inline struct request *request_of(struct ticket *ticket)
 /* operation.c */
 int operation_check_new(struct madfsm_engine *engine, enum kind kind);
 void operation_add(struct madfsm_engine *engine, struct operation *operation, madfsm_handle *ret);
+struct operation *operation_find(const struct madfsm_engine *engine, madfsm_handle handle);
 void operation_enter(struct madfsm_engine *engine, struct operation *operation, enum state state);
 void operation_finish(struct madfsm_engine *engine, struct operation *operation, int error);
 void operation_finish_all(struct madfsm_engine *engine, enum kind kind, int error);

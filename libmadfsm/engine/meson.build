@@ -1,4 +1,4 @@
-madfsm_sources += files(
+madfsm_engine_sources = files(
   'address.c',
   'answer.c',
   'engine.c',
@@ -14,3 +14,4 @@ madfsm_sources += files(
   'watchdog.c',
   'window.c',
 )
+madfsm_sources += madfsm_engine_sources

@@ -102,14 +102,19 @@ void operation_call_back(struct madfsm_engine *engine, struct operation *operati
 		gone.callback.timer(error, gone.data);
 }
 
-int madfsm_engine_cancel(struct madfsm_engine *engine, madfsm_handle handle)
+struct operation *operation_find(const struct madfsm_engine *engine, madfsm_handle handle)
 {
 	struct table_entry *entry = table_find(&engine->by_handle, handle);
 
-	if (!entry)
-		return -ENOENT;
+	return entry ? OWNER(entry, struct operation, by_handle) : NULL;
+}
 
-	struct operation *operation = OWNER(entry, struct operation, by_handle);
+int madfsm_engine_cancel(struct madfsm_engine *engine, madfsm_handle handle)
+{
+	struct operation *operation = operation_find(engine, handle);
+
+	if (!operation)
+		return -ENOENT;
 	if (operation->state == CANCELLING)
 		return -EALREADY;
 	operation->error = -ECANCELED;

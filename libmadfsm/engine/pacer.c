@@ -173,6 +173,7 @@ void pacer_start(struct ticket *ticket, enum lane lane)
 		return;
 	ticket->started = true;
 	pacer->started++;
+	ticket->target->unanswered++;
 	/* The streak starts afresh also when bulk work had none to offer. */
 	pacer->urgent_streak = lane == LANE_URGENT ? pacer->urgent_streak % MOST_URGENT_STREAK + 1 : 0;
 	list_remove(&ticket->target->turn[lane]);
@@ -182,6 +183,12 @@ void pacer_start(struct ticket *ticket, enum lane lane)
 void pacer_queue_repeat(struct ticket *ticket)
 {
 	list_append(&ticket->pacer->repeats, &ticket->link);
+}
+
+void pacer_push(struct ticket *ticket)
+{
+	pacer_start(ticket, LANE_BULK);
+	list_append(ticket->pacer->repeats.next, &ticket->link);
 }
 
 void pacer_hold_window(struct ticket *ticket, bool hold)

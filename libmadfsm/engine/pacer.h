@@ -16,6 +16,7 @@ struct target {
 	struct list turn[N_LANES];  /* its place among the targets that could be sent to */
 	struct list idle;
 	unsigned tickets, holders, most_holders;
+	unsigned unanswered; /* requests started since its last answer */
 	struct pace pace;
 	int64_t answered_us;
 	bool redirected;
@@ -60,6 +61,9 @@ bool pacer_wants_work(const struct pacer *pacer);
 /* Takes the ticket that pacer_peek() gave off its queue. */
 void pacer_start(struct ticket *ticket, enum lane lane);
 void pacer_queue_repeat(struct ticket *ticket);
+
+/* Has a queued bulk ticket go next, whatever its target and the lanes hold. */
+void pacer_push(struct ticket *ticket);
 void pacer_hold_window(struct ticket *ticket, bool hold);
 void pacer_release_target(struct ticket *ticket);
 

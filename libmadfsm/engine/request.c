@@ -17,6 +17,7 @@ enum {
 	MOST_PER_NODE = 2,
 	MOST_PER_SA = 16,
 	MOST_FAILED_SENDS = 3,
+	LEAST_UNANSWERED = 4, /* for a target to count as silent: a node may ignore just one attribute */
 	LEAST_SMP_GAP_US = 10000,
 	LEAST_KNOWN_GAP_US = 4000, /* for a target whose pace is known */
 	LEAST_GMP_GAP_US = 100000,
@@ -37,6 +38,8 @@ static uint64_t target_key(const struct madfsm_request *request)
 
 	if (request->mgmt_class != MADFSM_CLASS_SMP_DIRECTED)
 		key |= (uint64_t)request->to.lid << 8 | (uint64_t)request->to.qp << 24;
+	if (class_has_oui(request->mgmt_class))
+		key ^= (uint64_t)request->oui << 40;
 	if (request->mgmt_class != MADFSM_CLASS_SMP_DIRECTED && request->to.has_grh)
 		key ^= madfsm_gid_get_guid(&request->to.gid) * 0x100000001b3U << 8;
 	for (unsigned hop = 1; request->route && hop <= request->route->hops; hop++)
@@ -55,6 +58,9 @@ static int complete_and_check(const struct madfsm_engine *engine, struct madfsm_
 	if (!request->mgmt_class || request->method > MAX_METHOD || request->flags & ~KNOWN_FLAGS ||
 	    request->timeout_ms > MAX_TIMEOUT_MS || (request->size && !request->data))
 		return -EINVAL;
+	for (size_t i = 0; i < sizeof request->reserved / sizeof request->reserved[0]; i++)
+		if (request->reserved[i])
+			return -EINVAL;
 	if (request->route && (!directed || request->route->hops > MADFSM_MAX_HOPS))
 		return -EINVAL;
 	if (directed)
@@ -257,8 +263,10 @@ static void time_out(struct madfsm_engine *engine, struct request *request)
 static void give_up(struct madfsm_engine *engine, struct request *request)
 {
 	struct target *target = request->ticket.target;
+	bool silent = target->answered_us < request->round.start_us &&
+		      target->unanswered >= LEAST_UNANSWERED && !engine->watchdog.probing;
 
-	for (enum lane lane = 0; target->answered_us < request->round.start_us && lane < N_LANES; lane++) {
+	for (enum lane lane = 0; silent && lane < N_LANES; lane++) {
 		while (!list_is_empty(&target->queue[lane])) {
 			struct request *queued =
 				request_of(OWNER(target->queue[lane].next, struct ticket, link));

@@ -4,22 +4,25 @@
 
 enum { LEAST_PROBE_TIMEOUT_MS = 500 };
 
-/* Returns 1 or 0, or -ENODEV. */
-static int has_link(struct madfsm_engine *engine)
+/* Fails with -ENODEV, or -ENOLINK. A port that was opened without a link has not lost one. */
+static int check_link(struct madfsm_engine *engine)
 {
 	struct madfsm_local_port port;
 	int r = madfsm_engine_get_port(engine, &port);
 
 	if (r < 0)
-		return r == -ENODEV ? r : engine->watchdog.had_link;
-	return port.state != MADFSM_PORT_STATE_DOWN;
+		return r == -ENODEV ? r : 0;
+	if (port.state == MADFSM_PORT_STATE_DOWN)
+		return engine->watchdog.had_link ? -ENOLINK : 0;
+	engine->watchdog.had_link = true;
+	return 0;
 }
 
 void watchdog_start(struct madfsm_engine *engine)
 {
 	engine->watchdog.failure = 0;
-	engine->watchdog.heard_us = engine_tick(engine);
-	engine->watchdog.had_link = has_link(engine) > 0;
+	engine->watchdog.heard_us = engine->watchdog.probed_us = engine_tick(engine);
+	check_link(engine);
 	engine->recalled.known = false;
 }
 
@@ -46,7 +49,7 @@ static void on_probe(const struct madfsm_reply *reply, void *data)
 	engine->watchdog.probing = false;
 	if (reply->error == -ETIMEDOUT && engine->watchdog.heard_us < engine->watchdog.probed_us)
 		watchdog_fail_port(engine, -ENETDOWN);
-	else
+	else /* also if the probe could not be sent: requests must not wait for one probe after another */
 		engine->watchdog.heard_us = engine->now_us;
 }
 
@@ -57,33 +60,36 @@ static void examine(struct madfsm_engine *engine, bool with_smp)
 	const struct madfsm_request probe = {
 		.mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
 		.attribute = MADFSM_ATTR_NODE_INFO,
-		.flags = MADFSM_REQUEST_URGENT,
 		.timeout_ms =
 			(unsigned)MAX(engine->options[MADFSM_OPTION_TIMEOUT_MS], LEAST_PROBE_TIMEOUT_MS),
 	};
-	int link = has_link(engine);
+	madfsm_handle handle;
+	int r = check_link(engine);
 
-	if (link < 0 || (!link && engine->watchdog.had_link)) {
-		watchdog_fail_port(engine, link ?: -ENOLINK);
+	if (r < 0) {
+		watchdog_fail_port(engine, r);
 		return;
 	}
-	engine->watchdog.had_link = link;
 	engine->watchdog.probed_us = engine->now_us;
 	engine->watchdog.probing =
-		with_smp && madfsm_engine_post(engine, &probe, on_probe, engine, NULL) == 0;
-	if (!engine->watchdog.probing)
-		engine->watchdog.heard_us = engine->now_us;
+		with_smp && madfsm_engine_post(engine, &probe, on_probe, engine, &handle) == 0;
+	/* Requests wait for the verdict, so the probe must not wait for them. */
+	if (engine->watchdog.probing)
+		pacer_push(&OWNER(operation_find(engine, handle), struct request, operation)->ticket);
 }
 
 /* Whether it is too early to blame the fabric for this request. It may also fail the port. */
 bool watchdog_has_doubts(struct madfsm_engine *engine, const struct request *unanswered)
 {
-	int64_t silence_us = engine->now_us - MAX(engine->watchdog.heard_us, unanswered->round.start_us);
+	/* Whatever was heard after the deadline settles it, however short the timeout. */
+	int64_t silence_us = MIN(engine->now_us, unanswered->round.deadline_us) -
+			     MAX(engine->watchdog.heard_us, unanswered->round.start_us);
+	int64_t enough_us = unanswered->timeout_us / 4;
 	bool is_smp = class_is_smp(frame_get_class(&unanswered->frame));
 
-	if (unanswered->operation.callback.reply == on_probe || silence_us < unanswered->timeout_us / 4)
+	if (unanswered->operation.callback.reply == on_probe || silence_us < enough_us)
 		return false;
-	if (!engine->watchdog.probing)
+	if (!engine->watchdog.probing && (is_smp || engine->now_us - engine->watchdog.probed_us >= enough_us))
 		examine(engine, is_smp);
 	return engine->watchdog.probing;
 }
@@ -107,8 +113,11 @@ int madfsm_engine_reopen(struct madfsm_engine *engine, struct madfsm_error *erro
 					(long long)howmany(left_us, US_PER_MS));
 
 	int r = transport->ops->reopen ? transport->ops->reopen(transport, error) : 0;
-	if (r >= 0 && engine->watchdog.had_link && has_link(engine) == 0)
-		r = madfsm_error_set(error, -ENOLINK, "%s", error_get_words(-ENOLINK));
+	if (r >= 0) {
+		r = check_link(engine);
+		if (r < 0)
+			madfsm_error_set(error, r, "%s", error_get_words(r));
+	}
 	if (r < 0) {
 		start_cool_down(engine);
 		return r;

@@ -25,7 +25,7 @@ void pace_learn(struct pace *pace, int64_t sample_us)
 		*pace = (struct pace){ sample_us, sample_us / 4 };
 		return;
 	}
-	/* One outlier, such as a stop of this process, must not dull the estimate for long. */
+	/* One outlier must not dull the estimate for long. */
 	sample_us = MIN(sample_us, 8 * pace_get_limit_us(pace));
 	pace->deviation_us += (llabs(sample_us - pace->mean_us) - pace->deviation_us) / 4;
 	pace->mean_us += (sample_us - pace->mean_us) / 8;

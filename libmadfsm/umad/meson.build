@@ -1,4 +1,5 @@
-madfsm_sources += files('agents.c', 'open.c', 'ports.c', 'transport.c')
+madfsm_umad_sources = files('agents.c', 'open.c', 'ports.c', 'transport.c')
+madfsm_sources += madfsm_umad_sources
 
 foreach function : ['umad_open_smi_port', 'umad_get_smi_gsi_pairs']
   if cc.has_function(function, dependencies: umad_dep, prefix: '#include <infiniband/umad.h>')
