@@ -66,6 +66,9 @@ bool agent_serves(const struct device *device, const struct madfsm_service *serv
 /* ports.c. @p_keys may be NULL */
 int port_read(const char *device, unsigned number, struct madfsm_local_port *ret, struct p_keys *p_keys);
 
+/* Opens a port by one of libibumad's calls. Returns its id, or a negative errno. */
+int port_open(int (*open_port)(const char *, int), const char *device, unsigned number);
+
 /* Opens the device that has QP0 for this port, if that is another one. Returns its id, or a negative errno.
  */
 int port_open_separate_smi(const struct madfsm_local_port *port);

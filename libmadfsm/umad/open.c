@@ -41,7 +41,6 @@ void transport_close_for_good(struct umad_transport *umad)
 	transport_close(umad);
 }
 
-/* libibumad returns -EIO for whatever open() said, and leaves that in errno. */
 static int explain_open(const struct madfsm_local_port *port, int cause, struct madfsm_error *error)
 {
 	if (cause == EACCES || cause == EPERM)
@@ -67,6 +66,8 @@ static int find_qp0(struct umad_transport *umad, struct madfsm_error *error)
 	adopt(&umad->smi, port_open_separate_smi(&umad->port));
 	if (umad->smi.port_id >= 0 && agent_register(&umad->smi, &directed_smps, &agent) == 0)
 		return 0;
+	if (umad->smi.port_id == -EACCES || umad->smi.port_id == -EPERM)
+		r = umad->smi.port_id;
 	if (r != -EPROTONOSUPPORT && r != -EINVAL)
 		return explain_open(&umad->port, -r, error);
 	return madfsm_error_set(
@@ -84,11 +85,9 @@ int transport_open(struct umad_transport *umad, struct madfsm_error *error)
 	if (r < 0)
 		return madfsm_error_set(error, r, "cannot read the state of %s port %u: %s", port->device,
 					port->number, strerrordesc_np(-r));
-	errno = 0;
-	adopt(&umad->gsi, umad_open_port(port->device, port->number));
+	adopt(&umad->gsi, port_open(umad_open_port, port->device, port->number));
 	if (umad->gsi.port_id < 0)
-		return explain_open(port, umad->gsi.port_id == -EIO && errno ? errno : -umad->gsi.port_id,
-				    error);
+		return explain_open(port, -umad->gsi.port_id, error);
 	if (!(umad->flags & MADFSM_UMAD_NO_SMP))
 		r = find_qp0(umad, error);
 	for (unsigned i = 0; r == 0 && i < umad->n_served; i++) {

@@ -16,11 +16,13 @@ struct candidate {
 	struct madfsm_local_port port;
 	enum grade grade;
 	unsigned phys_state;
+	bool sm_disabled;
 };
 
 struct survey {
 	struct candidate *candidates;
 	size_t count;
+	bool listed, read; /* whether that is so of a device that was asked for */
 	char devices[256]; /* their names, for messages */
 };
 
@@ -71,6 +73,15 @@ int port_read(const char *device, unsigned number, struct madfsm_local_port *ret
 	return p_keys && !table ? -ENOMEM : 0;
 }
 
+/* libibumad returns -EIO for whatever open() said, and leaves that in errno. */
+int port_open(int (*open_port)(const char *, int), const char *device, unsigned number)
+{
+	errno = 0;
+
+	int id = open_port(device, (int)number);
+	return id == -EIO && errno ? -errno : id;
+}
+
 #ifdef HAVE_UMAD_GET_SMI_GSI_PAIRS
 /* Finds the pair of two different devices in which @device is the one for SMPs, or the one for GMPs. */
 static bool find_pair(const char *device, bool as_smi, struct umad_ca_pair *ret)
@@ -95,7 +106,7 @@ int port_open_separate_smi(const struct madfsm_local_port *port)
 	struct umad_ca_pair pair;
 
 	if (find_pair(port->device, false, &pair))
-		return umad_open_port(pair.smi_name, (int)pair.smi_preferred_port);
+		return port_open(umad_open_port, pair.smi_name, pair.smi_preferred_port);
 #elif defined(HAVE_UMAD_OPEN_SMI_PORT)
 	/* This one finds a device with QP0, but not a given port's, so the GUID has to tell. */
 	struct umad_device_node *devices = umad_get_ca_device_list();
@@ -105,7 +116,7 @@ int port_open_separate_smi(const struct madfsm_local_port *port)
 	for (const struct umad_device_node *device = devices; device && id < 0; device = device->next)
 		if (strcmp(device->ca_name, port->device) != 0 &&
 		    port_read(device->ca_name, 0, &other, NULL) == 0 && other.guid == port->guid)
-			id = umad_open_smi_port(device->ca_name, other.number);
+			id = port_open(umad_open_smi_port, device->ca_name, other.number);
 	umad_free_ca_device_list(devices);
 	return id;
 #endif
@@ -113,16 +124,28 @@ int port_open_separate_smi(const struct madfsm_local_port *port)
 }
 
 /* Such a device is half of a port, and is listed under the other half's name. */
-static bool is_smi_half(const char *device)
+static bool is_smi_half(const struct survey *survey, const struct candidate *candidate)
 {
-#ifdef HAVE_UMAD_GET_SMI_GSI_PAIRS
+	(void)survey;
+	(void)candidate;
+#if defined(HAVE_UMAD_GET_SMI_GSI_PAIRS)
 	struct umad_ca_pair pair;
 
-	return find_pair(device, true, &pair);
-#else
-	(void)device;
-	return false;
+	return find_pair(candidate->port.device, true, &pair);
+#elif defined(HAVE_UMAD_OPEN_SMI_PORT)
+	for (size_t i = 0; i < survey->count && !candidate->sm_disabled; i++)
+		if (survey->candidates[i].sm_disabled &&
+		    survey->candidates[i].port.guid == candidate->port.guid)
+			return true;
 #endif
+	return false;
+}
+
+static void drop_smi_halves(struct survey *survey)
+{
+	for (size_t i = survey->count; i-- > 0;)
+		if (is_smi_half(survey, &survey->candidates[i]))
+			survey->candidates[i] = survey->candidates[--survey->count];
 }
 
 static enum grade grade(const umad_port_t *port)
@@ -142,6 +165,7 @@ static int add_ports(struct survey *survey, const char *device, unsigned number)
 
 	if (umad_get_ca(device, &ca) < 0)
 		return 0;
+	survey->read = true;
 
 	struct candidate *more =
 		reallocarray(survey->candidates, survey->count + UMAD_CA_MAX_PORTS, sizeof *more);
@@ -152,7 +176,8 @@ static int add_ports(struct survey *survey, const char *device, unsigned number)
 
 		if (port && (!number || number == (unsigned)i))
 			more[survey->count++] =
-				(struct candidate){ convert(port), grade(port), port->phys_state };
+				(struct candidate){ convert(port), grade(port), port->phys_state,
+						    be32toh(port->capmask) & MADFSM_PORT_CAP_SM_DISABLED };
 	}
 	umad_release_ca(&ca);
 	return more ? 0 : -ENOMEM;
@@ -178,10 +203,14 @@ static int take_survey(struct survey *survey, const char *wanted, unsigned numbe
 
 		snprintf(survey->devices + used, sizeof survey->devices - used, "%s%s", used ? ", " : "",
 			 device->ca_name);
-		if (wanted ? !strcmp(wanted, device->ca_name) : !is_smi_half(device->ca_name))
+		if (!wanted || !strcmp(wanted, device->ca_name)) {
+			survey->listed = true;
 			r = add_ports(survey, device->ca_name, number);
+		}
 	}
 	umad_free_ca_device_list(devices);
+	if (!wanted)
+		drop_smi_halves(survey);
 	if (survey->count)
 		qsort(survey->candidates, survey->count, sizeof *survey->candidates, compare_candidates);
 	return r;
@@ -195,12 +224,15 @@ static int explain(const struct survey *survey, const char *device, unsigned num
 	if (!*survey->devices)
 		return madfsm_error_set(error, -ENODEV,
 					"this host has no InfiniBand adapter, or its driver is not loaded");
-	if (!survey->count && number)
+	if (!survey->listed)
+		return madfsm_error_set(error, -ENODEV, "there is no adapter %s; this host has %s", device,
+					survey->devices);
+	if (!survey->count && number && survey->read)
 		return madfsm_error_set(error, -ENODEV, "there is no port %u on %s; this host has %s", number,
 					device ?: "any adapter", survey->devices);
 	if (!survey->count)
-		return madfsm_error_set(error, -ENODEV, "there is no adapter %s; this host has %s",
-					device ?: "that can be read", survey->devices);
+		return madfsm_error_set(error, -ENODEV, "cannot read the ports of %s in " SYS_INFINIBAND,
+					device ?: survey->devices);
 	if (best->grade == ETHERNET)
 		return madfsm_error_set(error, -ENODEV,
 					"%s port %u is an Ethernet (RoCE) port, not an InfiniBand one%s",

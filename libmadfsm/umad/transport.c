@@ -44,7 +44,8 @@ static int find_p_key(const struct p_keys *p_keys, uint16_t p_key)
 {
 	int found = -EINVAL;
 
-	for (unsigned i = 0; i < p_keys->size; i++) {
+	/* Partition 0 marks an empty entry. */
+	for (unsigned i = 0; i < p_keys->size && p_key != FULL_MEMBER; i++) {
 		if (p_keys->table[i] == (p_key | FULL_MEMBER))
 			return (int)i;
 		if (found < 0 && p_keys->table[i] == (p_key & ~FULL_MEMBER))

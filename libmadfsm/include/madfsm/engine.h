@@ -34,10 +34,12 @@ int madfsm_engine_new(struct madfsm_transport *transport, struct madfsm_engine *
 void madfsm_engine_free(struct madfsm_engine *engine);
 
 enum madfsm_option {
-	/* How long a request waits for its answer, all repeats together. 4000 at first, and at most an hour.
-	 */
+	/* The wait for an answer, from the first send and for all repeats. 4000 at first, at most an hour. */
 	MADFSM_OPTION_TIMEOUT_MS,
-	/* The most SMPs, or GMPs, outstanding: 1 to 1024, or 0, as at first, to leave it to the engine. */
+	/*
+	 * The most SMPs, or GMPs, outstanding: 1 to 1024, or 0, as at first, to leave it to the engine. A
+	 * request stops counting once it is overdue, and no sooner than a sixteenth of its timeout.
+	 */
 	MADFSM_OPTION_SMP_WINDOW,
 	MADFSM_OPTION_GMP_WINDOW,
 	/* The keys that later SMPs and SA requests carry. 0 at first. */
@@ -56,7 +58,7 @@ enum madfsm_counter {
 	MADFSM_COUNTER_REPEATED,
 	MADFSM_COUNTER_TIMED_OUT, /* requests */
 	MADFSM_COUNTER_DISCARDED, /* late, duplicate and unsolicited messages */
-	MADFSM_COUNTER_PENDING,   /* requests and timers whose callback is still to come */
+	MADFSM_COUNTER_PENDING,   /* requests, timers and waits for room whose callback is still to come */
 };
 
 uint64_t madfsm_engine_get_counter(const struct madfsm_engine *engine, enum madfsm_counter counter);
@@ -97,7 +99,7 @@ enum madfsm_request_flags {
 	MADFSM_REQUEST_URGENT = 1 << 0,
 	/* May be sent more than once. The Get methods always may, and no others without this. */
 	MADFSM_REQUEST_REPEATABLE = 1 << 1,
-	/* Expect no reply, and complete once sent. */
+	/* Expect no reply, and complete once sent, with an empty one. */
 	MADFSM_REQUEST_NO_REPLY = 1 << 2,
 };
 
@@ -157,12 +159,10 @@ int madfsm_engine_cancel(struct madfsm_engine *engine, madfsm_handle handle);
  */
 int madfsm_reply_get_error(const struct madfsm_reply *reply);
 
-/* The answer's own status, without a directed route's direction bit: 0, MADFSM_STATUS_* or
- * MADFSM_SA_STATUS_*. */
+/* The answer's own status, without the direction bit: 0, MADFSM_STATUS_* or MADFSM_SA_STATUS_*. */
 uint16_t madfsm_reply_get_status(const struct madfsm_reply *reply);
 
-/* What follows the class's headers, to be cast to the attribute's struct. NULL if empty. @size may be NULL.
- */
+/* What follows the class's headers, to cast to the attribute's struct. NULL if empty. @size may be NULL. */
 const void *madfsm_reply_get_data(const struct madfsm_reply *reply, size_t *size);
 
 /* The whole message. NULL if empty. @size may be NULL. */
@@ -183,8 +183,7 @@ unsigned madfsm_reply_get_attempts(const struct madfsm_reply *reply);
 /* The time from the answered send to its answer. */
 int64_t madfsm_reply_get_latency_us(const struct madfsm_reply *reply);
 
-/* 0 if the request was answered with success. Otherwise the error, or -EREMOTEIO for a status, put into
- * words. */
+/* 0 for an answer of success. Otherwise the error, or -EREMOTEIO for a status, put into words. */
 int madfsm_reply_check(const struct madfsm_reply *reply, struct madfsm_error *error);
 
 /* Makes a reply that outlasts the callback and the engine. Fails with -ENOMEM. */
