@@ -45,7 +45,8 @@ def constants(installed, scratch):
 
 def record(folder, scratch):
     installed = Installed.stage(RELEASE, scratch)
-    shutil.rmtree(folder / "examples", ignore_errors=True)
+    if (folder / "constants.txt").exists():
+        shutil.rmtree(folder / "examples")
     shutil.copytree(harness.ROOT / "tools" / "examples", folder / "examples",
                     ignore=lambda _, names: [name for name in names if not name.endswith((".c", ".h"))])
     for module in MODULES:
