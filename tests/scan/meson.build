@@ -1,0 +1,14 @@
+scan_test_dep = declare_dependency(
+  link_with: static_library('scan-support', 'support.c', dependencies: [glib_dep, netdisc_sim_dep]),
+  dependencies: [glib_dep, netdisc_sim_dep],
+)
+foreach name : ['shapes', 'damage', 'liars', 'parts', 'control', 'property']
+  test(
+    name,
+    executable('test-scan-' + name, 'test-' + name + '.c', dependencies: scan_test_dep),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'scan',
+    timeout: 300,
+  )
+endforeach

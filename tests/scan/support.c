@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A simulator to scan, and ways to hold a scan against the truth. */
+#include "support.h"
+
+#include <stdlib.h>
+
+Bed *bed_new(const char *source, const char *changes)
+{
+	Bed *bed = g_new0(Bed, 1);
+	struct madfsm_error error;
+	int r = strchr(source, '\n') ? netdisc_fabric_parse(source, strlen(source), "topology", &bed->served, &error) :
+				       netdisc_sim_load(source, &bed->served, &error);
+
+	if (r < 0)
+		g_error("%s", error.message);
+	bed->sim = netdisc_sim_new(bed->served);
+	bed_move_to(bed, 0, 0);
+	if (changes)
+		bed_apply(bed, "%s", changes);
+	return bed;
+}
+
+void bed_free(Bed *bed)
+{
+	madfsm_engine_free(bed->engine);
+	netdisc_sim_free(bed->sim);
+	netdisc_fabric_unref(bed->served);
+	g_free(bed);
+}
+
+void bed_apply(Bed *bed, const char *format, ...)
+{
+	struct madfsm_error error;
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_autofree char *changes = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	if (netdisc_sim_apply(bed->sim, changes, &error) < 0)
+		g_error("%s", error.message);
+}
+
+void bed_move_to(Bed *bed, uint64_t guid, unsigned port)
+{
+	madfsm_engine_free(bed->engine);
+	g_assert_cmpint(netdisc_sim_open(bed->sim, guid, port, &bed->engine, NULL), ==, 0);
+}
+
+uint64_t bed_count(const Bed *bed, enum netdisc_sim_counter counter)
+{
+	return netdisc_sim_get_counter(bed->sim, counter);
+}
+
+Fabric *bed_scan(Bed *bed, const struct netdisc_scan_options *options)
+{
+	struct madfsm_error error;
+	Fabric *fabric;
+
+	if (netdisc_scan_run(bed->engine, options, NULL, &fabric, &error) < 0)
+		g_error("%s", error.message);
+	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_SETS), ==, 0);
+	g_assert_cmpuint(madfsm_engine_get_counter(bed->engine, MADFSM_COUNTER_PENDING), ==, 0);
+	return fabric;
+}
+
+const struct netdisc_node *node_named(const Fabric *fabric, const char *name)
+{
+	const struct netdisc_node *node = netdisc_fabric_find_name(fabric, name, NULL);
+
+	if (!node)
+		g_error("there is no node %s", name);
+	return node;
+}
+
+const struct netdisc_port *port_named(const Fabric *fabric, const char *name, unsigned number)
+{
+	return netdisc_node_get_port(node_named(fabric, name), number);
+}
+
+uint64_t guid_of(const Fabric *fabric, const char *name)
+{
+	return netdisc_node_get_guid(node_named(fabric, name));
+}
+
+size_t count_problems(const Fabric *fabric, enum netdisc_problem_kind kind)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < netdisc_fabric_count_problems(fabric); i++)
+		count += netdisc_fabric_get_problem(fabric, i)->kind == kind;
+	return count;
+}
+
+static char *describe_problems(const Fabric *fabric)
+{
+	GString *all = g_string_new("");
+
+	for (size_t i = 0; i < netdisc_fabric_count_problems(fabric); i++) {
+		char *message = netdisc_problem_describe(netdisc_fabric_get_problem(fabric, i), fabric, NULL);
+
+		g_string_append_printf(all, "%s\n", message);
+		free(message);
+	}
+	return g_string_free(all, FALSE);
+}
+
+void assert_message(const Fabric *fabric, const char *pattern)
+{
+	g_autofree char *all = describe_problems(fabric);
+	g_auto(GStrv) messages = g_strsplit(all, "\n", -1);
+
+	for (char **message = messages; *message; message++)
+		if (g_pattern_match_simple(pattern, *message))
+			return;
+	g_error("no message is like \"%s\" in:\n%s", pattern, all);
+}
+
+static uint64_t true_guid(const struct netdisc_node *node, const struct truth *truth)
+{
+	uint64_t guid = netdisc_node_get_guid(node);
+
+	return truth->impostor && guid == truth->shared_guid ? truth->impostor : guid;
+}
+
+static bool agrees(int claimed, int real)
+{
+	return claimed == -ENODATA || real == -ENODATA || claimed == real;
+}
+
+static bool port_is_true(const struct netdisc_port *port, const Fabric *fabric, const struct truth *truth, bool link)
+{
+	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, true_guid(netdisc_port_get_node(port), truth));
+	const struct netdisc_port *real = netdisc_node_get_port(node, netdisc_port_get_number(port));
+	const struct netdisc_port *peer = netdisc_port_get_peer(port), *real_peer = netdisc_port_get_peer(real);
+
+	if (!link)
+		return agrees(netdisc_port_get_lid(port), netdisc_port_get_lid(real)) &&
+		       agrees(netdisc_port_get_width(port), netdisc_port_get_width(real)) &&
+		       agrees(netdisc_port_get_speed(port), netdisc_port_get_speed(real));
+	if (!peer)
+		return netdisc_port_get_link(port) == NETDISC_LINK_UNKNOWN || !real_peer;
+	return real_peer && netdisc_port_get_number(peer) == netdisc_port_get_number(real_peer) &&
+	       true_guid(netdisc_port_get_node(peer), truth) == netdisc_node_get_guid(netdisc_port_get_node(real_peer));
+}
+
+static bool was_down_in_between(const struct netdisc_port *port, const struct truth *truth)
+{
+	const struct netdisc_node *node = netdisc_fabric_find_node(truth->before, true_guid(netdisc_port_get_node(port), truth));
+
+	return truth->ports_were_down && netdisc_port_get_link(port) == NETDISC_LINK_DOWN &&
+	       !port_is_true(netdisc_node_get_port(node, netdisc_port_get_number(port)), truth->after, truth, true);
+}
+
+static char *find_untruth_in(const struct netdisc_node *node, const struct truth *truth)
+{
+	const struct netdisc_node *real = netdisc_fabric_find_node(truth->before, true_guid(node, truth));
+	const char *name = netdisc_node_get_name(node), *description = netdisc_node_get_description(node);
+
+	if (!real || netdisc_node_get_type(node) != netdisc_node_get_type(real) ||
+	    netdisc_node_count_ports(node) != netdisc_node_count_ports(real))
+		return g_strdup_printf("there is no node like %s", name);
+	if (description && netdisc_node_get_description(real) && strcmp(description, netdisc_node_get_description(real)) != 0)
+		return g_strdup_printf("%s is really %s", name, netdisc_node_get_name(real));
+	for (unsigned number = 1; number <= netdisc_node_count_ports(node); number++) {
+		const struct netdisc_port *port = netdisc_node_get_port(node, number);
+
+		for (int link = 0; link < 2; link++)
+			if (!port_is_true(port, truth->before, truth, link) && !was_down_in_between(port, truth) &&
+			    !(truth->after && port_is_true(port, truth->after, truth, link)))
+				return g_strdup_printf("%s port %u has a wrong %s", name, number, link ? "link" : "detail");
+	}
+	return NULL;
+}
+
+char *find_untruth(const Fabric *scan, const struct truth *truth)
+{
+	char *untruth = NULL;
+
+	for (size_t i = 0; i < netdisc_fabric_count_nodes(scan) && !untruth; i++)
+		untruth = find_untruth_in(netdisc_fabric_get_node(scan, i), truth);
+	return untruth;
+}
+
+void assert_true_of(const Fabric *scan, const Fabric *truth)
+{
+	g_autofree char *untruth = find_untruth(scan, &(struct truth){ .before = truth });
+
+	g_assert_cmpstr(untruth, ==, NULL);
+}
+
+void assert_whole(const Fabric *scan, const Fabric *truth)
+{
+	assert_true_of(scan, truth);
+	if (!netdisc_fabric_is_complete(scan))
+		g_error("incomplete:\n%s", describe_problems(scan));
+	g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==, netdisc_fabric_count_nodes(truth));
+	g_assert_cmpuint(netdisc_fabric_count_links(scan), ==, netdisc_fabric_count_links(truth));
+	for (size_t i = 0; i < netdisc_fabric_count_nodes(scan); i++)
+		g_assert_nonnull(netdisc_node_get_description(netdisc_fabric_get_node(scan, i)));
+}
+
+bool exchange_is(const struct netdisc_sim_exchange *exchange, uint16_t attribute)
+{
+	return madfsm_mad_header_get_attribute_id(exchange->request) == attribute;
+}
+
+void *exchange_get_data(struct netdisc_sim_exchange *exchange)
+{
+	return (uint8_t *)exchange->reply + MADFSM_SMP_DATA_OFFSET;
+}
