@@ -18,6 +18,7 @@ enum {
 	MOST_PER_SA = 16,
 	MOST_FAILED_SENDS = 3,
 	LEAST_UNANSWERED = 4, /* for a target to count as silent: a node may ignore just one attribute */
+	MANY_SILENCES = 6,
 	LEAST_SMP_GAP_US = 10000,
 	LEAST_KNOWN_GAP_US = 4000, /* for a target whose pace is known */
 	LEAST_GMP_GAP_US = 100000,
@@ -130,13 +131,17 @@ static int64_t next_gap_us(const struct request *request)
 {
 	uint8_t mgmt_class = frame_get_class(&request->frame);
 	int64_t least_us = class_is_smp(mgmt_class) ? LEAST_SMP_GAP_US : LEAST_GMP_GAP_US;
-	bool lossy = window_is_lossy(&request->ticket.pacer->window);
+	const struct pacer *pacer = request->ticket.pacer;
+	bool lossy = window_is_lossy(&pacer->window);
 
 	/* The SA is silent when it is overloaded, and a table takes its time. */
 	if (mgmt_class == MADFSM_CLASS_SA)
 		return request->timeout_us / (method_gets_table(frame_get_method(&request->frame)) ? 2 : 4);
 	if (class_is_smp(mgmt_class) && request->ticket.target->pace.mean_us)
 		least_us = LEAST_KNOWN_GAP_US;
+	/* Many silences, where no repeat has been of use, are dead or slow nodes rather than losses. */
+	else if (pacer->started - pacer->in_flight >= MANY_SILENCES && window_is_lossless(&pacer->window))
+		least_us = LEAST_GMP_GAP_US;
 	least_us = MAX(least_us, 2 * expected_us(request));
 	return MIN(MAX(request->round.gap_us * (lossy ? 2 : 4), least_us),
 		   MAX(request->timeout_us / (lossy ? 16 : 4), MIN(least_us, request->timeout_us / 4)));

@@ -11,6 +11,7 @@ enum {
 	MOST_SIZE = 20,
 	/* Each step up to a size that has failed may cost a loss, so this keeps such losses under 1%. */
 	ANSWERS_PER_RISKY_STEP = 192,
+	MOST_SETBACKS = 4,
 	LEAST_LIMIT_US = 1000, /* poll() cannot wait for less */
 	FIRST_LIMIT_US = 50000,
 	LOSS_UNIT = 1 << 16,
@@ -52,12 +53,13 @@ void window_init(struct window *window, unsigned cap)
 void window_note_answer(struct window *window, unsigned level)
 {
 	bool risky = window->ceiling && 4 * (window->size + 1) > 3 * window->ceiling;
+	unsigned proven = window->size + 1 == window->ceiling ? window->setbacks : 0;
 
 	window->losses -= window->losses / LOSS_MEMORY;
 	/* A window that was not full proves nothing about a larger one. */
 	if (level + 1 < window->size || window->size >= most(window))
 		return;
-	if (++window->credit < (risky ? ANSWERS_PER_RISKY_STEP : 2 * window->size))
+	if (++window->credit < (risky ? ANSWERS_PER_RISKY_STEP * (1 + proven) : 2 * window->size))
 		return;
 	window->credit = 0;
 	if (++window->size > window->ceiling + 2)
@@ -70,6 +72,7 @@ void window_note_loss(struct window *window, unsigned level)
 	/* Losses come in bursts, and one from before the window shrank has been answered already. */
 	if (level >= window->size || window->size <= LEAST_SIZE)
 		return;
+	window->setbacks = window->ceiling == window->size ? MIN(window->setbacks + 1, MOST_SETBACKS) : 0;
 	window->ceiling = window->size;
 	window->size = MAX(MAX(level, window->size * 3 / 4), LEAST_SIZE);
 	window->credit = 0;
@@ -87,4 +90,9 @@ void window_undo_loss(struct window *window, unsigned size)
 bool window_is_lossy(const struct window *window)
 {
 	return window->losses >= LOSSY;
+}
+
+bool window_is_lossless(const struct window *window)
+{
+	return window->losses < LOSS_UNIT / 4;
 }

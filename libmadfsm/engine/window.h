@@ -17,10 +17,11 @@ int64_t pace_get_limit_us(const struct pace *pace);
 
 struct window {
 	unsigned size;
-	unsigned cap;     /* the user's, or 0 */
-	unsigned credit;  /* answers since it last changed */
-	unsigned ceiling; /* the size at which something was last lost, or 0 */
-	unsigned losses;  /* a decaying count */
+	unsigned cap;      /* the user's, or 0 */
+	unsigned credit;   /* answers since it last changed */
+	unsigned ceiling;  /* the size at which something was last lost, or 0 */
+	unsigned setbacks; /* how often in a row that was the same size */
+	unsigned losses;   /* a decaying count */
 };
 
 void window_init(struct window *window, unsigned cap);
@@ -34,3 +35,6 @@ void window_undo_loss(struct window *window, unsigned size);
 
 /* Whether so much is being lost that a few repeats would not be enough. */
 bool window_is_lossy(const struct window *window);
+
+/* Whether no loss has been proven lately. */
+bool window_is_lossless(const struct window *window);

@@ -147,7 +147,6 @@ void frontier_note_posted(struct frontier *frontier, struct query *query)
 	if (query->topic == END_PEER) {
 		query->end->probe = query;
 		query->site->young_probes++;
-		query->posted_us = madfsm_engine_get_time_us(query->survey->engine);
 		g_queue_push_tail_link(&frontier->young_probes, &query->age);
 	}
 }
@@ -268,9 +267,7 @@ static void on_room(int error, void *data)
 	struct survey *survey = data;
 
 	survey->frontier.room = 0;
-	if (error)
-		survey_fail_locally(survey, error);
-	else if (has_work(survey))
+	if (!error && has_work(survey))
 		take_step(survey);
 	survey_settle(survey);
 }
@@ -283,8 +280,10 @@ void frontier_advance(struct survey *survey)
 	/* Room never comes behind another user's backlog, so some work does not wait for it. */
 	while (survey->queries.length - frontier->old_probes.length < least && has_work(survey))
 		take_step(survey);
-	if (frontier->timer && !survey->queries.length)
+	if (!survey->queries.length) {
 		madfsm_engine_cancel(survey->engine, frontier->timer);
+		madfsm_engine_cancel(survey->engine, frontier->room);
+	}
 	if (frontier->room || !has_work(survey))
 		return;
 

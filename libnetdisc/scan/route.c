@@ -125,6 +125,12 @@ bool route_mend(struct survey *survey, struct site *site)
 	}
 	if (!best)
 		return false;
+
+	/* What was read so far stays, so the old route must not have come to lead elsewhere. */
+	struct query *check = query_new(survey, OLD_WAY, site, site->way_in);
+	route_to_site(survey, site, &check->route);
+	survey_post(check);
+
 	site->way_in = best;
 	site->rerouted = true;
 	site->answers = site->repeated_answers = 0;

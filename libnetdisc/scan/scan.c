@@ -94,13 +94,24 @@ static void on_progress(const struct netdisc_progress *progress, void *data)
 	scan->progress(progress, scan->data);
 }
 
+/* Such an adapter's surroundings lie in several places, which no one route leads to. */
+static bool has_several_sides(const struct netdisc_node *node)
+{
+	unsigned links = 0;
+
+	FOR_EACH_PORT(port, node)
+		links += port->peer != NULL;
+	return links > 1 && !node_is_switch(node);
+}
+
 /* The earlier fabric may have been seen from another port than this engine's. */
 static bool find_route(struct netdisc_scan *scan, const struct netdisc_fabric *earlier)
 {
 	const struct netdisc_node *centre = earlier ? netdisc_fabric_find_node(earlier, scan->guid) : NULL;
 	struct madfsm_local_port local;
 
-	if (!centre || madfsm_engine_get_port(scan->engine, &local) < 0)
+	if (!centre || (scan->hops && has_several_sides(centre)) ||
+	    madfsm_engine_get_port(scan->engine, &local) < 0)
 		return false;
 
 	const struct netdisc_port *port = netdisc_fabric_find_port(earlier, local.guid, NULL);

@@ -14,6 +14,7 @@ static const uint16_t attributes[] = {
 	[END_SIBLING] = MADFSM_ATTR_PORT_INFO,
 	[START] = MADFSM_ATTR_NODE_INFO,
 	[WALK] = MADFSM_ATTR_NODE_INFO,
+	[OLD_WAY] = MADFSM_ATTR_NODE_INFO,
 };
 
 uint16_t topic_get_attribute(enum topic topic)
@@ -110,9 +111,8 @@ static enum outcome take_reply(struct query *query, const struct madfsm_reply *r
 		return REFUSED;
 	}
 	survey->slowest_us = MAX(survey->slowest_us, latency_us);
-	query->repeated = madfsm_reply_get_attempts(reply) > 1;
 	if (is_direct(query))
-		route_note_answer(survey, query->site, query->repeated);
+		route_note_answer(survey, query->site, madfsm_reply_get_attempts(reply) > 1);
 	return visit_take_answer(query, madfsm_reply_get_data(reply, NULL), latency_us);
 }
 
@@ -197,7 +197,7 @@ static unsigned timeout_ms_of(const struct query *query)
 	const struct survey *survey = query->survey;
 	int64_t full_ms = (int64_t)madfsm_engine_get_option(survey->engine, MADFSM_OPTION_TIMEOUT_MS);
 	bool second =
-		query->topic == IDENTITY || query->topic == WALK ||
+		query->topic == IDENTITY || query->topic > START ||
 		(query->topic < START && question_of(query->site, query->end, query->topic)->failures) ||
 		(query->topic == END_PEER && query->end->peer);
 
@@ -226,6 +226,7 @@ void survey_post(struct query *query)
 	}
 	if (query->topic < START)
 		question_of(query->site, query->end, query->topic)->outcome = ASKED;
+	query->posted_us = madfsm_engine_get_time_us(survey->engine);
 	g_queue_push_tail_link(&survey->queries, &query->link);
 	frontier_note_posted(&survey->frontier, query);
 }

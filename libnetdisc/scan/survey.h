@@ -27,6 +27,7 @@ enum topic {
 	/* Of neither. */
 	START, /* NodeInfo, until the root is found */
 	WALK,
+	OLD_WAY, /* did the route that is being given up lead where it should? */
 	N_SITE_TOPICS = END_INFO,
 	N_END_TOPICS = START - END_INFO,
 };
@@ -101,7 +102,7 @@ struct query {
 	GPtrArray *walked; /* the ends that a walk vouches for */
 	madfsm_handle handle;
 	int64_t posted_us;
-	bool withdrawn, ask_again, old, repeated;
+	bool withdrawn, ask_again, old;
 	struct madfsm_route route;
 };
 

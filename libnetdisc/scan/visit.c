@@ -2,7 +2,8 @@
 /* What to ask of a site, and what to make of each answer. */
 #include "survey.h"
 
-enum { MELLANOX = 0x0002c9, BULL = 0x00119f, PORTS_PER_SITE = 16, LEAST_PORT_LIMIT = 1 << 20 };
+enum { MELLANOX = 0x0002c9, BULL = 0x00119f };
+enum { LEAST_SWAP_US = 100000, PORTS_PER_SITE = 16, LEAST_PORT_LIMIT = 1 << 20 };
 
 /* Returns NULL if the survey is full. */
 struct site *site_new(struct survey *survey, const struct madfsm_node_info *info, unsigned distance)
@@ -201,9 +202,10 @@ static bool is_end(const struct madfsm_node_info *info, const struct site *site,
 	       madfsm_node_info_get_local_port_num(info) == number;
 }
 
-static void on_identity(struct survey *survey, struct site *site, const struct madfsm_node_info *info)
+static void on_identity(struct survey *survey, struct site *site, const struct end *way_in,
+			const struct madfsm_node_info *info)
 {
-	if (is_end(info, site, site->way_in ? site->way_in->number : survey->root_port))
+	if (is_end(info, site, way_in ? way_in->number : survey->root_port))
 		return;
 	site->moved = true;
 	survey_note_change(survey);
@@ -225,7 +227,7 @@ static enum outcome on_node_info(struct query *query, const struct madfsm_node_i
 	else if (query->topic == WALK)
 		walk_finish(query, is_end(info, query->end->site, query->end->number));
 	else
-		on_identity(survey, query->site, info);
+		on_identity(survey, query->site, query->end ?: query->site->way_in, info);
 	return ANSWERED;
 }
 
@@ -239,13 +241,18 @@ static struct end *last_exit(const struct query *query)
 	return query->site->way_in ? query->site->way_in->peer : NULL;
 }
 
+/* Long enough for another adapter to have been plugged in, whose attributes would not say whose they are. */
+static bool took_long(const struct query *query)
+{
+	return question_of(query->site, query->end, query->topic)->failures ||
+	       madfsm_engine_get_time_us(query->survey->engine) - query->posted_us > LEAST_SWAP_US;
+}
+
 enum outcome visit_take_answer(struct query *query, const void *attribute, int64_t latency_us)
 {
 	struct survey *survey = query->survey;
 
-	/* A silence may have been a swap of cables, and these attributes do not say whose they are. */
-	if (query->topic < END_PEER && !site_is_switch(query->site) && last_exit(query) &&
-	    (query->repeated || question_of(query->site, query->end, query->topic)->failures))
+	if (query->topic < END_PEER && !site_is_switch(query->site) && last_exit(query) && took_long(query))
 		ask_end(survey, last_exit(query), END_PEER);
 
 	switch (query->topic) {
@@ -295,6 +302,8 @@ void visit_take_failure(struct query *query, enum outcome outcome, uint16_t stat
 		on_start_failed(query->survey, &query->route, outcome);
 	} else if (query->topic == WALK) {
 		walk_finish(query, false);
+	} else if (query->topic == OLD_WAY) {
+		return; /* it was given up for that */
 	} else if (outcome == SILENT) {
 		on_silence(query);
 	} else if (query->topic == END_SIBLING ||

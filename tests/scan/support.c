@@ -8,8 +8,9 @@ Bed *bed_new(const char *source, const char *changes)
 {
 	Bed *bed = g_new0(Bed, 1);
 	struct madfsm_error error;
-	int r = strchr(source, '\n') ? netdisc_fabric_parse(source, strlen(source), "topology", &bed->served, &error) :
-				       netdisc_sim_load(source, &bed->served, &error);
+	int r = strchr(source, '\n')
+			? netdisc_fabric_parse(source, strlen(source), "topology", &bed->served, &error)
+			: netdisc_sim_load(source, &bed->served, &error);
 
 	if (r < 0)
 		g_error("%s", error.message);
@@ -127,11 +128,14 @@ static bool agrees(int claimed, int real)
 	return claimed == -ENODATA || real == -ENODATA || claimed == real;
 }
 
-static bool port_is_true(const struct netdisc_port *port, const Fabric *fabric, const struct truth *truth, bool link)
+static bool port_is_true(const struct netdisc_port *port, const Fabric *fabric, const struct truth *truth,
+			 bool link)
 {
-	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, true_guid(netdisc_port_get_node(port), truth));
+	const struct netdisc_node *node =
+		netdisc_fabric_find_node(fabric, true_guid(netdisc_port_get_node(port), truth));
 	const struct netdisc_port *real = netdisc_node_get_port(node, netdisc_port_get_number(port));
-	const struct netdisc_port *peer = netdisc_port_get_peer(port), *real_peer = netdisc_port_get_peer(real);
+	const struct netdisc_port *peer = netdisc_port_get_peer(port),
+				  *real_peer = netdisc_port_get_peer(real);
 
 	if (!link)
 		return agrees(netdisc_port_get_lid(port), netdisc_port_get_lid(real)) &&
@@ -140,15 +144,18 @@ static bool port_is_true(const struct netdisc_port *port, const Fabric *fabric, 
 	if (!peer)
 		return netdisc_port_get_link(port) == NETDISC_LINK_UNKNOWN || !real_peer;
 	return real_peer && netdisc_port_get_number(peer) == netdisc_port_get_number(real_peer) &&
-	       true_guid(netdisc_port_get_node(peer), truth) == netdisc_node_get_guid(netdisc_port_get_node(real_peer));
+	       true_guid(netdisc_port_get_node(peer), truth) ==
+		       netdisc_node_get_guid(netdisc_port_get_node(real_peer));
 }
 
 static bool was_down_in_between(const struct netdisc_port *port, const struct truth *truth)
 {
-	const struct netdisc_node *node = netdisc_fabric_find_node(truth->before, true_guid(netdisc_port_get_node(port), truth));
+	const struct netdisc_node *node =
+		netdisc_fabric_find_node(truth->before, true_guid(netdisc_port_get_node(port), truth));
 
 	return truth->ports_were_down && netdisc_port_get_link(port) == NETDISC_LINK_DOWN &&
-	       !port_is_true(netdisc_node_get_port(node, netdisc_port_get_number(port)), truth->after, truth, true);
+	       !port_is_true(netdisc_node_get_port(node, netdisc_port_get_number(port)), truth->after, truth,
+			     true);
 }
 
 static char *find_untruth_in(const struct netdisc_node *node, const struct truth *truth)
@@ -159,15 +166,18 @@ static char *find_untruth_in(const struct netdisc_node *node, const struct truth
 	if (!real || netdisc_node_get_type(node) != netdisc_node_get_type(real) ||
 	    netdisc_node_count_ports(node) != netdisc_node_count_ports(real))
 		return g_strdup_printf("there is no node like %s", name);
-	if (description && netdisc_node_get_description(real) && strcmp(description, netdisc_node_get_description(real)) != 0)
+	if (description && netdisc_node_get_description(real) &&
+	    strcmp(description, netdisc_node_get_description(real)) != 0)
 		return g_strdup_printf("%s is really %s", name, netdisc_node_get_name(real));
 	for (unsigned number = 1; number <= netdisc_node_count_ports(node); number++) {
 		const struct netdisc_port *port = netdisc_node_get_port(node, number);
 
 		for (int link = 0; link < 2; link++)
-			if (!port_is_true(port, truth->before, truth, link) && !was_down_in_between(port, truth) &&
+			if (!port_is_true(port, truth->before, truth, link) &&
+			    !was_down_in_between(port, truth) &&
 			    !(truth->after && port_is_true(port, truth->after, truth, link)))
-				return g_strdup_printf("%s port %u has a wrong %s", name, number, link ? "link" : "detail");
+				return g_strdup_printf("%s port %u has a wrong %s", name, number,
+						       link ? "link" : "detail");
 	}
 	return NULL;
 }

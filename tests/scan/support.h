@@ -41,7 +41,8 @@ size_t count_problems(const Fabric *fabric, enum netdisc_problem_kind kind);
 /* Asserts that the message of some problem matches the glob @pattern. */
 void assert_message(const Fabric *fabric, const char *pattern);
 
-/* What was true at some time during a scan, and the node, if any, that was scanned in the place of its twin. */
+/* What was true at some time during a scan, and the node, if any, that was scanned in the place of its twin.
+ */
 struct truth {
 	const Fabric *before, *after;
 	uint64_t shared_guid, impostor;

@@ -103,9 +103,11 @@ static void test_port_failure(void)
 			Fabric *none;
 
 			bed_apply(bed, "after %u %s", moment, failures[i].change);
-			g_assert_cmpint(netdisc_scan_run(bed->engine, NULL, NULL, &none, &error), ==, failures[i].error);
+			g_assert_cmpint(netdisc_scan_run(bed->engine, NULL, NULL, &none, &error), ==,
+					failures[i].error);
 			g_assert_nonnull(strstr(error.message, "local"));
-			g_assert_cmpint(netdisc_scan_run(bed->engine, NULL, NULL, &none, &error), ==, failures[i].error);
+			g_assert_cmpint(netdisc_scan_run(bed->engine, NULL, NULL, &none, &error), ==,
+					failures[i].error);
 		}
 	}
 }
@@ -116,7 +118,8 @@ static void test_several_in_one_loop(void)
 	struct madfsm_engine *other;
 	struct watch watches[3] = { 0 };
 
-	g_assert_cmpint(netdisc_sim_open(bed->sim, guid_of(bed->served, "node00031"), 1, &other, NULL), ==, 0);
+	g_assert_cmpint(netdisc_sim_open(bed->sim, guid_of(bed->served, "node00031"), 1, &other, NULL), ==,
+			0);
 	for (size_t i = 0; i < G_N_ELEMENTS(watches); i++)
 		start(i ? bed->engine : other, &watches[i], 0);
 	while (!watches[0].calls || !watches[1].calls || !watches[2].calls) {
@@ -142,9 +145,11 @@ static void test_urgent(void)
 	g_autoptr(Bed) bed = bed_new("fattree:8:2", NULL);
 
 	for (unsigned i = 0; i < BACKLOG; i++) {
-		const struct madfsm_route route = { 3, { 0, 1, (uint8_t)(5 + i % 4), (uint8_t)(1 + i / 4 % 8) } };
-		const struct madfsm_request request = { MADFSM_CLASS_SMP_DIRECTED, .attribute = MADFSM_ATTR_NODE_INFO,
-							.route = &route };
+		const struct madfsm_route route = {
+			3, { 0, 1, (uint8_t)(5 + i % 4), (uint8_t)(1 + i / 4 % 8) }
+		};
+		const struct madfsm_request request = { MADFSM_CLASS_SMP_DIRECTED,
+							.attribute = MADFSM_ATTR_NODE_INFO, .route = &route };
 
 		g_assert_cmpint(madfsm_engine_post(bed->engine, &request, ignore_reply, NULL, NULL), ==, 0);
 	}

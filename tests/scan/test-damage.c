@@ -16,7 +16,8 @@ static void test_silent_nodes(void)
 
 	assert_true_of(scan, bed->served);
 	g_assert_false(netdisc_fabric_is_complete(scan));
-	g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==, netdisc_fabric_count_nodes(bed->served) - 2 - 8 - 1);
+	g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==,
+			 netdisc_fabric_count_nodes(bed->served) - 2 - 8 - 1);
 	g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_SILENT_PEER), ==, 15 + 7 + 1);
 	g_assert_cmpuint(netdisc_fabric_count_problems(scan), ==, 15 + 7 + 1);
 	g_assert_cmpint(netdisc_port_get_link(port_named(scan, "leaf01", 2)), ==, NETDISC_LINK_UNKNOWN);
@@ -116,8 +117,10 @@ static void test_failing_uplink(void)
 
 			g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 			assert_true_of(scan, bed->served);
-			g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==, netdisc_fabric_count_nodes(bed->served));
-			g_assert_cmpuint(netdisc_fabric_count_links(scan) + 1, >=, netdisc_fabric_count_links(bed->served));
+			g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==,
+					 netdisc_fabric_count_nodes(bed->served));
+			g_assert_cmpuint(netdisc_fabric_count_links(scan) + 1, >=,
+					 netdisc_fabric_count_links(bed->served));
 			g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_NO_ANSWER), ==, 0);
 			for (size_t i = 0; i < netdisc_fabric_count_problems(scan); i++) {
 				const struct netdisc_problem *problem = netdisc_fabric_get_problem(scan, i);
@@ -127,7 +130,8 @@ static void test_failing_uplink(void)
 
 				g_assert_true(port == bad || port == netdisc_port_get_peer(bad));
 			}
-			rerouted += netdisc_fabric_is_complete(scan) && count_problems(scan, NETDISC_PROBLEM_LOSSY_LINK);
+			rerouted += netdisc_fabric_is_complete(scan) &&
+				    count_problems(scan, NETDISC_PROBLEM_LOSSY_LINK);
 		}
 	}
 	g_assert_cmpuint(rerouted, >, 0);
@@ -139,7 +143,8 @@ static void test_lossy_only_link(void)
 	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 
 	assert_whole(scan, bed->served);
-	assert_message(scan, "node00000 mlx5_0 port 1, cabled to leaf00 port 1: the link loses management packets*");
+	assert_message(
+		scan, "node00000 mlx5_0 port 1, cabled to leaf00 port 1: the link loses management packets*");
 }
 
 static void test_congestion(const void *model)
@@ -165,26 +170,32 @@ static void test_stopped_process(void)
 	}
 }
 
+/* A step that begins with '+' comes later, as a link takes its time to come up. */
 static void test_moved_cable(const void *changes)
 {
 	g_auto(GStrv) steps = g_strsplit(changes, ";", -1);
 
-	for (unsigned moment = 1; moment < 300; moment++) {
+	for (unsigned moment = 1; moment < 6000; moment += 20) {
 		g_autoptr(Bed) bed = bed_new("fattree:8:2", NULL);
 
 		for (char **step = steps; *step; step++)
-			bed_apply(bed, "after %u %s", moment, *step);
+			bed_apply(bed, "after %uus %s", moment + (**step == '+' ? 150000 : 0),
+				  *step + (**step == '+'));
 
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+		bed_apply(bed, "advance 1s");
+
 		g_autoptr(Fabric) after = netdisc_sim_get_fabric(bed->sim);
-		g_autofree char *untruth = find_untruth(scan, &(struct truth){ bed->served, after });
-		g_test_message("after %u MADs", moment);
+		g_autofree char *untruth =
+			find_untruth(scan, &(struct truth){ bed->served, after, .ports_were_down = true });
+		g_test_message("after %u us", moment);
 		g_assert_cmpstr(untruth, ==, NULL);
 		g_assert_cmpuint(netdisc_fabric_count_problems(scan), ==, 0);
 	}
 }
 
-static void assert_true_of_either_twin(const Fabric *scan, const Bed *bed, const char *first, const char *second)
+static void assert_true_of_either_twin(const Fabric *scan, const Bed *bed, const char *first,
+				       const char *second)
 {
 	struct truth truth = { bed->served, .shared_guid = guid_of(bed->served, first) };
 	g_autofree char *as_first = find_untruth(scan, &truth);
@@ -194,7 +205,8 @@ static void assert_true_of_either_twin(const Fabric *scan, const Bed *bed, const
 	g_autofree char *as_second = as_first ? find_untruth(scan, &truth) : NULL;
 	g_assert_cmpstr(as_second, ==, NULL);
 	g_assert_false(netdisc_fabric_is_complete(scan));
-	g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_DUPLICATE_GUID), ==, netdisc_fabric_count_problems(scan));
+	g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_DUPLICATE_GUID), ==,
+			 netdisc_fabric_count_problems(scan));
 	g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==, netdisc_fabric_count_nodes(bed->served) - 1);
 }
 
@@ -205,8 +217,9 @@ static void test_twin_switches(void)
 
 	assert_true_of_either_twin(scan, bed, "leaf00", "leaf05");
 	g_assert_cmpuint(netdisc_fabric_count_problems(scan), ==, 8);
-	assert_message(scan, "spine02 port 6: leads to a second node with the duplicate GUID 0x0002c90200100008; "
-			     "the first is leaf00, behind spine00 port 1 *");
+	assert_message(scan,
+		       "spine02 port 6: leads to a second node with the duplicate GUID 0x0002c90200100008; "
+		       "the first is leaf00, behind spine00 port 1 *");
 	assert_message(scan, "node00020 mlx5_0 port 1: leads to a second node with the duplicate GUID*");
 }
 
@@ -235,8 +248,9 @@ static void test_twin_adapters(void)
 	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 
 	assert_true_of_either_twin(scan, bed, "node00002", "node00021");
-	assert_message(scan, "leaf05 port 2: leads to a second node with the duplicate GUID 0x0002c90300100008; "
-			     "the first is node00002 mlx5_0, behind leaf00 port 3 *");
+	assert_message(scan,
+		       "leaf05 port 2: leads to a second node with the duplicate GUID 0x0002c90300100008; "
+		       "the first is node00002 mlx5_0, behind leaf00 port 3 *");
 }
 
 static void test_twins_like_one_adapter(void)
@@ -252,8 +266,9 @@ static void test_twins_like_one_adapter(void)
 
 static void test_odd_addresses(void)
 {
-	g_autoptr(Bed) bed = bed_new("fattree:4:2", "guid node00001 0; lid node00002 0xffff; lid node00003 96 3;"
-						    "lid node00004 100");
+	g_autoptr(Bed) bed =
+		bed_new("fattree:4:2", "guid node00001 0; lid node00002 0xffff; lid node00003 96 3;"
+				       "lid node00004 100");
 	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 	const struct netdisc_port *first = netdisc_fabric_find_lid(scan, 100, NULL);
 
@@ -273,15 +288,19 @@ int main(int argc, char **argv)
 	g_test_add_func("/scan/failing-uplink-hides-nothing", test_failing_uplink);
 	g_test_add_func("/scan/lossy-link-is-named", test_lossy_only_link);
 	g_test_add_data_func("/scan/congestion/narrow", "queue 2; transit 8", test_congestion);
-	g_test_add_data_func("/scan/congestion/narrower-and-slower", "queue 2; transit 4; service-time 1ms", test_congestion);
+	g_test_add_data_func("/scan/congestion/narrower-and-slower", "queue 2; transit 4; service-time 1ms",
+			     test_congestion);
 	g_test_add_data_func("/scan/congestion/slow-leaf", "slow leaf09", test_congestion);
-	g_test_add_data_func("/scan/congestion/very-slow-spine", "slow spine03 400ms; queue 2", test_congestion);
+	g_test_add_data_func("/scan/congestion/very-slow-spine", "slow spine03 400ms; queue 2",
+			     test_congestion);
 	g_test_add_data_func("/scan/congestion/slow-first-switch", "slow leaf00", test_congestion);
 	g_test_add_func("/scan/stopped-process-sees-no-timeout", test_stopped_process);
-	g_test_add_data_func("/scan/moved/host", "unplug leaf06:1;unplug leaf01:2;plug leaf01:2 node00024:1", test_moved_cable);
-	g_test_add_data_func("/scan/moved/crossed-uplinks",
-			     "unplug leaf02:5;unplug leaf03:5;plug leaf02:5 spine00:4;plug leaf03:5 spine00:3",
+	g_test_add_data_func("/scan/moved/host", "unplug leaf06:1;unplug leaf01:2;+plug leaf01:2 node00024:1",
 			     test_moved_cable);
+	g_test_add_data_func(
+		"/scan/moved/crossed-uplinks",
+		"unplug leaf02:5;unplug leaf03:5;plug leaf02:5 spine00:4;plug leaf03:5 spine00:3",
+		test_moved_cable);
 	g_test_add_data_func("/scan/moved/pulled-uplink", "unplug leaf00:6", test_moved_cable);
 	g_test_add_func("/scan/duplicates/switches", test_twin_switches);
 	g_test_add_func("/scan/duplicates/switches-that-never-collide", test_hidden_twin);

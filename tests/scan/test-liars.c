@@ -82,7 +82,8 @@ static void test_lie(const void *data)
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 		assert_true_of(scan, bed->served);
 		g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_BAD_REPLY), >, 0);
-		g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_BAD_REPLY), ==, netdisc_fabric_count_problems(scan));
+		g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_BAD_REPLY), ==,
+				 netdisc_fabric_count_problems(scan));
 		g_assert_nonnull(netdisc_fabric_find_name(scan, "node00007", NULL));
 	}
 }
@@ -150,9 +151,11 @@ static void scramble(struct netdisc_sim_exchange *exchange, void *data)
 {
 	uint8_t *attribute = exchange_get_data(exchange);
 
-	if (exchange->size && madfsm_dr_smp_get_hop_count(exchange->request) && g_rand_int_range(data, 0, 4) == 0)
+	if (exchange->size && madfsm_dr_smp_get_hop_count(exchange->request) &&
+	    g_rand_int_range(data, 0, 4) == 0)
 		for (int flips = 0; flips < 4; flips++)
-			attribute[g_rand_int_range(data, 0, 40)] ^= (uint8_t)(1 << g_rand_int_range(data, 0, 3));
+			attribute[g_rand_int_range(data, 0, 40)] ^=
+				(uint8_t)(1 << g_rand_int_range(data, 0, 3));
 }
 
 static void test_noise(void)

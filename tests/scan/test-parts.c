@@ -4,15 +4,18 @@
 
 static Fabric *scan_around(Bed *bed, uint64_t guid, unsigned hops, const Fabric *earlier)
 {
-	return bed_scan(bed, &(struct netdisc_scan_options){
-				     .flags = NETDISC_SCAN_LIMIT_HOPS, .hops = hops, .from = &guid, .earlier = earlier });
+	return bed_scan(bed, &(struct netdisc_scan_options){ .flags = NETDISC_SCAN_LIMIT_HOPS,
+							     .hops = hops,
+							     .from = &guid,
+							     .earlier = earlier });
 }
 
 static void test_local_limits(void)
 {
 	for (unsigned hops = 0; hops <= 2; hops++) {
 		g_autoptr(Bed) bed = bed_new("chain:5", NULL);
-		g_autoptr(Fabric) scan = bed_scan(bed, &(struct netdisc_scan_options){ NETDISC_SCAN_LIMIT_HOPS, hops });
+		g_autoptr(Fabric) scan =
+			bed_scan(bed, &(struct netdisc_scan_options){ NETDISC_SCAN_LIMIT_HOPS, hops });
 
 		assert_true_of(scan, bed->served);
 		g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==, hops + 1);
@@ -42,7 +45,8 @@ static void test_like_cut(const void *shape)
 
 	for (size_t i = 0; i < netdisc_fabric_count_nodes(whole); i++)
 		for (unsigned hops = 0; hops <= 4; hops++)
-			assert_like_cut(bed, whole, netdisc_node_get_guid(netdisc_fabric_get_node(whole, i)), hops);
+			assert_like_cut(bed, whole, netdisc_node_get_guid(netdisc_fabric_get_node(whole, i)),
+					hops);
 }
 
 static uint64_t cost_of_leaf(const char *shape)
@@ -63,15 +67,17 @@ static void test_cost(void)
 
 static void test_moved_centre(void)
 {
-	g_autoptr(Bed) bed = bed_new("fattree:8:2", "unplug leaf05:1; unplug leaf06:1; plug leaf05:1 node00024:1;"
-						    "plug leaf06:1 node00020:1; unplug leaf07:5");
+	g_autoptr(Bed) bed =
+		bed_new("fattree:8:2", "unplug leaf05:1; unplug leaf06:1; plug leaf05:1 node00024:1;"
+				       "plug leaf06:1 node00020:1; unplug leaf07:5");
 	g_autoptr(Fabric) truth = netdisc_sim_get_fabric(bed->sim);
 	g_autoptr(Fabric) host = scan_around(bed, guid_of(truth, "node00020"), 1, bed->served);
 	g_autoptr(Fabric) leaf = scan_around(bed, guid_of(truth, "leaf07"), 1, bed->served);
 	g_autoptr(Fabric) unaided = scan_around(bed, guid_of(truth, "leaf07"), 1, NULL);
 
 	assert_true_of(host, truth);
-	g_assert_true(netdisc_port_get_peer(port_named(host, "node00020", 1)) == port_named(host, "leaf06", 1));
+	g_assert_true(netdisc_port_get_peer(port_named(host, "node00020", 1)) ==
+		      port_named(host, "leaf06", 1));
 	g_assert_cmpuint(netdisc_fabric_count_nodes(leaf), ==, 8);
 	g_assert_cmpuint(netdisc_fabric_count_nodes(unaided), ==, 8);
 }
@@ -99,7 +105,8 @@ static void test_absent_centre(void)
 {
 	g_autoptr(Bed) bed = bed_new("fattree:4:2", "unplug node00005");
 	const uint64_t guid = guid_of(bed->served, "node00005");
-	const struct netdisc_scan_options options = { NETDISC_SCAN_LIMIT_HOPS, 1, &guid, .earlier = bed->served };
+	const struct netdisc_scan_options options = { NETDISC_SCAN_LIMIT_HOPS, 1, &guid,
+						      .earlier = bed->served };
 	struct madfsm_error error;
 	Fabric *none;
 

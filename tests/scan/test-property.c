@@ -23,7 +23,8 @@ static const struct netdisc_node *pick_node(const struct trial *trial)
 	for (;;) {
 		int index = g_rand_int_range(trial->random, 0, (int)netdisc_fabric_count_nodes(fabric));
 		const struct netdisc_node *node = netdisc_fabric_get_node(fabric, index);
-		bool wanted = netdisc_node_get_type(node) == NETDISC_NODE_SWITCH || g_rand_int_range(trial->random, 0, 3) == 0;
+		bool wanted = netdisc_node_get_type(node) == NETDISC_NODE_SWITCH ||
+			      g_rand_int_range(trial->random, 0, 3) == 0;
 
 		if (wanted && netdisc_node_get_guid(node) != netdisc_fabric_get_origin(fabric)->node_guid)
 			return node;
@@ -45,7 +46,8 @@ static const struct netdisc_port *pick_cable(const struct trial *trial)
 	}
 }
 
-static void apply(struct trial *trial, const char *verb, const struct netdisc_node *node, unsigned port, const char *rest)
+static void apply(struct trial *trial, const char *verb, const struct netdisc_node *node, unsigned port,
+		  const char *rest)
 {
 	g_autofree char *number = port ? g_strdup_printf(":%u", port) : g_strdup("");
 
@@ -106,18 +108,22 @@ static void add_change(struct trial *trial)
 
 	for (int i = 0; i <= swap; i++) {
 		const struct netdisc_port *end = netdisc_port_get_peer(cables[!i]);
-		g_autofree char *to = g_strdup_printf("0x%" PRIx64 ":%u", netdisc_node_get_guid(netdisc_port_get_node(end)),
-						      netdisc_port_get_number(end));
+		g_autofree char *to =
+			g_strdup_printf("0x%" PRIx64 ":%u", netdisc_node_get_guid(netdisc_port_get_node(end)),
+					netdisc_port_get_number(end));
 
-		apply(trial, unplug, netdisc_port_get_node(cables[i]), netdisc_port_get_number(cables[i]), "");
+		apply(trial, unplug, netdisc_port_get_node(cables[i]), netdisc_port_get_number(cables[i]),
+		      "");
 		if (swap)
-			apply(trial, plug, netdisc_port_get_node(cables[i]), netdisc_port_get_number(cables[i]), to);
+			apply(trial, plug, netdisc_port_get_node(cables[i]),
+			      netdisc_port_get_number(cables[i]), to);
 		block(trial, netdisc_port_get_node(cables[i]), netdisc_port_get_number(cables[i]));
 	}
 	trial->changes = true;
 }
 
-static void assert_node_found(const Fabric *scan, const struct netdisc_node *real, const struct netdisc_bfs *bfs)
+static void assert_node_found(const Fabric *scan, const struct netdisc_node *real,
+			      const struct netdisc_bfs *bfs)
 {
 	const struct netdisc_node *node = netdisc_fabric_find_node(scan, netdisc_node_get_guid(real));
 
@@ -139,7 +145,9 @@ static void assert_reachable_found(const Fabric *scan, const Fabric *reachable)
 	const struct netdisc_origin *origin = netdisc_fabric_get_origin(scan);
 	struct netdisc_bfs *bfs;
 
-	g_assert_cmpint(netdisc_bfs_new(reachable, netdisc_fabric_find_node(reachable, origin->node_guid), origin->port, &bfs), ==, 0);
+	g_assert_cmpint(netdisc_bfs_new(reachable, netdisc_fabric_find_node(reachable, origin->node_guid),
+					origin->port, &bfs),
+			==, 0);
 	for (size_t i = 0; i < netdisc_bfs_count_nodes(bfs); i++)
 		assert_node_found(scan, netdisc_bfs_get_node(bfs, i), bfs);
 	netdisc_bfs_free(bfs);
@@ -173,11 +181,12 @@ static void run_trial(unsigned seed)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(seed);
 	int switches = g_rand_int_range(random, 2, 16);
-	g_autofree char *shape = seed % 5 ? g_strdup_printf("random:%d:%d:%u", switches, 3 * switches, seed) :
-					    g_strdup(seed % 2 ? "fattree:8:2" : "fattree:6:3:3");
-	g_autofree char *model = g_strdup_printf("seed %u; loss 0.0%d; jitter %dus; queue %d; transit %d", seed,
-						 g_rand_int_range(random, 0, 4), g_rand_int_range(random, 0, 500),
-						 g_rand_int_range(random, 2, 6), g_rand_int_range(random, 4, 40));
+	g_autofree char *shape = seed % 5 ? g_strdup_printf("random:%d:%d:%u", switches, 3 * switches, seed)
+					  : g_strdup(seed % 2 ? "fattree:8:2" : "fattree:6:3:3");
+	g_autofree char *model =
+		g_strdup_printf("seed %u; loss 0.0%d; jitter %dus; queue %d; transit %d", seed,
+				g_rand_int_range(random, 0, 4), g_rand_int_range(random, 0, 500),
+				g_rand_int_range(random, 2, 6), g_rand_int_range(random, 4, 40));
 	g_autoptr(Bed) bed = bed_new(shape, model);
 	struct trial trial = { random, bed, netdisc_builder_new(bed->served) };
 

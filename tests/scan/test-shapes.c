@@ -39,14 +39,16 @@ static void test_any_start(void)
 		const struct netdisc_node *node = netdisc_fabric_get_node(bed->served, i);
 		bool is_switch = netdisc_node_get_type(node) == NETDISC_NODE_SWITCH;
 
-		for (unsigned number = 1; number <= (is_switch ? 1 : netdisc_node_count_ports(node)); number++) {
+		for (unsigned number = 1; number <= (is_switch ? 1 : netdisc_node_count_ports(node));
+		     number++) {
 			if (!is_switch && !netdisc_port_get_peer(netdisc_node_get_port(node, number)))
 				continue;
 			bed_move_to(bed, netdisc_node_get_guid(node), is_switch ? 0 : number);
 
 			g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 			g_assert_true(netdisc_fabric_equal(scan, first));
-			g_assert_cmphex(netdisc_fabric_get_origin(scan)->node_guid, ==, netdisc_node_get_guid(node));
+			g_assert_cmphex(netdisc_fabric_get_origin(scan)->node_guid, ==,
+					netdisc_node_get_guid(node));
 			g_assert_cmpuint(netdisc_fabric_get_origin(scan)->port, ==, is_switch ? 0 : number);
 		}
 	}
@@ -59,7 +61,8 @@ static void test_any_window_and_order(void)
 
 	for (unsigned window = 1; window <= 64; window *= 2) {
 		bed_apply(bed, "seed %u; jitter 3ms; duplicate 0.1; loss 0.02", window);
-		g_assert_cmpint(madfsm_engine_set_option(bed->engine, MADFSM_OPTION_SMP_WINDOW, window), ==, 0);
+		g_assert_cmpint(madfsm_engine_set_option(bed->engine, MADFSM_OPTION_SMP_WINDOW, window), ==,
+				0);
 
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 		g_assert_true(netdisc_fabric_equal(scan, first));
@@ -87,8 +90,9 @@ static void test_long_chains(void)
 /* A slow start on the short way round must not leave the far side of a ring out of reach. */
 static void test_ring(void)
 {
-	g_autoptr(Bed) bed = bed_new("chain:120", "unplug switch119:2; unplug node00000; plug node00000:1 switch00:3;"
-						  "plug switch119:2 switch00:1; slow switch01 300ms");
+	g_autoptr(Bed) bed =
+		bed_new("chain:120", "unplug switch119:2; unplug node00000; plug node00000:1 switch00:3;"
+				     "plug switch119:2 switch00:1; slow switch01 300ms");
 	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 
 	g_assert_true(netdisc_fabric_is_complete(scan));
@@ -107,7 +111,8 @@ static void test_rates(void)
 			bed_apply(bed, "rate switch00:2 %dx%s", widths[i], netdisc_speed_get_name(speed));
 
 			g_autoptr(Fabric) scan = bed_scan(bed, NULL);
-			const struct netdisc_port *ends[] = { port_named(scan, "switch00", 2), port_named(scan, "node00001", 1) };
+			const struct netdisc_port *ends[] = { port_named(scan, "switch00", 2),
+							      port_named(scan, "node00001", 1) };
 			for (size_t end = 0; end < G_N_ELEMENTS(ends); end++) {
 				g_assert_cmpint(netdisc_port_get_width(ends[end]), ==, widths[i]);
 				g_assert_cmpint(netdisc_port_get_speed(ends[end]), ==, speed);
@@ -140,15 +145,17 @@ static void test_new_speed(void)
 static void refuse_modifier_bit(struct netdisc_sim_exchange *exchange, void *data)
 {
 	(void)data;
-	if (madfsm_mad_header_get_attribute_modifier(exchange->request) & MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS)
+	if (madfsm_mad_header_get_attribute_modifier(exchange->request) &
+	    MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS)
 		madfsm_dr_smp_set_status(exchange->reply, MADFSM_STATUS_INVALID_FIELD);
 }
 
 static void test_old_firmware(void)
 {
-	g_autoptr(Bed) bed = bed_new("Ca 1 \"H-10\" # \"a\"\n[1](11) \"H-20\"[1](21) # lid 1 lmc 0 \"b\" lid 2 4xDDR\n\n"
-				     "Ca 1 \"H-20\" # \"b\"\n[1](21) \"H-10\"[1](11) # lid 2 lmc 0 \"a\" lid 1 4xDDR\n",
-				     NULL);
+	g_autoptr(Bed) bed =
+		bed_new("Ca 1 \"H-10\" # \"a\"\n[1](11) \"H-20\"[1](21) # lid 1 lmc 0 \"b\" lid 2 4xDDR\n\n"
+			"Ca 1 \"H-20\" # \"b\"\n[1](21) \"H-10\"[1](11) # lid 2 lmc 0 \"a\" lid 1 4xDDR\n",
+			NULL);
 
 	netdisc_sim_set_filter(bed->sim, refuse_modifier_bit, NULL);
 
@@ -175,7 +182,8 @@ static void test_descriptions(void)
 		bed_apply(bed, "describe node00001 \"%s\"", escaped);
 
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
-		const struct netdisc_node *node = netdisc_fabric_find_node(scan, guid_of(bed->served, "node00001"));
+		const struct netdisc_node *node =
+			netdisc_fabric_find_node(scan, guid_of(bed->served, "node00001"));
 		g_assert_cmpstr(netdisc_node_get_description(node), ==, cases[i].given);
 		g_assert_cmpstr(netdisc_node_get_name(node), ==, cases[i].name);
 	}
@@ -197,7 +205,8 @@ static void test_m_key(void)
 
 	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 	assert_whole(scan, bed->served);
-	g_assert_cmphex(madfsm_port_info_get_m_key(netdisc_port_get_info(port_named(scan, "switch00", 0))), ==, 0);
+	g_assert_cmphex(madfsm_port_info_get_m_key(netdisc_port_get_info(port_named(scan, "switch00", 0))),
+			==, 0);
 }
 
 int main(int argc, char **argv)
@@ -206,7 +215,8 @@ int main(int argc, char **argv)
 	g_test_add_data_func("/scan/whole/two-levels", "fattree:12:2", test_whole);
 	g_test_add_data_func("/scan/whole/three-levels-with-parallel-links", "fattree:12:3:3", test_whole);
 	g_test_add_data_func("/scan/whole/routers-and-loopbacks", "random:20:80:1", test_whole);
-	g_test_add_data_func("/scan/whole/back-to-back", "Hca 1 \"a\"\n[1] \"b\"[1]\n\nHca 1 \"b\"\n[1] \"a\"[1]\n", test_whole);
+	g_test_add_data_func("/scan/whole/back-to-back",
+			     "Hca 1 \"a\"\n[1] \"b\"[1]\n\nHca 1 \"b\"\n[1] \"a\"[1]\n", test_whole);
 	g_test_add_data_func("/scan/whole/both-local-ports-on-one-switch",
 			     "Hca 2 \"a\"\n[1] \"s\"[1]\n[2] \"s\"[2]\n\nHca 1 \"b\"\n[1] \"s\"[255]\n\n"
 			     "Switch 255 \"s\"\n[1] \"a\"[1]\n[2] \"a\"[2]\n[255] \"b\"[1]\n",
