@@ -84,6 +84,8 @@ static inline const struct netdisc_port *port_get_base(const struct netdisc_port
 	return node_is_switch(port->node) ? port->node->ports : port;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
+
 /* Port 0 of a switch included. */
 #define FOR_EACH_PORT(port, node)                                                                            \
 	for (__typeof__(&(node)->ports[0]) port = (node)->ports;                                             \
@@ -92,6 +94,8 @@ static inline const struct netdisc_port *port_get_base(const struct netdisc_port
 #define FOR_EACH_NODE(node, fabric)                                                                          \
 	for (const struct netdisc_node *node = netdisc_fabric_get_node(fabric, 0); (node) != NULL;           \
 	     (node) = netdisc_fabric_get_node(fabric, (size_t)(node)->index + 1))
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -58,16 +58,19 @@ struct end *link_get_claimed(const struct survey *survey, const struct end *disp
 static bool is_steady(const struct end *end)
 {
 	return !end ||
-	       (!end->unstable && !end->site->moved && (!end->seen || end_outcome(end, END_PEER) < SILENT));
+	       (!end->unstable && !end->site->moved && end->site->questions[IDENTITY].outcome < SILENT &&
+		(!end->seen || end_outcome(end, END_PEER) < SILENT));
 }
 
 /* Whether both sides of a dispute were seen again after both had been seen, which no moved cable explains. */
 bool link_is_duplicate(const struct survey *survey, const struct end *disputed)
 {
-	const struct end *claimed = link_get_claimed(survey, disputed);
+	const struct site *first = g_hash_table_lookup(survey->by_guid, &disputed->seen_guid);
+	const struct end *rival = &first->ends[site_get_first_port(survey, first)];
 
-	return disputed->rechecked && is_steady(disputed) && is_steady(claimed) &&
-	       (!claimed || is_steady(claimed->peer));
+	if (site_is_switch(first))
+		rival = link_get_claimed(survey, disputed) ?: rival;
+	return disputed->rechecked && is_steady(disputed) && is_steady(rival) && is_steady(rival->peer);
 }
 
 static void found_site(struct survey *survey, struct end *end, const struct madfsm_node_info *info, bool slow)
@@ -95,7 +98,7 @@ static void found_site(struct survey *survey, struct end *end, const struct madf
 
 static bool may_claim(const struct end *end, const struct end *far, const struct madfsm_node_info *info)
 {
-	return far && far != end && !far->peer && !far->seen && !end_is_down(far) && !far->sibling_is_down &&
+	return far && far != end && !far->peer && !far->seen && !end_is_down(far) && !far->refuses_claims &&
 	       far->site->type == madfsm_node_info_get_node_type(info) &&
 	       far->site->n_ports == madfsm_node_info_get_num_ports(info);
 }
@@ -170,11 +173,10 @@ void link_take_down(struct survey *survey, struct end *end, bool was_up)
 	}
 }
 
-/* The adapter that this end belongs to has another port linked, but not according to the one behind this
- * link. */
-void link_take_sibling_down(struct survey *survey, struct end *end)
+/* An adapter cannot say which of two with one GUID a later port belongs to, so it does without that port. */
+void link_refuse_claims(struct survey *survey, struct end *end)
 {
-	end->sibling_is_down = true;
+	end->refuses_claims = true;
 	if (end->peer)
 		dispute(survey, end->peer);
 }

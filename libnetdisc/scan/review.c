@@ -21,14 +21,16 @@ static void recheck_dispute(struct survey *survey, struct end *end)
 
 	end->rechecked = true;
 	probe_again(survey, end);
-	if (claimed && claimed->has_info)
+	if (claimed && claimed->has_info && site_is_switch(first))
 		ask_end(survey, claimed, END_INFO);
 	if (claimed && claimed->seen)
 		probe_again(survey, claimed);
 
 	/* Any other claim on that site may be a twin's as well. */
 	FOR_EACH_END(other, first) {
-		if (other->peer && !other->seen && end_outcome(other, END_PEER) == UNASKED)
+		if (!site_is_switch(first) && other->number != site_get_first_port(survey, first))
+			link_refuse_claims(survey, other);
+		else if (other->peer && !other->seen && end_outcome(other, END_PEER) == UNASKED)
 			probe_again(survey, other);
 		if (other->peer && other->peer->seen && (other == claimed || !site_is_switch(first)))
 			probe_again(survey, other->peer);
@@ -41,6 +43,29 @@ static void recheck_disputes(struct survey *survey)
 		FOR_EACH_END(end, site)
 			if (end->disputed && !end->rechecked && !site->is_twin)
 				recheck_dispute(survey, end);
+}
+
+/* What was seen late, over a route that was failing, may have been seen from another switch. */
+static void refresh_sightings(struct survey *survey)
+{
+	FOR_EACH_SITE(site, survey) {
+		FOR_EACH_END(end, site) {
+			if (end->stale || (end->seen_late && site->troubled &&
+					   site->questions[IDENTITY].outcome == ANSWERED)) {
+				end->seen_late &= !site->troubled;
+				end->stale = false;
+				probe_again(survey, end);
+			}
+		}
+	}
+}
+
+static void doubt_unexplained_disputes(struct survey *survey)
+{
+	FOR_EACH_SITE(site, survey)
+		FOR_EACH_END(end, site)
+			if (end->disputed && !site->is_twin && !link_is_duplicate(survey, end))
+				survey_note_change(survey);
 }
 
 static void confirm_identities(struct survey *survey)
@@ -166,8 +191,8 @@ static void explore_twins(struct survey *survey)
 void review(struct survey *survey)
 {
 	static void (*const steps[])(struct survey *) = {
-		recheck_disputes, confirm_identities, retry_failures,
-		shorten_ways,     explore_twins,      walk_claimed_links,
+		recheck_disputes,           confirm_identities, retry_failures, refresh_sightings,
+		doubt_unexplained_disputes, shorten_ways,       explore_twins,  walk_claimed_links,
 	};
 
 	if (survey->reviews++ >= MOST_REVIEWS)

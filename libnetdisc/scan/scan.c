@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_SURVEYS = 3, KNOWN_FLAGS = NETDISC_SCAN_VIA_SA | NETDISC_SCAN_URGENT | NETDISC_SCAN_LIMIT_HOPS };
+enum { MOST_SURVEYS = 4, KNOWN_FLAGS = NETDISC_SCAN_VIA_SA | NETDISC_SCAN_URGENT | NETDISC_SCAN_LIMIT_HOPS };
 
 struct netdisc_scan {
 	struct madfsm_engine *engine;

@@ -111,9 +111,11 @@ static enum outcome take_reply(struct query *query, const struct madfsm_reply *r
 		return REFUSED;
 	}
 	survey->slowest_us = MAX(survey->slowest_us, latency_us);
+
+	enum outcome outcome = visit_take_answer(query, madfsm_reply_get_data(reply, NULL), latency_us);
 	if (is_direct(query))
 		route_note_answer(survey, query->site, madfsm_reply_get_attempts(reply) > 1);
-	return visit_take_answer(query, madfsm_reply_get_data(reply, NULL), latency_us);
+	return outcome;
 }
 
 static void query_free(struct query *query)
@@ -187,7 +189,7 @@ static uint32_t modifier_of(const struct query *query)
 	if (query->topic == END_INFO && !query->end->plain_modifier)
 		return query->end->number | MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS;
 	if (query->topic == END_SIBLING)
-		return query->site->way_in ? query->site->way_in->number : query->survey->root_port;
+		return site_get_first_port(query->survey, query->site);
 	return query->topic == END_INFO || query->topic == END_MLNX_INFO ? query->end->number : 0;
 }
 

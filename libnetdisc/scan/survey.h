@@ -49,15 +49,20 @@ struct end {
 	uint64_t guid;
 	uint64_t seen_guid; /* with seen_port, what was found by leaving through this end */
 	uint8_t number, seen_port;
+	uint8_t group; /* see walk.c */
 	struct question questions[N_END_TOPICS];
 	bool has_info : 1;
 	bool plain_modifier : 1; /* its node refuses the bit that asks for extended speeds */
 	bool seen : 1;           /* without this, a peer is only the peer's claim */
 	bool seen_switch : 1;
+	bool seen_late : 1; /* long after its own site last answered */
+	bool stale : 1;     /* to be probed again */
 	bool walked : 1;
+	bool loop_walked : 1;
+	unsigned loop_outcome : 3;
 	bool reread : 1;
 	bool put_back : 1;
-	bool sibling_is_down : 1;
+	bool refuses_claims : 1;
 	bool was_silent : 1;
 	bool lossy : 1;     /* on both ends of the link */
 	bool blamed : 1;    /* on the end nearer to us */
@@ -75,7 +80,8 @@ struct site {
 	struct end *way_in;     /* where its route arrives; NULL for the root */
 	GList turn;             /* in a queue of the frontier */
 	GQueue *queue;
-	unsigned distance, unchecked, answers, repeated_answers;
+	int64_t answered_us;
+	unsigned distance, loose_groups, answers, repeated_answers;
 	uint8_t type, n_ports, cursor, stride, blames;
 	uint8_t young_probes, breadth; /* it may have one more of the first than the second */
 	struct question questions[N_SITE_TOPICS];
@@ -83,6 +89,7 @@ struct site {
 	bool opened : 1; /* all its ports have been asked for */
 	bool slow : 1;
 	bool near_slow : 1;
+	bool ends_a_walk : 1;
 	bool troubled : 1; /* its route has lost SMPs */
 	bool rerouted : 1;
 	bool moved : 1; /* its route has come to lead elsewhere, so what was read through it is void */
@@ -100,6 +107,7 @@ struct query {
 	struct site *site;
 	struct end *end;
 	GPtrArray *walked; /* the ends that a walk vouches for */
+	struct end *loop;  /* or the loopback */
 	madfsm_handle handle;
 	int64_t posted_us;
 	bool withdrawn, ask_again, old;
@@ -151,6 +159,9 @@ struct survey {
 	struct madfsm_error cause;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
+
+/* Port 0 left out. */
 #define FOR_EACH_END(each, owner)                                                                            \
 	for (struct end *each = (owner)->ends + 1; (each) <= (owner)->ends + (owner)->n_ports; (each)++)
 
@@ -158,6 +169,8 @@ struct survey {
 	for (struct site **each_ = (struct site **)(survey)->sites->pdata, *site;                            \
 	     each_ < (struct site **)(survey)->sites->pdata + (survey)->sites->len && ((site) = *each_);     \
 	     each_++)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline bool site_is_switch(const struct site *site)
 {
@@ -182,6 +195,12 @@ static inline bool end_is_down(const struct end *end)
 static inline bool end_is_up(const struct end *end)
 {
 	return end->has_info && !end_is_down(end);
+}
+
+/* The port by which its route arrives. */
+static inline unsigned site_get_first_port(const struct survey *survey, const struct site *site)
+{
+	return site->way_in ? site->way_in->number : survey->root_port;
 }
 
 /* survey.c */
@@ -210,7 +229,7 @@ void visit_take_failure(struct query *query, enum outcome outcome, uint16_t stat
 void link_take_sighting(struct survey *survey, struct end *end, const struct madfsm_node_info *info,
 			bool slow);
 void link_take_down(struct survey *survey, struct end *end, bool was_up);
-void link_take_sibling_down(struct survey *survey, struct end *end);
+void link_refuse_claims(struct survey *survey, struct end *end);
 struct end *link_get_claimed(const struct survey *survey, const struct end *disputed);
 bool link_is_duplicate(const struct survey *survey, const struct end *disputed);
 
@@ -240,7 +259,7 @@ void frontier_advance(struct survey *survey);
 
 /* walk.c */
 void walk_claimed_links(struct survey *survey);
-void walk_finish(struct query *query, bool arrived);
+void walk_finish(struct query *query, enum outcome outcome); /* REFUSED if it arrived elsewhere */
 
 /* review.c */
 void review(struct survey *survey);

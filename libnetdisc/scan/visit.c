@@ -178,9 +178,11 @@ static enum outcome on_port_info(struct survey *survey, struct end *end, const s
 
 	if (end->number && (state < MADFSM_PORT_STATE_DOWN || state > MADFSM_PORT_STATE_ACTIVE))
 		return REFUSED;
+	if (was_up && state != MADFSM_PORT_STATE_DOWN)
+		return ANSWERED;
 	end->info = *info;
 	end->has_info = true;
-	if (!end->number || (was_up && end_is_up(end)))
+	if (!end->number)
 		return ANSWERED;
 	if (end_is_down(end)) {
 		link_take_down(survey, end, was_up);
@@ -194,6 +196,17 @@ static enum outcome on_port_info(struct survey *survey, struct end *end, const s
 		ask_end(survey, end, END_MLNX_INFO);
 	frontier_add_probes(survey, end->site);
 	return ANSWERED;
+}
+
+static void on_mlnx_info(struct survey *survey, struct end *end, const struct madfsm_mlnx_ext_port_info *info)
+{
+	g_free(end->mlnx_info);
+	end->mlnx_info = g_memdup2(info, sizeof *info);
+
+	/* A link that has just gone down would otherwise pass for one that has fallen to QDR. */
+	if (madfsm_mlnx_ext_port_info_get_link_speed_supported(info) &
+	    ~madfsm_mlnx_ext_port_info_get_link_speed_active(info) & MADFSM_MLNX_SPEED_FDR10)
+		ask_end(survey, end, END_INFO);
 }
 
 static bool is_end(const struct madfsm_node_info *info, const struct site *site, unsigned number)
@@ -225,7 +238,7 @@ static enum outcome on_node_info(struct query *query, const struct madfsm_node_i
 		link_take_sighting(survey, query->end, info,
 				   frontier_note_latency(&survey->frontier, latency_us));
 	else if (query->topic == WALK)
-		walk_finish(query, is_end(info, query->end->site, query->end->number));
+		walk_finish(query, is_end(info, query->end->site, query->end->number) ? ANSWERED : REFUSED);
 	else
 		on_identity(survey, query->site, query->end ?: query->site->way_in, info);
 	return ANSWERED;
@@ -241,19 +254,40 @@ static struct end *last_exit(const struct query *query)
 	return query->site->way_in ? query->site->way_in->peer : NULL;
 }
 
-/* Long enough for another adapter to have been plugged in, whose attributes would not say whose they are. */
-static bool took_long(const struct query *query)
+/* @info is what a later port says of the port by which the adapter was first reached. */
+static bool is_another_adapter(const struct survey *survey, const struct site *site,
+			       const struct madfsm_port_info *info)
 {
-	return question_of(query->site, query->end, query->topic)->failures ||
-	       madfsm_engine_get_time_us(query->survey->engine) - query->posted_us > LEAST_SWAP_US;
+	unsigned known_lid = madfsm_port_info_get_lid(&site->ends[site_get_first_port(survey, site)].info);
+	unsigned lid = madfsm_port_info_get_lid(info);
+
+	return madfsm_port_info_get_port_state(info) == MADFSM_PORT_STATE_DOWN ||
+	       (lid && known_lid && lid != known_lid);
+}
+
+/* Long enough for a cable of the route to have been plugged into another node. */
+static bool is_long_ago(const struct survey *survey, int64_t time_us)
+{
+	return madfsm_engine_get_time_us(survey->engine) - time_us > LEAST_SWAP_US;
 }
 
 enum outcome visit_take_answer(struct query *query, const void *attribute, int64_t latency_us)
 {
 	struct survey *survey = query->survey;
 
-	if (query->topic < END_PEER && !site_is_switch(query->site) && last_exit(query) && took_long(query))
-		ask_end(survey, last_exit(query), END_PEER);
+	/* An adapter's attributes do not say whose they are. */
+	if (query->topic < END_PEER && !site_is_switch(query->site) && last_exit(query) &&
+	    (question_of(query->site, query->end, query->topic)->failures ||
+	     is_long_ago(survey, query->posted_us)))
+		last_exit(query)->stale = true;
+
+	if (query->topic < END_PEER)
+		query->site->answered_us = madfsm_engine_get_time_us(survey->engine);
+	if (query->topic == END_PEER && !query->end->seen) {
+		query->end->seen_late = is_long_ago(survey, query->site->answered_us);
+		query->end->stale = madfsm_node_info_get_node_type(attribute) != MADFSM_NODE_TYPE_SWITCH &&
+				    latency_us > LEAST_SWAP_US;
+	}
 
 	switch (query->topic) {
 	case DESCRIPTION:
@@ -265,12 +299,15 @@ enum outcome visit_take_answer(struct query *query, const void *attribute, int64
 	case END_INFO:
 		return on_port_info(survey, query->end, attribute);
 	case END_MLNX_INFO:
-		g_free(query->end->mlnx_info);
-		query->end->mlnx_info = g_memdup2(attribute, sizeof *query->end->mlnx_info);
+		on_mlnx_info(survey, query->end, attribute);
 		return ANSWERED;
 	case END_SIBLING:
-		if (madfsm_port_info_get_port_state(attribute) == MADFSM_PORT_STATE_DOWN)
-			link_take_sibling_down(survey, query->end);
+		/* It may also be that the first port's cable is out just now, which a fresh start will tell.
+		 */
+		if (is_another_adapter(survey, query->site, attribute)) {
+			survey_note_change(survey);
+			link_refuse_claims(survey, query->end);
+		}
 		return ANSWERED;
 	default:
 		return on_node_info(query, attribute, latency_us);
@@ -301,7 +338,7 @@ void visit_take_failure(struct query *query, enum outcome outcome, uint16_t stat
 	if (query->topic == START) {
 		on_start_failed(query->survey, &query->route, outcome);
 	} else if (query->topic == WALK) {
-		walk_finish(query, false);
+		walk_finish(query, SILENT);
 	} else if (query->topic == OLD_WAY) {
 		return; /* it was given up for that */
 	} else if (outcome == SILENT) {

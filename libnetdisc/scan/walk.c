@@ -1,96 +1,153 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Checks claimed links from their other end, some thirty to an SMP.
+ * Checks the ports that were only claimed, some thirty to an SMP.
  *
- * A claim is false if it came from a second switch with the same GUID. A long directed route that leaves by
- * each claimed port in turn arrives where it should only if all of them lead where they are thought to. It
- * does not turn back after such a port, because it could come back from anywhere. If it fails, its ports are
- * probed one by one.
+ * A claim is false if it was a second switch with the same GUID that answered. A directed route that enters
+ * by one port and leaves by another, and still arrives where it should, shows that both are ports of one
+ * switch. So each claimed port starts as a group of its own, and long routes join the groups until all are
+ * one with the ports that the switch has seen through itself. If such a route fails, its ports are probed one
+ * by one.
  */
 #include "survey.h"
 
-enum { MOST_DETOURS = 4 };
+enum { MOST_DETOURS = 4, TRUSTED = 0 };
 
 static bool is_passable(const struct end *end)
 {
-	return end->peer && site_is_switch(end->peer->site) && !end->lossy && !end->was_silent;
+	return end->peer && site_is_switch(end->peer->site) && end->peer->site != end->site && !end->lossy &&
+	       !end->was_silent && !end->peer->was_silent;
 }
 
-static bool is_unchecked(const struct end *end)
+static bool is_busy(const struct site *site)
 {
-	return end->peer && !end->seen && !end->walked && end_outcome(end, END_PEER) == UNASKED;
+	return site->slow || site->ends_a_walk;
 }
 
-/* The port to go on by: an unchecked one, else one that leads to some, else any. */
-static struct end *choose_exit(struct site *site, const struct site *avoid)
+static void join_groups(struct query *query, struct end *in, struct end *out)
 {
+	uint8_t kept = MIN(in->group, out->group), dropped = MAX(in->group, out->group);
+
+	FOR_EACH_END(end, out->site)
+		if (end->group == dropped)
+			end->group = kept;
+	out->site->loose_groups--;
+	g_ptr_array_add(query->walked, in);
+	g_ptr_array_add(query->walked, out);
+}
+
+/* The port to go on by: one of another group, else one that leads to a switch with such work, else any. */
+static struct end *choose_exit(const struct end *in, const struct site *avoid)
+{
+	struct site *site = in->site;
 	struct end *best = NULL;
 
 	for (unsigned i = 0; i < site->n_ports; i++) {
 		struct end *end = site_next_end(site);
 
-		if (!is_passable(end) || end->peer->site == avoid || end->peer->site == site)
+		if (!is_passable(end) || end->peer->site == avoid)
 			continue;
-		if (is_unchecked(end) || (end->peer->site->unchecked && !site->unchecked))
+		if (end->group != in->group || (end->peer->site->loose_groups && !site->loose_groups))
 			return end;
-		if (!best || end->peer->site->unchecked)
+		if (!best || end->peer->site->loose_groups)
 			best = end;
 	}
 	site_next_end(site);
 	return best;
 }
 
-static void walk_from(struct survey *survey, struct end *exit, const struct madfsm_route *route)
+static void walk_from(struct survey *survey, struct end *out, const struct madfsm_route *route)
 {
-	struct query *query = query_new(survey, WALK, exit->site, NULL);
+	struct query *query = query_new(survey, WALK, out->site, NULL);
+	struct end *in =
+		&out->site->ends[0]; /* trusted, as is the port by which the site's own route comes in */
 	struct madfsm_route walked = *route;
 
 	query->walked = g_ptr_array_new();
-	for (unsigned detours = 0; exit && walked.hops < MADFSM_MAX_HOPS && detours < MOST_DETOURS;) {
-		/* The last hop is kept free, to get away from a slow switch. */
-		bool checks = is_unchecked(exit) && (walked.hops + 1 < MADFSM_MAX_HOPS || !query->end);
+	for (unsigned detours = 0; out && walked.hops < MADFSM_MAX_HOPS && detours < MOST_DETOURS;) {
+		/* The last hop is kept free, to get away from a busy switch. */
+		bool joins = in->group != out->group && (walked.hops + 1 < MADFSM_MAX_HOPS || !query->end);
 
-		walked.port[++walked.hops] = exit->number;
-		detours = checks ? 0 : detours + 1;
-		if (checks) {
-			exit->walked = true;
-			exit->site->unchecked--;
-			g_ptr_array_add(query->walked, exit);
-		}
-		if (checks || query->end->site->slow) {
+		walked.port[++walked.hops] = out->number;
+		detours = joins ? 0 : detours + 1;
+		if (joins)
+			join_groups(query, in, out);
+		if (joins || (query->end && is_busy(query->end->site))) {
 			query->route = walked;
-			query->end = exit->peer;
+			query->end = out->peer;
 		}
-		exit = choose_exit(exit->peer->site, checks ? exit->site : NULL);
+		/* Turning straight back would prove nothing, since that works from anywhere. */
+		in = out->peer;
+		out = choose_exit(in, joins ? out->site : NULL);
 	}
+	if (query->end)
+		query->end->site->ends_a_walk = true;
 	survey_post(query);
+}
+
+/* Twins that are joined by two crossed cables look like one switch with a loopback, until it leads somewhere
+ * else. */
+static void walk_loopback(struct survey *survey, struct end *loop)
+{
+	struct end *out = loop->site->way_in;
+	struct madfsm_route route;
+
+	FOR_EACH_END(end, loop->site)
+		if (!out && end->seen && is_passable(end))
+			out = end;
+	loop->loop_walked = true;
+	if (!out || !route_for(survey, END_PEER, loop->site, loop, &route) || route.hops == MADFSM_MAX_HOPS)
+		return;
+
+	struct query *query = query_new(survey, WALK, loop->site, out->peer);
+	route.port[++route.hops] = out->number;
+	query->route = route;
+	query->loop = loop;
+	survey_post(query);
+}
+
+static void form_groups(struct survey *survey, struct site *site)
+{
+	site->loose_groups = 0;
+	FOR_EACH_END(end, site) {
+		bool claimed =
+			end->peer && !end->seen && !end->walked && end_outcome(end, END_PEER) == UNASKED;
+
+		end->walked |= claimed;
+		end->group = claimed && is_passable(end) ? end->number : TRUSTED;
+		site->loose_groups += end->group != TRUSTED;
+		if (claimed && !is_passable(end))
+			ask_end(survey, end, END_PEER);
+		if (end->peer && end->peer->site == site && end->peer->number > end->number &&
+		    !end->loop_walked)
+			walk_loopback(survey, end);
+	}
 }
 
 void walk_claimed_links(struct survey *survey)
 {
-	FOR_EACH_SITE(site, survey) {
-		site->unchecked = 0;
-		FOR_EACH_END(end, site)
-			site->unchecked += site_is_switch(site) && is_unchecked(end);
-	}
+	FOR_EACH_SITE(site, survey)
+		if (site_is_switch(site))
+			form_groups(survey, site);
 	FOR_EACH_SITE(site, survey) {
 		struct madfsm_route route;
 
-		if (!site->unchecked || !route_to_site(survey, site, &route) || route.hops == MADFSM_MAX_HOPS)
+		if (!site->loose_groups || !route_to_site(survey, site, &route) ||
+		    route.hops == MADFSM_MAX_HOPS)
 			continue;
-		FOR_EACH_END(end, site) {
-			if (!is_unchecked(end))
-				continue;
-			if (is_passable(end) && end->peer->site != site)
+		FOR_EACH_END(end, site)
+			if (end->group != TRUSTED)
 				walk_from(survey, end, &route);
-			else
-				ask_end(survey, end, END_PEER);
-		}
 	}
 }
 
-void walk_finish(struct query *query, bool arrived)
+void walk_finish(struct query *query, enum outcome outcome)
 {
-	for (unsigned i = 0; i < query->walked->len && !arrived; i++)
-		ask_end(query->survey, query->walked->pdata[i], END_PEER);
+	if (query->loop && query->loop->peer)
+		query->loop->loop_outcome = query->loop->peer->loop_outcome = outcome & 7;
+	for (unsigned i = 0; query->walked && i < query->walked->len && outcome != ANSWERED; i++) {
+		struct end *end = query->walked->pdata[i];
+
+		if (end->walked && end_outcome(end, END_PEER) == UNASKED)
+			ask_end(query->survey, end, END_PEER);
+	}
 }

@@ -60,7 +60,8 @@ Fabric *bed_scan(Bed *bed, const struct netdisc_scan_options *options)
 	if (netdisc_scan_run(bed->engine, options, NULL, &fabric, &error) < 0)
 		g_error("%s", error.message);
 	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_SETS), ==, 0);
-	g_assert_cmpuint(madfsm_engine_get_counter(bed->engine, MADFSM_COUNTER_PENDING), ==, 0);
+	g_assert_cmpuint(madfsm_engine_get_counter(bed->engine, MADFSM_COUNTER_PENDING), <=,
+			 1); /* the watchdog */
 	return fabric;
 }
 
