@@ -217,3 +217,13 @@ def test_the_examples(tree):
     result = tree.run("example-poll-loop", "30", "999", "31", status=1)
     assert sorted(line[:17] for line in result.stdout.splitlines()) == ["LID 30: 1 path(s)", "LID 31: 1 path(s)"]
     assert "LID 999" in result.stderr
+
+
+def test_glib_serves_other_descriptors_beside_ibsims(tree):
+    assert tree.run(tree.build / "tests" / "sa" / "glib-on-ibsim").stdout == "44 nodes\n"
+
+
+@pytest.mark.parametrize("name", ["ufm-lab-small", "manpage-2007"])
+def test_discovery_by_the_sa_on_real_clusters(ibsim, corpus, records, name):
+    sim = ibsim(corpus / f"{name}.topo", opensm=True)
+    assert records(sim.onwire("netdisc", "discover", "--via", "sa").stdout) == records(sim.run("ibnetdiscover").stdout)

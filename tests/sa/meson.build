@@ -20,3 +20,5 @@ foreach name, deps : sa_tests
     suite: 'sa',
   )
 endforeach
+
+executable('glib-on-ibsim', 'glib-on-ibsim.c', dependencies: [madfsm_glib_dep, netdisc_dep])
