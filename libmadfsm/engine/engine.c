@@ -36,6 +36,8 @@ int madfsm_engine_new(struct madfsm_transport *transport, struct madfsm_engine *
 		engine_destroy(engine);
 		return -ENOMEM;
 	}
+	engine->pacers[GMP_PACER].window.flow_controlled = true;
+	window_init(&engine->pacers[GMP_PACER].window, 0);
 	watchdog_start(engine);
 	*ret = engine;
 	return 0;

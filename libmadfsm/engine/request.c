@@ -15,7 +15,7 @@ enum {
 	MAX_METHOD = 0x7f,
 	SA_CLASS_VERSION = 2,
 	MOST_PER_NODE = 2,
-	MOST_PER_SA = 16,
+	MOST_PER_SA = 64,
 	MOST_FAILED_SENDS = 3,
 	LEAST_UNANSWERED = 4, /* for a target to count as silent: a node may ignore just one attribute */
 	MANY_SILENCES = 6,

@@ -9,6 +9,7 @@ enum {
 	FIRST_SIZE = 4, /* OpenSM's */
 	LEAST_SIZE = 2, /* ibnetdiscover's */
 	MOST_SIZE = 20,
+	FLOW_CONTROLLED_SIZE = 64, /* both the first and the most */
 	/* Each step up to a size that has failed may cost a loss, so this keeps such losses under 1%. */
 	ANSWERS_PER_RISKY_STEP = 192,
 	MOST_SETBACKS = 4,
@@ -41,13 +42,13 @@ int64_t pace_get_limit_us(const struct pace *pace)
 
 static unsigned most(const struct window *window)
 {
-	return window->cap ?: MOST_SIZE;
+	return window->cap ?: window->flow_controlled ? FLOW_CONTROLLED_SIZE : MOST_SIZE;
 }
 
 void window_init(struct window *window, unsigned cap)
 {
-	*window = (struct window){ .cap = cap };
-	window->size = MIN(FIRST_SIZE, most(window));
+	*window = (struct window){ .flow_controlled = window->flow_controlled, .cap = cap };
+	window->size = MIN(window->flow_controlled ? FLOW_CONTROLLED_SIZE : FIRST_SIZE, most(window));
 }
 
 void window_note_answer(struct window *window, unsigned level)

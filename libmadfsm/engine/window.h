@@ -16,6 +16,7 @@ void pace_learn(struct pace *pace, int64_t sample_us);
 int64_t pace_get_limit_us(const struct pace *pace);
 
 struct window {
+	bool flow_controlled; /* as GMPs are; set before window_init(), which keeps it */
 	unsigned size;
 	unsigned cap;      /* the user's, or 0 */
 	unsigned credit;   /* answers since it last changed */
