@@ -56,12 +56,17 @@ static size_t record_stride(const struct madfsm_reply *reply)
 	       RECORD_UNIT;
 }
 
-/* A path without RMPP, as ibsim's, passes on a table's first MAD with its status of success. */
-static bool is_first_of_several(const struct madfsm_reply *reply)
+/*
+ * A path without RMPP, as ibsim's, passes on a table's first MAD with its status of success. ibsim's library
+ * also replaces the last 32 bytes of that MAD with whatever lies beyond its buffer.
+ */
+static bool may_be_cut(const struct madfsm_reply *reply)
 {
+	enum { INTACT_SIZE = MADFSM_MAD_SIZE - 32 };
 	const struct madfsm_rmpp_header *rmpp = madfsm_sa_mad_get_rmpp(&reply->frame->sa);
 
-	return reply->size == MADFSM_MAD_SIZE && !madfsm_rmpp_header_get_segment_number(rmpp);
+	return reply->size > INTACT_SIZE && reply->size <= MADFSM_MAD_SIZE &&
+	       !madfsm_rmpp_header_get_segment_number(rmpp);
 }
 
 int madfsm_reply_count_records(const struct madfsm_reply *reply, size_t record_size)
@@ -81,7 +86,7 @@ int madfsm_reply_count_records(const struct madfsm_reply *reply, size_t record_s
 		return reply->size > MADFSM_MAD_SIZE ? -EBADMSG : 0;
 
 	size_t rest = size % stride; /* the last record need not be padded */
-	if (stride < record_size || (rest && rest < record_size) || is_first_of_several(reply))
+	if (stride < record_size || (rest && rest < record_size) || may_be_cut(reply))
 		return -EBADMSG;
 	return (int)howmany(size, stride);
 }

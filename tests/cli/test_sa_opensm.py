@@ -202,6 +202,16 @@ def test_plain_ibsim_never_passes_a_cut_table(tree):
     assert "fe80::2:c903:10:45" in tree.run("netdisc", "path", "node00017").stdout
 
 
+def test_a_table_that_ends_in_ibsims_damaged_bytes(ibsim, tmp_path):
+    """24 LinkRecords fit one MAD, but ibsim's library makes up the last three."""
+    hosts = range(1, 13)
+    (tmp_path / "star").write_text("".join(f'Hca 1 "h{n}"\n[1] "s"[{n}]\n\n' for n in hosts) + 'Switch 12 "s"\n' +
+                                   "".join(f'[{n}] "h{n}"[1]\n' for n in hosts))
+    sim = ibsim(tmp_path / "star", opensm=True)
+    assert "cut short" in sim.run("netdisc", "query", "LinkRecord", status=2).stderr
+    assert sim.run("netdisc", "query", "LinkRecord", "ToLID=2").stdout.count("LinkRecord") == 12
+
+
 def test_three_results(tree, ibsim, fattree):
     tree.run("netdisc", "path", "30")
     assert "no path" in tree.run("netdisc", "path", "fe80::999", status=1).stderr
@@ -226,4 +236,5 @@ def test_glib_serves_other_descriptors_beside_ibsims(tree):
 @pytest.mark.parametrize("name", ["ufm-lab-small", "manpage-2007"])
 def test_discovery_by_the_sa_on_real_clusters(ibsim, corpus, records, name):
     sim = ibsim(corpus / f"{name}.topo", opensm=True)
-    assert records(sim.onwire("netdisc", "discover", "--via", "sa").stdout) == records(sim.run("ibnetdiscover").stdout)
+    expected = sim.run("ibnetdiscover").stdout.replace("xFDR10", "xQDR")  # the SA has no record that tells them apart
+    assert records(sim.onwire("netdisc", "discover", "--via", "sa").stdout) == records(expected)
