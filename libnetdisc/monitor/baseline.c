@@ -34,15 +34,21 @@ static bool has_link(const struct netdisc_fabric *fabric, const struct netdisc_p
 	       same->peer->node->guid == port->peer->node->guid;
 }
 
-bool baseline_suspects_flap(const struct knowledge *known, const struct sample *sample)
+static bool has_moved(const struct netdisc_port_counters *before, const struct netdisc_port_counters *now,
+		      enum netdisc_counter counter)
+{
+	return before->values[counter] != now->values[counter];
+}
+
+bool baseline_suspects_pull(const struct knowledge *known, const struct sample *sample)
 {
 	for (size_t i = 0; i < netdisc_counters_count(sample->counters); i++) {
 		const struct netdisc_port_counters *now = netdisc_counters_get(sample->counters, i);
 		const struct netdisc_port_counters *before =
 			netdisc_counters_find(known->baseline, now->guid, now->port);
 
-		if (before &&
-		    before->values[NETDISC_COUNTER_LINK_DOWNED] != now->values[NETDISC_COUNTER_LINK_DOWNED])
+		if (before && (has_moved(before, now, NETDISC_COUNTER_LINK_DOWNED) ||
+			       has_moved(before, now, NETDISC_COUNTER_XMIT_DISCARDS)))
 			return true;
 	}
 	return false;

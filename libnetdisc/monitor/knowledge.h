@@ -73,7 +73,8 @@ void outages_fail_local_port(GArray *outages, const char *cause, GPtrArray *even
 
 /* ---- baseline.c ---- */
 
-bool baseline_suspects_flap(const struct knowledge *known, const struct sample *sample);
+/* Whether a counter has moved that a pulled cable moves. */
+bool baseline_suspects_pull(const struct knowledge *known, const struct sample *sample);
 
 /* Moves the baseline on, while known->fabric is still the one before @view. Returns as knowledge_accept()
  * does. */

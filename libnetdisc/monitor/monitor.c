@@ -170,7 +170,8 @@ static void scan_or_fail(struct pass *pass)
 		fail_to_start(pass, r);
 }
 
-/* LinkDownedCounter also rises when a cable is pulled for good between the scan and the reading. */
+/* A cable that is pulled between the scan and the reading would pass for a flap, or for a link with errors.
+ */
 static void on_counters(int error, const struct netdisc_counters *counters, const struct madfsm_error *cause,
 			void *data)
 {
@@ -183,7 +184,7 @@ static void on_counters(int error, const struct netdisc_counters *counters, cons
 	if (error && error != -EHOSTUNREACH)
 		fail(pass, error, cause->message);
 	else if (pass->is_stale || view_has_news(pass->view, &monitor->known) ||
-		 baseline_suspects_flap(&monitor->known, &pass->sample))
+		 baseline_suspects_pull(&monitor->known, &pass->sample))
 		scan_or_fail(pass);
 	else
 		succeed(pass);

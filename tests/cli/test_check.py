@@ -103,8 +103,8 @@ def test_healthy_clusters(tools, corpus, name):
     assert check(tools, corpus / name, status=0)["findings"] == []
 
 
-@pytest.mark.parametrize("name, words", [("manpage-2007.topo", "runs at 1xSDR, but a parallel link runs at 4xSDR"),
-                                         ("hwloc-plafrim.ports", "runs at 4xSDR, but a parallel link runs at 4xQDR")])
-def test_clusters_with_a_bad_cable(tools, corpus, name, words):
-    [finding] = check(tools, corpus / name, status=1)["findings"]
-    assert words in finding["message"]
+@pytest.mark.parametrize("name, rates", [("manpage-2007.topo", [("1xSDR", "4xSDR")] * 2),
+                                         ("hwloc-plafrim.ports", [("4xSDR", "4xQDR")])])
+def test_clusters_with_bad_cables(tools, corpus, name, rates):
+    findings = check(tools, corpus / name, status=1)["findings"]
+    assert [tuple(re.findall(r"runs at (\w+)", finding["message"])) for finding in findings] == rates

@@ -225,7 +225,7 @@ def test_the_unit_is_valid(tools):
 def test_a_cable_pulled_and_put_back_on_ibsim(ibsim, fattree, tmp_path, opensm):
     sim, metrics = ibsim(fattree(4, 2), opensm=opensm), tmp_path / "netdisc.prom"
     watch = ["netdisc", "watch", "--store", tmp_path / "fabric.db", "--interval", 0.02, "--format", "json"]
-    with running(sim, *watch, "--metrics", metrics, *["--counters"] * opensm) as next_event:
+    with running(sim, *watch, "--metrics", metrics) as next_event:
         for port, thing in [(3, "link"), (2, "node")]:
             for command, change in [("Unlink", "removed"), ("ReLink", "added")]:
                 sim.console(f'{command} "S-0002c90200100006"[{port}]')

@@ -96,6 +96,24 @@ static void test_any_moment(struct rig *rig)
 	}
 }
 
+static void pull_when_read(struct netdisc_sim_exchange *exchange, void *data)
+{
+	struct rig *rig = data;
+
+	if (madfsm_mad_header_get_mgmt_class(exchange->request) != MADFSM_CLASS_PERF)
+		return;
+	netdisc_sim_set_filter(rig->sim, NULL, NULL);
+	/* Some agents do not count the link's going down. */
+	rig_apply(rig, "unplug leaf01:2; clear leaf01:2; errors leaf01:2 PortXmitDiscards 8");
+}
+
+static void test_discards_of_a_pull(struct rig *rig)
+{
+	rig_begin(rig, COUNTERS);
+	netdisc_sim_set_filter(rig->sim, pull_when_read, rig);
+	assert_sweep(rig, "node-removed");
+}
+
 static void test_unread(struct rig *rig)
 {
 	rig_begin(rig, COUNTERS);
@@ -125,6 +143,7 @@ int main(int argc, char **argv)
 	rig_add_test("/counters/a-steady-rise-is-told-ever-less-often", test_steady_rise);
 	rig_add_test("/counters/a-flap-is-one-event-across-a-restart", test_flap);
 	rig_add_test("/counters/a-flap-and-a-pull-are-told-apart-at-any-moment", test_any_moment);
+	rig_add_test("/counters/the-discards-of-a-pulled-cable-are-no-event", test_discards_of_a_pull);
 	rig_add_test("/counters/a-shared-lid-is-unread-and-keeps-its-baseline", test_unread);
 	rig_add_test("/counters/without-a-manager-they-are-unread", test_no_manager);
 	return g_test_run();
