@@ -42,7 +42,7 @@ static int unruly_fabric(struct mock *mock, const struct message *sent)
 		if (unlucky(chaos))
 			answer->packet.size = pick(chaos, MADFSM_MAD_SIZE);
 		if (unlucky(chaos))
-			answer->mad.bytes[pick(chaos, 64)] ^= 1 << pick(chaos, 8);
+			answer->mad.bytes[pick(chaos, 64)] ^= (uint8_t)(1 + pick(chaos, 255));
 		if (unlucky(chaos))
 			answer->packet.error = pick(chaos, 4) ? -ETIMEDOUT : -ECOMM;
 	} while (unlucky(chaos));
