@@ -110,7 +110,7 @@ int port_open_separate_smi(const struct madfsm_local_port *port)
 #elif defined(HAVE_UMAD_OPEN_SMI_PORT)
 	/* This one finds a device with QP0, but not a given port's, so the GUID has to tell. */
 	struct umad_device_node *devices = umad_get_ca_device_list();
-	struct madfsm_local_port other;
+	struct madfsm_local_port other = { 0 };
 	int id = -ENODEV;
 
 	for (const struct umad_device_node *device = devices; device && id < 0; device = device->next)

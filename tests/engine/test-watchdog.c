@@ -198,7 +198,7 @@ static bool run_with_stop(unsigned call, double loss, int64_t latency_us)
 	mock->loss = loss;
 	mock->latency_us = latency_us;
 
-	const struct result *once = mock_post_many(mock, 2, 9, 1, loss ? NULL : &set_smp);
+	const struct result *once = mock_post_many(mock, 2, 9, 1, loss > 0 ? NULL : &set_smp);
 	mock_run(mock);
 	assert_all_ended(smps, 24, 0);
 	assert_all_ended(gmps, 4, 0);
