@@ -74,7 +74,7 @@ static void test_two_per_target(struct mock *mock)
 	g_assert_cmpuint(run_load(mock, 300, 3, NULL).at_node, ==, 2);
 	g_assert_cmpuint(run_load(mock, 300, 3, &urgent_smp).at_node, ==, 2);
 	g_assert_cmpuint(run_load(mock, 300, 3, &perf_get).at_node, ==, 2);
-	g_assert_cmpuint(run_load(mock, 1000, 1, &sa_get).at_node, ==, 16);
+	g_assert_cmpuint(run_load(mock, 1000, 1, &sa_get).at_node, ==, 64);
 }
 
 static void test_turns(struct mock *mock)

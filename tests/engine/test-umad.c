@@ -277,6 +277,21 @@ static void test_agents(void)
 	close_engine(engine);
 }
 
+static void test_sa_agents(void)
+{
+	const struct madfsm_request patient = { MADFSM_CLASS_SA, .timeout_ms = 600000 };
+
+	host = (struct host){ { { "mlx5_0" } }, .silent = true };
+
+	struct madfsm_engine *engine = open_engine(NULL, 0);
+	for (int i = 0; i < 64; i++)
+		g_assert_cmpint(madfsm_engine_post(engine, &patient, ignore_reply, NULL, NULL), ==, 0);
+	while (host.ports[0].sends < 64)
+		g_assert_cmpint(madfsm_engine_wait(engine, -1), ==, 0);
+	g_assert_cmpuint(host.held_back, ==, 0);
+	close_engine(engine);
+}
+
 static void ignore_request(const struct madfsm_packet *request G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
 {
 }
@@ -385,6 +400,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/umad/finds-the-index-of-a-p-key", test_p_keys);
 	g_test_add_func("/umad/makes-room-for-long-answers", test_long_answers);
 	g_test_add_func("/umad/spreads-unanswered-sends-over-agents", test_agents);
+	g_test_add_func("/umad/spreads-a-full-window-to-the-sa", test_sa_agents);
 	g_test_add_func("/umad/reopens-after-removal-and-serves-again", test_removal);
 	g_test_add_func("/umad/each-allocation-may-fail", test_allocations);
 	g_test_add_func("/xdr/smps-go-by-the-ports-own-smi-device", test_separate_smi);
