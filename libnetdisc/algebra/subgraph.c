@@ -7,7 +7,17 @@
 
 #include <errno.h>
 
-static struct netdisc_fabric *keep_nodes(const struct netdisc_fabric *fabric, const bool *kept)
+enum keep { DROPPED, KEPT, RIM };
+
+/* What a port of the rim leads to was not asked for, so it is no problem that it went unseen. */
+static bool is_beyond(const struct netdisc_problem *problem, const struct netdisc_node *node)
+{
+	const struct netdisc_port *port = netdisc_node_get_port(node, problem->port);
+
+	return problem->port && port && !port->peer;
+}
+
+static struct netdisc_fabric *keep_nodes(const struct netdisc_fabric *fabric, const enum keep *kept)
 {
 	struct netdisc_builder *builder = netdisc_builder_new(NULL);
 	struct netdisc_node *copy;
@@ -22,7 +32,8 @@ static struct netdisc_fabric *keep_nodes(const struct netdisc_fabric *fabric, co
 		const struct netdisc_problem *problem = netdisc_fabric_get_problem(fabric, i);
 		const struct netdisc_node *node = netdisc_fabric_find_node(fabric, problem->guid);
 
-		if (!node || kept[node->index])
+		if (!node || kept[node->index] == KEPT ||
+		    (kept[node->index] == RIM && !is_beyond(problem, node)))
 			netdisc_builder_add_problem(builder, problem);
 	}
 	netdisc_builder_set_origin(builder, netdisc_fabric_get_origin(fabric));
@@ -33,14 +44,14 @@ static struct netdisc_fabric *keep_nodes(const struct netdisc_fabric *fabric, co
 int netdisc_fabric_subgraph(const struct netdisc_fabric *fabric, const uint64_t *guids, size_t n_guids,
 			    struct netdisc_fabric **ret)
 {
-	g_autofree bool *kept = g_new0(bool, fabric->nodes->len);
+	g_autofree enum keep *kept = g_new0(enum keep, fabric->nodes->len);
 
 	for (size_t i = 0; i < n_guids; i++) {
 		const struct netdisc_node *node = netdisc_fabric_find_node(fabric, guids[i]);
 
 		if (!node)
 			return -ENOENT;
-		kept[node->index] = true;
+		kept[node->index] = KEPT;
 	}
 	*ret = keep_nodes(fabric, kept);
 	return 0;
@@ -54,11 +65,12 @@ int netdisc_fabric_cut(const struct netdisc_fabric *fabric, uint64_t guid, unsig
 	if (netdisc_bfs_new(fabric, netdisc_fabric_find_node(fabric, guid), 0, &bfs) < 0)
 		return -ENOENT;
 
-	g_autofree bool *kept = g_new0(bool, fabric->nodes->len);
+	g_autofree enum keep *kept = g_new0(enum keep, fabric->nodes->len);
 	FOR_EACH_NODE(node, fabric) {
 		int distance = netdisc_bfs_get_hops(bfs, node);
 
-		kept[node->index] = distance >= 0 && (unsigned)distance <= hops;
+		if (distance >= 0 && (unsigned)distance <= hops)
+			kept[node->index] = (unsigned)distance == hops ? RIM : KEPT;
 	}
 	netdisc_bfs_free(bfs);
 	*ret = keep_nodes(fabric, kept);

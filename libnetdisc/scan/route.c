@@ -140,15 +140,17 @@ bool route_mend(struct survey *survey, struct site *site)
 	return true;
 }
 
-void route_note_answer(struct survey *survey, struct site *site, bool repeated)
+void route_note_answer(struct survey *survey, struct site *site, unsigned attempts)
 {
 	const struct site *parent = parent_of(site);
+	bool explains_silence = site->has_silent_probe && attempts > 2 && !site->slow;
 
 	site->answers++;
-	site->repeated_answers += repeated;
-	if (!repeated)
+	if (attempts == 1)
 		return;
-	if (parent && site_loses_smps(site) && 16 * parent->repeated_answers <= parent->answers)
+	site->repeated_answers++;
+	if (parent && (site_loses_smps(site) || explains_silence) &&
+	    16 * parent->repeated_answers <= parent->answers)
 		route_blame(site);
 	route_mend(survey, site);
 }

@@ -114,7 +114,7 @@ static enum outcome take_reply(struct query *query, const struct madfsm_reply *r
 
 	enum outcome outcome = visit_take_answer(query, madfsm_reply_get_data(reply, NULL), latency_us);
 	if (is_direct(query))
-		route_note_answer(survey, query->site, madfsm_reply_get_attempts(reply) > 1);
+		route_note_answer(survey, query->site, madfsm_reply_get_attempts(reply));
 	return outcome;
 }
 

@@ -89,6 +89,7 @@ struct site {
 	bool opened : 1; /* all its ports have been asked for */
 	bool slow : 1;
 	bool near_slow : 1;
+	bool has_silent_probe : 1;
 	bool ends_a_walk : 1;
 	bool troubled : 1; /* its route has lost SMPs */
 	bool rerouted : 1;
@@ -241,7 +242,7 @@ bool route_is_lossy(const struct site *site);
 bool site_loses_smps(const struct site *site);
 void route_blame(struct site *site);
 bool route_mend(struct survey *survey, struct site *site);
-void route_note_answer(struct survey *survey, struct site *site, bool repeated);
+void route_note_answer(struct survey *survey, struct site *site, unsigned attempts);
 void route_find_shortest(struct survey *survey, bool adopt);
 
 /* frontier.c */

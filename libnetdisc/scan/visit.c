@@ -320,7 +320,9 @@ static void on_silence(struct query *query)
 	struct end *exit = last_exit(query);
 
 	if (query->topic == END_PEER) {
-		query->end->was_silent = true;
+		query->end->was_silent = query->site->has_silent_probe = true;
+		if (query->site->questions[IDENTITY].outcome == ANSWERED)
+			query->site->questions[IDENTITY].outcome = UNASKED;
 		survey->full |= ++survey->silent_probes >= MAX(survey->plan.max_sites, DEFAULT_MAX_SITES);
 	}
 	/* The cable may have been pulled since its port was read. */

@@ -2,6 +2,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import time
 
@@ -39,7 +40,7 @@ Switch 4 "first" # "first"
 [1] "S-0000000000000100"[2]
 [2] "H-0000000000000020"[1]
 
-switchguid=0x200
+switchguid=0x300
 Switch 4 "second" # "second"
 [2] "S-0000000000000100"[3]
 [3] "H-0000000000000030"[1]
@@ -77,8 +78,7 @@ def test_records_are_ibnetdiscovers(ibsim, fattree, records, shape, opensm):
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_records_of_random_fabrics_are_ibnetdiscovers(netdisc, ibsim, records, tmp_path, seed):
     text = netdisc("discover", "--sim", f"random:9:30:{seed}").stdout
-    for unknown_to_ibsim in ("NDR", "XDR"):
-        text = text.replace(unknown_to_ibsim, "EDR")
+    text = re.sub("[NX]DR", "EDR", re.sub(r" (1|2|8|12)x", " 4x", text))  # which ibsim cannot serve
     (tmp_path / "random.topo").write_text("\n\n".join(records(text)) + "\n")
     assert_as_stock(ibsim(tmp_path / "random.topo"), records)
 
@@ -128,7 +128,9 @@ def test_silent_node_on_ibsim(ibsim, fattree):
 
 def test_duplicate_guid_on_ibsim(ibsim, tmp_path):
     (tmp_path / "twins.topo").write_text(TWINS)
-    result = ibsim(tmp_path / "twins.topo").run("netdisc", "discover", "--timeout", "400ms", status=3)
+    sim = ibsim(tmp_path / "twins.topo")
+    sim.console('Guid "second" 0x200')
+    result = sim.run("netdisc", "discover", "--timeout", "400ms", status=3)
     assert "leads to a second node with the duplicate GUID 0x0000000000000200; the first is" in result.stderr
     assert "top port 2" in result.stderr and "top port 3" in result.stderr
     assert {"alpha", "beta"} < set(names(result.stdout))
@@ -169,7 +171,8 @@ def test_part(netdisc, node, earlier):
 
 
 def test_damage_outside_a_part_is_no_fault(netdisc):
-    assert len(names(netdisc("discover", "--sim", "fattree:8:2", "--fault", "dead leaf06", "--from", "leaf03").stdout)) == 9
+    part = netdisc("discover", "--sim", "fattree:8:2", "--fault", "dead leaf06", "--from", "leaf03")
+    assert len(names(part.stdout)) == 9
 
 
 def test_part_costs_in_proportion_on_ibsim(ibsim, fattree):
