@@ -1,1 +1,2 @@
-madfsm_sources += files('path-order.c', 'path-query.c', 'path-request.c', 'path-run.c')
+madfsm_sa_sources = files('path-order.c', 'path-query.c', 'path-request.c', 'path-run.c')
+madfsm_sources += madfsm_sa_sources

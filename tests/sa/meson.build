@@ -4,6 +4,7 @@ sa_tests = {
   'glib': [madfsm_glib_dep],
   'rdma': [madfsm_rdma_dep],
   'scan': [],
+  'memory': [allocator_dep, declare_dependency(sources: madfsm_engine_sources + madfsm_sa_sources)],
 }
 foreach name, deps : sa_tests
   test(
