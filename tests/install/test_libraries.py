@@ -71,7 +71,7 @@ def test_only_the_glib_binding_shows_glib(staged):
 def test_every_command_has_a_manual_page_that_renders_cleanly(staged):
     pages = {page.stem: page for page in staged.prefix.glob("share/man/man1/*.1")}
     assert set(pages) == {source.name.split(".")[0] for source in ROOT.glob("tools/man/*.scd")}
-    commands = re.findall(r"(?m)^  ([a-z]+)  ", run(staged.prefix / "bin" / "netdisc", "--help"))
+    commands = re.findall(r"(?m)^  (?!help)([a-z]+)  ", run(staged.prefix / "bin" / "netdisc", "--help"))
     assert "discover" in commands
     assert {"netdisc", "netdisc-ibnetdiscover", *(f"netdisc-{name}" for name in commands)} <= set(pages)
     for name, page in pages.items():
