@@ -161,13 +161,13 @@ def test_kills_lose_and_repeat_nothing(site, tools):
 
 
 def test_a_kill_while_the_store_is_made(site, tools):
-    for _ in range(15):
+    for step in range(15):
         for path in tools.cwd.glob("fabric.db*"):
             path.unlink()
         with tools.popen(*site.watch) as process:
             while not site.store.exists():
                 assert process.poll() is None
-            time.sleep(random.uniform(0, 0.01))
+            time.sleep(step / 1500)
             process.kill()
         assert site.events() == site.sweep() == []
 
