@@ -156,7 +156,7 @@ static void on_reply(const struct madfsm_reply *reply, void *data)
 
 		enum outcome outcome = take_reply(query, reply);
 		if (outcome != ANSWERED && !survey->error) {
-			question->outcome = outcome;
+			question->outcome = (uint8_t)outcome;
 			if (question->failures < MOST_TRIES)
 				question->failures++;
 			visit_take_failure(query, outcome, madfsm_reply_get_status(reply));

@@ -37,7 +37,7 @@ enum { MOST_TRIES = 3, NO_LIMIT = G_MAXINT, DEFAULT_MAX_SITES = 1 << 16 };
 enum outcome { UNASKED, ASKED, ANSWERED, SILENT, REFUSED };
 
 struct question {
-	uint8_t outcome : 4, failures : 4;
+	uint8_t outcome, failures;
 };
 
 /* A port. */
@@ -49,6 +49,7 @@ struct end {
 	uint64_t guid;
 	uint64_t seen_guid; /* with seen_port, what was found by leaving through this end */
 	uint8_t number, seen_port;
+	uint8_t loop_outcome; /* of the walk through a loopback */
 	uint8_t group; /* see walk.c */
 	struct question questions[N_END_TOPICS];
 	bool has_info : 1;
@@ -59,7 +60,6 @@ struct end {
 	bool stale : 1;     /* to be probed again */
 	bool walked : 1;
 	bool loop_walked : 1;
-	unsigned loop_outcome : 3;
 	bool reread : 1;
 	bool put_back : 1;
 	bool refuses_claims : 1;

@@ -143,7 +143,7 @@ void walk_claimed_links(struct survey *survey)
 void walk_finish(struct query *query, enum outcome outcome)
 {
 	if (query->loop && query->loop->peer)
-		query->loop->loop_outcome = query->loop->peer->loop_outcome = outcome & 7;
+		query->loop->loop_outcome = query->loop->peer->loop_outcome = (uint8_t)outcome;
 	for (unsigned i = 0; query->walked && i < query->walked->len && outcome != ANSWERED; i++) {
 		struct end *end = query->walked->pdata[i];
 
