@@ -7,7 +7,7 @@ netdisc-discover - scan an InfiniBand fabric and print it
 # SYNOPSIS
 
 *netdisc discover* [*--via* *dr*|*sa*] [*--from* _NODE_] [*--hops* _N_] [*--load* _FILE_]
-[*--all-ports*] [*--format* _FORMAT_] [*-o* _FILE_]
+\[*--all-ports*] [*--format* _FORMAT_] [*-o* _FILE_]
 
 # DESCRIPTION
 
