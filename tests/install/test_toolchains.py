@@ -27,7 +27,9 @@ def test_the_newest_rdma_core_works(tmp_path):
     # Its libibmad knows XDR's fields, which Debian's does not.
     run("meson", "test", "-C", build, "--suite", "codegen", "--suite", "sa")
     with Ibsim(build, write_fattree(tmp_path, 8, 2)) as sim:
-        assert node_records(sim.run("netdisc", "discover").stdout) == node_records(sim.run("ibnetdiscover").stdout)
+        # ibsim's client library is loaded first, and would bring in the system's libibumad.
+        ours = sim.run("netdisc", "discover", env={"LD_LIBRARY_PATH": rdma / "lib"})
+        assert node_records(ours.stdout) == node_records(sim.run("ibnetdiscover").stdout)
 
 
 @pytest.mark.parametrize("kind", ["shared", "static"])
