@@ -20,9 +20,6 @@ pages = [
   'netdisc-watch',
 ]
 foreach page : pages
-  if not import('fs').exists(page + '.1.scd')
-    continue
-  endif
   custom_target(
     input: page + '.1.scd',
     output: page + '.1',
