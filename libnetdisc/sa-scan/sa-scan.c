@@ -4,6 +4,8 @@
 
 #include "assembly.h"
 
+#include <madfsm/layout.h>
+
 #include <errno.h>
 #include <glib.h>
 
@@ -12,20 +14,31 @@ enum { TABLE_PATIENCE = 8, MAX_TIMEOUT_MS = 60 * 60 * 1000 };
 
 static const struct table {
 	const char *name;
+	const char *lid_field; /* by which it can be fetched in pieces, or NULL */
 	uint16_t attribute;
 	size_t record_size;
 	void (*passes[2])(struct assembly *assembly, const void *record);
 } tables[] = {
-	{ "NodeRecord", MADFSM_ATTR_NODE_RECORD, sizeof(struct madfsm_node_record), { assembly_add_node } },
+	{ "NodeRecord",
+	  NULL,
+	  MADFSM_ATTR_NODE_RECORD,
+	  sizeof(struct madfsm_node_record),
+	  { assembly_add_node } },
 	{ "SwitchInfoRecord",
+	  "LID",
 	  MADFSM_ATTR_SWITCH_INFO_RECORD,
 	  sizeof(struct madfsm_switch_info_record),
 	  { assembly_add_switch } },
 	{ "PortInfoRecord",
+	  NULL,
 	  MADFSM_ATTR_PORT_INFO_RECORD,
 	  sizeof(struct madfsm_port_info_record),
 	  { assembly_add_end_port, assembly_add_switch_port } },
-	{ "LinkRecord", MADFSM_ATTR_LINK_RECORD, sizeof(struct madfsm_link_record), { assembly_add_link } },
+	{ "LinkRecord",
+	  "FromLID",
+	  MADFSM_ATTR_LINK_RECORD,
+	  sizeof(struct madfsm_link_record),
+	  { assembly_add_link } },
 };
 
 struct sa_scan {
@@ -35,6 +48,8 @@ struct sa_scan {
 	void *data;
 	madfsm_handle request;
 	const struct table *table; /* the one being fetched */
+	GArray *lids;
+	unsigned piece; /* 0 for the whole table, else which of the LIDs, from 1 */
 	struct assembly *assembly;
 };
 
@@ -42,6 +57,7 @@ static void finish(struct sa_scan *scan, int error, const struct netdisc_fabric 
 		   const struct madfsm_error *cause)
 {
 	assembly_free(scan->assembly);
+	g_array_unref(scan->lids);
 	scan->callback(error, fabric, cause, scan->data);
 	g_free(scan);
 }
@@ -68,6 +84,7 @@ static void fetch_table(struct sa_scan *scan)
 	uint64_t timeout_ms =
 		madfsm_engine_get_option(scan->engine, MADFSM_OPTION_TIMEOUT_MS) * TABLE_PATIENCE;
 	struct madfsm_port_info_record_query true_speeds = { 0 };
+	uint8_t selection[MADFSM_SA_MAD_DATA_SIZE] = { 0 };
 	struct madfsm_error cause;
 	struct madfsm_request request = {
 		.mgmt_class = MADFSM_CLASS_SA,
@@ -83,6 +100,15 @@ static void fetch_table(struct sa_scan *scan)
 		request.data = &true_speeds.record;
 		request.size = sizeof true_speeds.record;
 		request.component_mask = true_speeds.mask;
+	} else if (scan->piece) {
+		const struct madfsm_field *field = madfsm_layout_find_field(
+			madfsm_layout_find(scan->table->name), scan->table->lid_field);
+
+		madfsm_field_set_number(field, selection, 0,
+					g_array_index(scan->lids, uint16_t, scan->piece - 1));
+		request.data = selection;
+		request.size = scan->table->record_size;
+		request.component_mask = madfsm_field_get_mask(field, 0);
 	}
 
 	int r = madfsm_engine_post(scan->engine, &request, on_table, scan, &scan->request);
@@ -112,6 +138,13 @@ static void on_table(const struct madfsm_reply *reply, void *data)
 	const struct table *table = scan->table;
 	int count = madfsm_reply_count_records(reply, table->record_size);
 
+	/* Where RMPP is only imitated, a table that all but fills one MAD is spoilt, and its pieces are not.
+	 */
+	if (count == -EBADMSG && table->lid_field && !scan->piece && scan->lids->len) {
+		scan->piece = 1;
+		fetch_table(scan);
+		return;
+	}
 	if (count < 0) {
 		fail_table(scan, reply, count);
 		return;
@@ -119,7 +152,13 @@ static void on_table(const struct madfsm_reply *reply, void *data)
 	for (size_t pass = 0; pass < G_N_ELEMENTS(table->passes) && table->passes[pass]; pass++)
 		for (int i = 0; i < count; i++)
 			table->passes[pass](scan->assembly, madfsm_reply_get_record(reply, i));
-	if (++scan->table == tables + G_N_ELEMENTS(tables))
+	for (int i = 0; i < count && table->attribute == MADFSM_ATTR_NODE_RECORD; i++)
+		g_array_append_vals(
+			scan->lids,
+			&(uint16_t){ madfsm_node_record_get_lid(madfsm_reply_get_record(reply, i)) }, 1);
+
+	scan->piece = scan->piece && scan->piece < scan->lids->len ? scan->piece + 1 : 0;
+	if (!scan->piece && ++scan->table == tables + G_N_ELEMENTS(tables))
 		deliver(scan);
 	else
 		fetch_table(scan);
@@ -154,6 +193,7 @@ int sa_scan_start(struct madfsm_engine *engine, unsigned request_flags, netdisc_
 		return r;
 	}
 	scan->assembly = assembly_new();
+	scan->lids = g_array_new(FALSE, FALSE, sizeof(uint16_t));
 	if (ret)
 		*ret = scan;
 	return 0;

@@ -202,7 +202,7 @@ def test_plain_ibsim_never_passes_a_cut_table(tree):
     assert "fe80::2:c903:10:45" in tree.run("netdisc", "path", "node00017").stdout
 
 
-def test_a_table_that_ends_in_ibsims_damaged_bytes(ibsim, tmp_path):
+def test_a_table_that_ends_in_ibsims_damaged_bytes(ibsim, tmp_path, records):
     """24 LinkRecords fit one MAD, but ibsim's library makes up the last three."""
     hosts = range(1, 13)
     (tmp_path / "star").write_text("".join(f'Hca 1 "h{n}"\n[1] "s"[{n}]\n\n' for n in hosts) + 'Switch 12 "s"\n' +
@@ -210,6 +210,7 @@ def test_a_table_that_ends_in_ibsims_damaged_bytes(ibsim, tmp_path):
     sim = ibsim(tmp_path / "star", opensm=True)
     assert "cut short" in sim.run("netdisc", "query", "LinkRecord", status=2).stderr
     assert sim.run("netdisc", "query", "LinkRecord", "ToLID=2").stdout.count("LinkRecord") == 12
+    assert records(sim.onwire("netdisc", "discover", "--via", "sa").stdout) == records(sim.run("ibnetdiscover").stdout)
 
 
 def test_three_results(tree, ibsim, fattree):
