@@ -31,9 +31,11 @@ static bool parse_options(struct netdisc_scan_options *options)
 	if (!cli_parse_choice("--via", via, ways, &way) ||
 	    (hops && !cli_parse_number("--hops", hops, 0, NETDISC_MAX_NODES, &limit)))
 		return false;
-	if (all_ports && from) {
+	/* Parts that do not meet would pass for separate subnets. */
+	if (all_ports && (from || hops)) {
 		cli_fail(
-			"--from names a node of one subnet, so it does not go with --all-ports; choose the port with -C and -P");
+			"--all-ports scans whole subnets, so it does not go with %s; choose one port with -C and -P",
+			from ? "--from" : "--hops");
 		return false;
 	}
 	options->flags = (way ? NETDISC_SCAN_VIA_SA : 0) | (from || hops ? NETDISC_SCAN_LIMIT_HOPS : 0);

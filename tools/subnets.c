@@ -77,8 +77,7 @@ static bool is_one_subnet(const Fabric *a, const Fabric *b)
 	return false;
 }
 
-/* One view may join several that damage had kept apart. The first port's view keeps its place and its origin.
- */
+/* One view may join several that damage had kept apart. The first keeps its place and its origin. */
 static void fold(GPtrArray *subnets)
 {
 	for (unsigned i = 0; i < subnets->len; i++) {
@@ -121,13 +120,20 @@ GPtrArray *subnets_scan(struct cli *cli, const struct netdisc_scan_options *opti
 	return finished && subnets->len ? g_steal_pointer(&subnets) : NULL;
 }
 
+/* Standard output, a pipe or a device, which has no numbered siblings. */
+static bool is_stream(const char *path)
+{
+	return !strcmp(path, "-") ||
+	       (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
+}
+
 /* "a.snap" for the first, then "a-2.snap". */
 static char *number_path(const char *path, unsigned index)
 {
 	const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
 	int stem = (int)(dot && dot != name ? (size_t)(dot - path) : strlen(path));
 
-	if (!index || !strcmp(path, "-"))
+	if (!index || is_stream(path))
 		return g_strdup(path);
 	return g_strdup_printf("%.*s-%u%s", stem, path, index + 1, path + stem);
 }
@@ -139,7 +145,7 @@ bool subnets_write(struct cli *cli, const GPtrArray *subnets)
 
 	if (subnets->len == 1)
 		return cli_write(cli, subnets->pdata[0]);
-	if (!strcmp(cli_get_output(cli), "-") &&
+	if (is_stream(cli_get_output(cli)) &&
 	    (format == NETDISC_FORMAT_SNAPSHOT || format == NETDISC_FORMAT_CACHE)) {
 		cli_fail("there are %u subnets, and each needs a file of its own; name the first with -o",
 			 subnets->len);

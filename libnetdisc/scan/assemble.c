@@ -36,12 +36,12 @@ static void report(const struct assembly *assembly, enum netdisc_problem_kind ki
 	netdisc_builder_add_problem(assembly->builder, &problem);
 }
 
-/* Reports a question that was asked in vain, and returns whether there is an answer. */
+/* Reports a question that has no answer, and returns whether it has one. */
 static bool is_answered(const struct assembly *assembly, struct site *site, struct end *end, enum topic topic)
 {
 	enum outcome outcome = question_of(site, end, topic)->outcome;
 
-	if (outcome != ANSWERED && (outcome != UNASKED || !end))
+	if (outcome != ANSWERED)
 		report(assembly, outcome == REFUSED ? NETDISC_PROBLEM_BAD_REPLY : NETDISC_PROBLEM_NO_ANSWER,
 		       site, end, topic);
 	return outcome == ANSWERED;
@@ -71,7 +71,8 @@ static void add_port(const struct assembly *assembly, struct end *end, struct ne
 		netdisc_port_set_guid(port, end->guid);
 	}
 	if (!end->has_info) {
-		is_answered(assembly, site, end, END_INFO);
+		if (end_outcome(end, END_INFO) != UNASKED || end_wants_info(assembly->survey, end))
+			is_answered(assembly, site, end, END_INFO);
 		return;
 	}
 	if (end->unstable)
@@ -196,7 +197,7 @@ struct netdisc_fabric *assemble(const struct survey *survey)
 	FOR_EACH_SITE(site, survey) {
 		if (is_kept(survey, site))
 			add_node(&assembly, site);
-		else if (site->moved && !site->way_in)
+		if (!site->way_in && (site->moved || survey->gave_up))
 			report(&assembly, NETDISC_PROBLEM_UNSTABLE, site, NULL, IDENTITY);
 	}
 	FOR_EACH_SITE(site, survey)

@@ -14,49 +14,12 @@ enum {
 	LEAST_OLD_US = 2000,
 	LEAST_SLOW_US = 10000,
 	FIRST_OLD_PROBES = 4,
-	OLD_PROBES_DOUBLE_US =
-		100000, /* by which a silence looks less like one slow node and more like damage */
+	/* The longer a silence, the less it looks like one slow node and the more like damage. */
+	OLD_PROBES_DOUBLE_US = 100000,
 	MOST_DOUBLINGS = 16,
 	RETRY_MS = 2,
 	URGENT_QUERIES = 32,
 };
-
-/* Goes round all ports in steps of about 3/8, as neighbouring ports often lead to one neighbour. */
-struct end *site_next_end(struct site *site)
-{
-	if (!site->stride) {
-		for (site->stride = (uint8_t)(site->n_ports * 3 / 8 + 1);; site->stride++) {
-			unsigned a = site->n_ports, b = site->stride;
-
-			for (unsigned rest; b; a = b, b = rest)
-				rest = a % b;
-			if (a == 1)
-				break;
-		}
-	}
-	site->cursor = (uint8_t)((site->cursor + site->stride) % site->n_ports);
-	return &site->ends[site->cursor + 1];
-}
-
-/* Whether the survey is to go on through this end. Only switches forward, and the local adapter by its own
- * port. */
-bool end_is_in_scope(const struct survey *survey, const struct end *end)
-{
-	const struct site *site = end->site;
-
-	if (!site->way_in && end->number && end->number == survey->centre_port)
-		return true;
-	if (!end->number || site->distance >= survey->plan.max_distance)
-		return false;
-	return site_is_switch(site) ||
-	       (!site->way_in && !survey->root_route.hops && end->number == survey->root_port);
-}
-
-bool end_wants_probe(const struct survey *survey, const struct end *end)
-{
-	return !end->peer && end_outcome(end, END_PEER) == UNASKED && end_is_up(end) &&
-	       end_is_in_scope(survey, end);
-}
 
 static void enqueue(struct site *site, GQueue *queue)
 {
@@ -112,8 +75,7 @@ void frontier_note_link(struct survey *survey, struct end *probed)
 		befriend_slow(survey, site);
 }
 
-/* The probes that are unanswered are likely to be waiting at this switch, which each repeat keeps from its
- * work. */
+/* Unanswered probes are likely to be waiting at this switch, which each repeat keeps from its work. */
 void frontier_note_slow_switch(struct survey *survey)
 {
 	for (GList *link = survey->frontier.old_probes.head; link; link = link->next) {
@@ -122,7 +84,7 @@ void frontier_note_slow_switch(struct survey *survey)
 		if (!query->site->near_slow && !query->site->slow && !query->end->peer && !query->end->seen &&
 		    !query->end->put_back) {
 			query->end->put_back = true;
-			survey_withdraw(query, false);
+			query_withdraw(query, false);
 		}
 	}
 }

@@ -108,7 +108,7 @@ static void claim(struct survey *survey, struct end *end, struct end *far,
 {
 	far->guid = madfsm_node_info_get_port_guid(info);
 	if (far->probe && far->probe->old)
-		survey_withdraw(far->probe, false);
+		query_withdraw(far->probe, false);
 	else if (end_outcome(far, END_PEER) == SILENT)
 		question_of(far->site, far, END_PEER)->outcome = UNASKED;
 	join(survey, end, far);
@@ -146,6 +146,10 @@ void link_take_sighting(struct survey *survey, struct end *end, const struct mad
 	uint64_t guid = madfsm_node_info_get_node_guid(info);
 	uint8_t port = madfsm_node_info_get_local_port_num(info);
 
+	if (end_is_down(end)) {
+		end->unstable = true;
+		survey_note_change(survey);
+	}
 	if (end->seen && (end->seen_guid != guid || end->seen_port != port)) {
 		end->unstable = true;
 		if (end->peer && !site_is_switch(end->peer->site))

@@ -6,10 +6,7 @@ enum { MOST_REVIEWS = 64, MOST_TWINS = 8 };
 
 static void probe_again(struct survey *survey, struct end *end)
 {
-	const struct site *site = end->site;
-	bool can_leave = site_is_switch(site) || (!site->way_in && end->number == survey->root_port);
-
-	if (can_leave && !end_is_down(end))
+	if (end_is_way_out(survey, end) && !end_is_down(end))
 		ask_end(survey, end, END_PEER);
 }
 
@@ -74,17 +71,6 @@ static void confirm_identities(struct survey *survey)
 		if (site_is_switch(site) && site->questions[IDENTITY].outcome == UNASKED &&
 		    site->distance <= survey->plan.max_distance)
 			ask_site(survey, site, IDENTITY);
-}
-
-bool site_has_silence(const struct site *site)
-{
-	for (enum topic topic = 0; topic < N_SITE_TOPICS; topic++)
-		if (site->questions[topic].outcome == SILENT)
-			return true;
-	for (unsigned number = 0; number <= site->n_ports; number++)
-		if (end_outcome(&site->ends[number], END_INFO) == SILENT)
-			return true;
-	return false;
 }
 
 /* A silence is blamed on the first link of its route beyond which no switch answers. */
@@ -191,11 +177,13 @@ static void explore_twins(struct survey *survey)
 void review(struct survey *survey)
 {
 	static void (*const steps[])(struct survey *) = {
-		recheck_disputes,           confirm_identities, retry_failures, refresh_sightings,
-		doubt_unexplained_disputes, shorten_ways,       explore_twins,  walk_claimed_links,
+		recheck_disputes,  confirm_identities,         retry_failures,
+		refresh_sightings, doubt_unexplained_disputes, shorten_ways,
+		explore_twins,     walk_claimed_links,         root_confirm_centre,
 	};
 
-	if (survey->reviews++ >= MOST_REVIEWS)
+	survey->gave_up = survey->reviews++ >= MOST_REVIEWS;
+	if (survey->gave_up)
 		return;
 	for (size_t i = 0; i < G_N_ELEMENTS(steps) && !survey_is_waiting(survey) && !survey->error; i++) {
 		steps[i](survey);

@@ -63,6 +63,16 @@ bool route_for(const struct survey *survey, enum topic topic, const struct site 
 	return way->peer && route_to_site(survey, way->peer->site, ret) && extend(ret, way->peer);
 }
 
+/* The end by which a query left the last node before its target, if there is one. */
+struct end *route_get_last_exit(const struct query *query)
+{
+	if (query->topic == END_PEER)
+		return query->end;
+	if (query->end && !site_is_switch(query->site))
+		return query->route.hops ? query->end->peer : NULL;
+	return query->site->way_in ? query->site->way_in->peer : NULL;
+}
+
 bool route_is_lossy(const struct site *site)
 {
 	for (; site->way_in; site = parent_of(site))
@@ -97,14 +107,19 @@ static void redirect_queries(struct survey *survey)
 		    route_for(survey, query->topic, query->site, query->end, &route) &&
 		    (route.hops != query->route.hops ||
 		     memcmp(route.port, query->route.port, route.hops + 1) != 0))
-			survey_withdraw(query, true);
+			query_withdraw(query, true);
 	}
+}
+
+static bool is_sound(const struct end *end)
+{
+	return end->peer && !end->lossy && !end->unstable && !end->peer->unstable;
 }
 
 static bool may_carry(const struct end *end)
 {
-	return end->peer && !end->lossy && !end->unstable && !end->peer->unstable &&
-	       site_is_switch(end->peer->site) && !end->site->next_twin && !end->site->is_twin;
+	return is_sound(end) && site_is_switch(end->peer->site) && !end->site->next_twin &&
+	       !end->site->is_twin;
 }
 
 /* Gives a switch behind a lossy link the shortest way in from a neighbour that is not. */
@@ -127,9 +142,9 @@ bool route_mend(struct survey *survey, struct site *site)
 		return false;
 
 	/* What was read so far stays, so the old route must not have come to lead elsewhere. */
-	struct query *check = query_new(survey, OLD_WAY, site, site->way_in);
-	route_to_site(survey, site, &check->route);
-	survey_post(check);
+	struct madfsm_route old;
+	if (route_to_site(survey, site, &old))
+		query_post(query_new(survey, OLD_WAY, site, site->way_in), &old);
 
 	site->way_in = best;
 	site->rerouted = true;
@@ -172,7 +187,8 @@ void route_find_shortest(struct survey *survey, bool adopt)
 		FOR_EACH_END(end, site) {
 			struct site *next = end->peer ? end->peer->site : NULL;
 
-			if (!next || (adopt && end->lossy) || !g_hash_table_add(reached, next))
+			if (!next || (adopt && !(is_sound(end) && end_is_way_out(survey, end))) ||
+			    !g_hash_table_add(reached, next))
 				continue;
 			next->distance = MIN(next->distance, site->distance + 1);
 			if (adopt && count_hops(survey, site) + 1 < count_hops(survey, next))

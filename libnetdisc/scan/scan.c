@@ -69,7 +69,8 @@ static void on_done(int error, const struct netdisc_fabric *fabric, const struct
 	bool centre_has_moved = error == -ENOENT && scan->plan.centre_guid;
 	g_autoptr(Fabric) part = NULL;
 
-	if (scan->survey && !scan->cancelled && (error == -EAGAIN || centre_has_moved)) {
+	if (scan->survey && !scan->cancelled &&
+	    ((error == -EAGAIN && !scan->plan.last) || centre_has_moved)) {
 		if (centre_has_moved)
 			widen(scan);
 		error = start_survey(scan);
@@ -149,6 +150,7 @@ int netdisc_scan_start(struct madfsm_engine *engine, const struct netdisc_scan_o
 	    (options->from_route && options->from_route->hops > MADFSM_MAX_HOPS))
 		return -EINVAL;
 
+	struct madfsm_local_port local;
 	struct netdisc_scan *scan = g_new(struct netdisc_scan, 1);
 	*scan = (struct netdisc_scan){
 		.engine = engine, .callback = callback, .progress = options->progress, .data = data
@@ -157,6 +159,8 @@ int netdisc_scan_start(struct madfsm_engine *engine, const struct netdisc_scan_o
 		.request_flags = options->flags & NETDISC_SCAN_URGENT ? MADFSM_REQUEST_URGENT : 0,
 		.max_distance = NO_LIMIT,
 		.max_sites = options->max_nodes ?: DEFAULT_MAX_SITES,
+		.had_link =
+			madfsm_engine_get_port(engine, &local) == 0 && local.state != MADFSM_PORT_STATE_DOWN,
 		.progress = options->progress ? on_progress : NULL,
 		.done = on_done,
 		.data = scan,
@@ -217,8 +221,7 @@ int netdisc_scan_run(struct madfsm_engine *engine, const struct netdisc_scan_opt
 	struct netdisc_scan_options own = options ? *options : (struct netdisc_scan_options){ 0 };
 	struct run run = { .progress = own.progress, .data = data, .error = error };
 
-	/* The dispatch tells whether this is a callback, before there is a scan that would outlive this call.
-	 */
+	/* A dispatch tells whether this is a callback, before there is a scan to outlive this call. */
 	int r = madfsm_engine_dispatch(engine);
 	own.progress = own.progress ? on_run_progress : NULL;
 	r = r ?: madfsm_engine_get_failure(engine, error);

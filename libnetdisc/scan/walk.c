@@ -58,9 +58,9 @@ static struct end *choose_exit(const struct end *in, const struct site *avoid)
 static void walk_from(struct survey *survey, struct end *out, const struct madfsm_route *route)
 {
 	struct query *query = query_new(survey, WALK, out->site, NULL);
-	struct end *in =
-		&out->site->ends[0]; /* trusted, as is the port by which the site's own route comes in */
-	struct madfsm_route walked = *route;
+	/* Port 0 is trusted, and stands for the one by which the site's own route comes in. */
+	struct end *in = &out->site->ends[0];
+	struct madfsm_route walked = *route, useful = *route;
 
 	query->walked = g_ptr_array_new();
 	for (unsigned detours = 0; out && walked.hops < MADFSM_MAX_HOPS && detours < MOST_DETOURS;) {
@@ -72,7 +72,7 @@ static void walk_from(struct survey *survey, struct end *out, const struct madfs
 		if (joins)
 			join_groups(query, in, out);
 		if (joins || (query->end && is_busy(query->end->site))) {
-			query->route = walked;
+			useful = walked;
 			query->end = out->peer;
 		}
 		/* Turning straight back would prove nothing, since that works from anywhere. */
@@ -81,28 +81,50 @@ static void walk_from(struct survey *survey, struct end *out, const struct madfs
 	}
 	if (query->end)
 		query->end->site->ends_a_walk = true;
-	survey_post(query);
+	query_post(query, &useful);
 }
 
-/* Twins that are joined by two crossed cables look like one switch with a loopback, until it leads somewhere
- * else. */
+static bool leads_away(const struct end *end)
+{
+	return end && end->peer && end->peer->site->guid != end->site->guid && !end->lossy;
+}
+
+/* The way in at first. After a silence, each of the links that the switch has seen through itself in turn. */
+static struct end *choose_loop_exit(const struct end *loop)
+{
+	struct site *site = loop->site;
+
+	if (!loop->loop_walks && leads_away(site->way_in))
+		return site->way_in;
+	for (unsigned i = 0; i < site->n_ports; i++) {
+		struct end *end = site_next_end(site);
+
+		if (end->seen && end != site->way_in && leads_away(end) && !end->was_silent)
+			return end;
+	}
+	return site->way_in;
+}
+
+static bool wants_loop_walk(const struct end *end)
+{
+	return end->peer && end->peer->site == end->site && end->peer->number > end->number &&
+	       (!end->loop_walks || (end->loop_outcome == SILENT && end->loop_walks < MOST_TRIES));
+}
+
+/* Twins joined by two crossed cables look like one switch with a loopback, until it leads somewhere else. */
 static void walk_loopback(struct survey *survey, struct end *loop)
 {
-	struct end *out = loop->site->way_in;
+	struct end *out = choose_loop_exit(loop);
 	struct madfsm_route route;
 
-	FOR_EACH_END(end, loop->site)
-		if (!out && end->seen && is_passable(end))
-			out = end;
-	loop->loop_walked = true;
+	loop->loop_walks++;
 	if (!out || !route_for(survey, END_PEER, loop->site, loop, &route) || route.hops == MADFSM_MAX_HOPS)
 		return;
 
 	struct query *query = query_new(survey, WALK, loop->site, out->peer);
 	route.port[++route.hops] = out->number;
-	query->route = route;
 	query->loop = loop;
-	survey_post(query);
+	query_post(query, &route);
 }
 
 static void form_groups(struct survey *survey, struct site *site)
@@ -117,8 +139,7 @@ static void form_groups(struct survey *survey, struct site *site)
 		site->loose_groups += end->group != TRUSTED;
 		if (claimed && !is_passable(end))
 			ask_end(survey, end, END_PEER);
-		if (end->peer && end->peer->site == site && end->peer->number > end->number &&
-		    !end->loop_walked)
+		if (wants_loop_walk(end))
 			walk_loopback(survey, end);
 	}
 }
@@ -144,6 +165,8 @@ void walk_finish(struct query *query, enum outcome outcome)
 {
 	if (query->loop && query->loop->peer)
 		query->loop->loop_outcome = query->loop->peer->loop_outcome = (uint8_t)outcome;
+	if (query->loop && outcome == SILENT)
+		site_doubt_route(query->site);
 	for (unsigned i = 0; query->walked && i < query->walked->len && outcome != ANSWERED; i++) {
 		struct end *end = query->walked->pdata[i];
 

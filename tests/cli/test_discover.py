@@ -214,3 +214,45 @@ def test_port_without_a_link(ibsim, fattree):
     sim = ibsim(fattree(4, 2))
     sim.console('Unlink "H-0002c90300100000"')
     assert "ibsim0 port 1 has no link" in sim.run("netdisc", "discover", status=2).stderr
+
+
+@pytest.mark.parametrize("moment", [1, 2, 3, 40])
+def test_local_link_lost_in_mid_scan(netdisc, moment):
+    result = netdisc("discover", "--sim", "fattree:4:2", "--fault", f"after {moment} unplug node00000", status=2)
+    assert result.stdout == "" and "lost its link" in result.stderr
+
+
+def test_local_link_pulled_in_mid_scan_on_ibsim(ibsim, fattree):
+    sim = ibsim(fattree(4, 2))
+    sim.console('Error "H-0002c9030010000c" 100')  # which keeps the scan waiting
+    scan = sim.popen("netdisc", "discover", "--timeout", "2s")
+    assert "attached" in scan.stderr.readline()
+    time.sleep(0.5)
+    sim.console('Unlink "H-0002c90300100000"')
+    output, messages = scan.communicate()
+    assert scan.returncode in (2, 3)
+    assert "link" in messages and len(names(output)) != 1
+
+
+def test_start_on_a_switch_on_ibsim(ibsim, fattree, records):
+    sim = ibsim(fattree(8, 2))
+    on_switch = {"SIM_HOST": "S-0002c90200100002"}
+    assert records(sim.run("netdisc", "discover", env=on_switch).stdout) == records(sim.run("ibnetdiscover").stdout)
+    assert len(names(sim.run("netdisc", "discover", "--hops", 1, env=on_switch).stdout)) == 9
+
+
+def test_route_by_another_local_port(netdisc):
+    assert "does not leave by the local port" in \
+        netdisc("discover", "--sim", "fattree:4:2", "--from", "0,2", status=2).stderr
+
+
+@pytest.mark.parametrize("option", [["--from", "leaf01"], ["--hops", 1]])
+def test_all_ports_take_no_part(netdisc, option):
+    assert option[0] in netdisc("discover", "--sim", "fattree:4:2", "--all-ports", *option, status=2).stderr
+
+
+def test_all_ports_number_no_device(netdisc, tmp_path):
+    (tmp_path / "two.topo").write_text(TWO_SUBNETS)
+    (tmp_path / "sink").symlink_to(os.devnull)
+    netdisc("discover", "--sim", "two.topo", "--all-ports", "-o", "sink")
+    assert not (tmp_path / "sink-2").exists()

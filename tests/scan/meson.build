@@ -2,7 +2,7 @@ scan_test_dep = declare_dependency(
   link_with: static_library('scan-support', 'support.c', dependencies: [glib_dep, netdisc_sim_dep]),
   dependencies: [glib_dep, netdisc_sim_dep],
 )
-foreach name : ['shapes', 'damage', 'liars', 'parts', 'control', 'property']
+foreach name : ['shapes', 'damage', 'liars', 'parts', 'routes', 'control', 'property']
   test(
     name,
     executable('test-scan-' + name, 'test-' + name + '.c', dependencies: scan_test_dep),

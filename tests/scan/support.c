@@ -60,8 +60,8 @@ Fabric *bed_scan(Bed *bed, const struct netdisc_scan_options *options)
 	if (netdisc_scan_run(bed->engine, options, NULL, &fabric, &error) < 0)
 		g_error("%s", error.message);
 	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_SETS), ==, 0);
-	g_assert_cmpuint(madfsm_engine_get_counter(bed->engine, MADFSM_COUNTER_PENDING), <=,
-			 1); /* the watchdog */
+	/* The watchdog may have a probe under way. */
+	g_assert_cmpuint(madfsm_engine_get_counter(bed->engine, MADFSM_COUNTER_PENDING), <=, 1);
 	return fabric;
 }
 
@@ -218,4 +218,21 @@ bool exchange_is(const struct netdisc_sim_exchange *exchange, uint16_t attribute
 void *exchange_get_data(struct netdisc_sim_exchange *exchange)
 {
 	return (uint8_t *)exchange->reply + MADFSM_SMP_DATA_OFFSET;
+}
+
+static unsigned number_from(const char *variable, unsigned usual)
+{
+	const char *text = g_getenv(variable);
+
+	return text ? (unsigned)strtoul(text, NULL, 10) : usual;
+}
+
+unsigned first_seed(void)
+{
+	return number_from("NETDISC_FIRST_SEED", 1);
+}
+
+unsigned count_seeds(unsigned usual)
+{
+	return number_from("NETDISC_SEEDS", usual);
 }

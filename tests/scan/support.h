@@ -41,8 +41,7 @@ size_t count_problems(const Fabric *fabric, enum netdisc_problem_kind kind);
 /* Asserts that the message of some problem matches the glob @pattern. */
 void assert_message(const Fabric *fabric, const char *pattern);
 
-/* What was true at some time during a scan, and the node, if any, that was scanned in the place of its twin.
- */
+/* What was true at some time during a scan, and any node that was scanned in the place of its twin. */
 struct truth {
 	const Fabric *before, *after;
 	uint64_t shared_guid, impostor;
@@ -60,3 +59,7 @@ void assert_whole(const Fabric *scan, const Fabric *truth);
 /* Whether a request is for this attribute. */
 bool exchange_is(const struct netdisc_sim_exchange *exchange, uint16_t attribute);
 void *exchange_get_data(struct netdisc_sim_exchange *exchange);
+
+/* NETDISC_FIRST_SEED and NETDISC_SEEDS choose other and longer runs. */
+unsigned first_seed(void);
+unsigned count_seeds(unsigned usual);

@@ -50,7 +50,9 @@ static void start(struct madfsm_engine *engine, struct watch *watch, unsigned fl
 static void test_ended_from_outside(const void *frees)
 {
 	for (unsigned turns = 0;; turns++) {
-		g_autoptr(Bed) bed = bed_new("fattree:4:2", "dead node00003");
+		g_autoptr(Bed) bed = bed_new(
+			"fattree:4:2",
+			"dead node00003; guid leaf03 leaf02; slow spine01 30ms; after 40 unplug leaf01:3");
 		struct watch watch = { 0 };
 
 		start(bed->engine, &watch, 0);

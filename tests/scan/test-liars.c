@@ -147,6 +147,38 @@ static void test_endless_tree_by_default(void)
 	g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==, 1 + (1 << 20) / 255);
 }
 
+struct reluctance {
+	unsigned asked[MADFSM_MAX_HOPS + 1], switches, first_refusals;
+};
+
+/* Each switch of a chain refuses its first NodeInfo, so that each takes reviews of its own. */
+static void refuse_at_first(struct netdisc_sim_exchange *exchange, void *data)
+{
+	struct reluctance *chain = data;
+	unsigned hops = madfsm_dr_smp_get_hop_count(exchange->request);
+
+	if (exchange_is(exchange, MADFSM_ATTR_NODE_INFO) && hops && hops <= chain->switches &&
+	    chain->asked[hops]++ < (hops == 1 ? chain->first_refusals : 1))
+		refuse(exchange);
+}
+
+static void test_out_of_patience(void)
+{
+	for (unsigned i = 50; i < 80; i++) {
+		struct reluctance chain = { .switches = i / 2, .first_refusals = 1 + i % 2 };
+		g_autofree char *shape = g_strdup_printf("chain:%u", chain.switches);
+		g_autoptr(Bed) bed = bed_new(shape, NULL);
+
+		netdisc_sim_set_filter(bed->sim, refuse_at_first, &chain);
+
+		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+		assert_true_of(scan, bed->served);
+		/* The last switch has refused, been found, and confirmed who it is. */
+		if (netdisc_fabric_is_complete(scan))
+			g_assert_cmpuint(chain.asked[chain.switches], ==, 3);
+	}
+}
+
 static void scramble(struct netdisc_sim_exchange *exchange, void *data)
 {
 	uint8_t *attribute = exchange_get_data(exchange);
@@ -160,13 +192,15 @@ static void scramble(struct netdisc_sim_exchange *exchange, void *data)
 
 static void test_noise(void)
 {
-	for (unsigned seed = 1; seed <= 150; seed++) {
+	for (unsigned seed = first_seed(); seed < first_seed() + count_seeds(150); seed++) {
 		g_autoptr(Bed) bed = bed_new(seed % 2 ? "random:6:12:4" : "fattree:4:3", NULL);
 		g_autoptr(GRand) random = g_rand_new_with_seed(seed);
 
 		netdisc_sim_set_filter(bed->sim, scramble, random);
 
-		g_autoptr(Fabric) scan = bed_scan(bed, &(struct netdisc_scan_options){ .max_nodes = 200 });
+		g_autoptr(Fabric) scan =
+			bed_scan(bed, &(struct netdisc_scan_options){ seed % 3 ? 0 : NETDISC_SCAN_LIMIT_HOPS,
+								      seed % 5, .max_nodes = 200 });
 		g_assert_cmpuint(netdisc_fabric_count_nodes(scan), <=, 200);
 		g_assert_cmpuint(bed_count(bed, NETDISC_SIM_MADS), <, 100000);
 	}
@@ -193,6 +227,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/scan/endless/chain", test_endless_chain);
 	g_test_add_func("/scan/endless/tree", test_endless_tree);
 	g_test_add_func("/scan/endless/tree-at-the-default-limit", test_endless_tree_by_default);
+	g_test_add_func("/scan/unfinished-checks-are-owned-up-to", test_out_of_patience);
 	g_test_add_func("/scan/noise-ends", test_noise);
 	return g_test_run();
 }

@@ -6,7 +6,6 @@
 #include "support.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 struct trial {
 	GRand *random;
@@ -206,11 +205,8 @@ static void run_trial(unsigned seed)
 
 static void test_property(void)
 {
-	const char *first = g_getenv("NETDISC_FIRST_SEED"), *count = g_getenv("NETDISC_SEEDS");
-	unsigned from = first ? (unsigned)strtoul(first, NULL, 10) : 1;
-
-	for (unsigned i = 0; i < (count ? strtoul(count, NULL, 10) : 600); i++)
-		run_trial(from + i);
+	for (unsigned i = 0; i < count_seeds(600); i++)
+		run_trial(first_seed() + i);
 }
 
 int main(int argc, char **argv)

@@ -144,24 +144,50 @@ static void test_new_speed(void)
 
 static void refuse_modifier_bit(struct netdisc_sim_exchange *exchange, void *data)
 {
-	(void)data;
 	if (madfsm_mad_header_get_attribute_modifier(exchange->request) &
 	    MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS)
-		madfsm_dr_smp_set_status(exchange->reply, MADFSM_STATUS_INVALID_FIELD);
+		madfsm_dr_smp_set_status(exchange->reply, *(const uint16_t *)data);
 }
 
-static void test_old_firmware(void)
+static void test_old_firmware(const void *refusal)
 {
+	uint16_t status = *(const uint16_t *)refusal;
 	g_autoptr(Bed) bed =
 		bed_new("Ca 1 \"H-10\" # \"a\"\n[1](11) \"H-20\"[1](21) # lid 1 lmc 0 \"b\" lid 2 4xDDR\n\n"
 			"Ca 1 \"H-20\" # \"b\"\n[1](21) \"H-10\"[1](11) # lid 2 lmc 0 \"a\" lid 1 4xDDR\n",
 			NULL);
 
-	netdisc_sim_set_filter(bed->sim, refuse_modifier_bit, NULL);
+	netdisc_sim_set_filter(bed->sim, refuse_modifier_bit, &status);
 
 	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 	assert_whole(scan, bed->served);
 	g_assert_cmpint(netdisc_port_get_speed(port_named(scan, "b", 1)), ==, NETDISC_SPEED_DDR);
+}
+
+static void be_new_device(struct netdisc_sim_exchange *exchange, void *vendor)
+{
+	if (exchange_is(exchange, MADFSM_ATTR_NODE_INFO)) {
+		madfsm_node_info_set_vendor_id(exchange_get_data(exchange), *(const uint32_t *)vendor);
+		madfsm_node_info_set_device_id(exchange_get_data(exchange), 0xfffe);
+	}
+	if (exchange_is(exchange, MADFSM_ATTR_MLNX_EXT_PORT_INFO))
+		madfsm_dr_smp_set_status(exchange->reply, MADFSM_STATUS_BAD_ATTRIBUTE);
+}
+
+static void test_unknown_device(void)
+{
+	uint32_t vendors[] = { 0x0002c9, 0x0008f1 }; /* Mellanox and Voltaire */
+
+	for (size_t i = 0; i < G_N_ELEMENTS(vendors); i++) {
+		g_autoptr(Bed) bed = bed_new("fattree:4:2", "rate leaf01:3 4xQDR");
+
+		netdisc_sim_set_filter(bed->sim, be_new_device, &vendors[i]);
+
+		g_autoptr(Fabric) truth = netdisc_sim_get_fabric(bed->sim);
+		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+		assert_whole(scan, truth);
+		g_assert_cmpint(netdisc_port_get_speed(port_named(scan, "leaf01", 3)), ==, NETDISC_SPEED_QDR);
+	}
 }
 
 static void test_descriptions(void)
@@ -211,6 +237,8 @@ static void test_m_key(void)
 
 int main(int argc, char **argv)
 {
+	static const uint16_t refusals[] = { MADFSM_STATUS_INVALID_FIELD, MADFSM_STATUS_BAD_ATTRIBUTE };
+
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_data_func("/scan/whole/two-levels", "fattree:12:2", test_whole);
 	g_test_add_data_func("/scan/whole/three-levels-with-parallel-links", "fattree:12:3:3", test_whole);
@@ -229,7 +257,9 @@ int main(int argc, char **argv)
 	g_test_add_func("/scan/goes-the-short-way-round-a-ring", test_ring);
 	g_test_add_func("/scan/decodes-every-rate", test_rates);
 	g_test_add_func("/scan/leaves-a-new-rate-unknown", test_new_speed);
-	g_test_add_func("/scan/copes-with-firmware-that-refuses-bit-31", test_old_firmware);
+	g_test_add_data_func("/scan/bit-31-refused/as-a-bad-field", &refusals[0], test_old_firmware);
+	g_test_add_data_func("/scan/bit-31-refused/as-a-bad-attribute", &refusals[1], test_old_firmware);
+	g_test_add_func("/scan/takes-an-unknown-device-of-a-known-vendor", test_unknown_device);
 	g_test_add_func("/scan/keeps-descriptions-whole", test_descriptions);
 	g_test_add_func("/scan/uses-but-never-stores-the-m-key", test_m_key);
 	return g_test_run();

@@ -18,7 +18,7 @@ enum netdisc_scan_flags {
 	NETDISC_SCAN_LIMIT_HOPS = 1 << 2,
 };
 
-/* May gain members at its end. */
+/* The counts start again if a change in the fabric makes the scan do so. May gain members at its end. */
 struct netdisc_progress {
 	size_t nodes;
 	size_t links;
@@ -40,7 +40,7 @@ struct netdisc_scan_options {
 	const uint64_t *from;
 	const struct madfsm_route *from_route;
 	const struct netdisc_fabric *earlier;
-	size_t max_nodes;             /* of a scan by directed routes; default: 65536, at most NETDISC_MAX_NODES */
+	size_t max_nodes; /* of a scan by directed routes; default: 65536, at most NETDISC_MAX_NODES */
 	netdisc_progress_fn progress; /* called now and then with the scan's data; it may cancel */
 	uint64_t reserved[4];
 };
@@ -48,8 +48,8 @@ struct netdisc_scan_options {
 /*
  * On success @error is 0, and @fabric is what was seen, with a problem for each part that was not: see
  * netdisc_fabric_is_complete(). Take a reference to keep it. Otherwise @fabric is NULL, @cause has the words,
- * and
- * @error is -ECANCELED, -ENOENT if the centre was not found, or the error of the local port or of the SA.
+ * and @error is -ECANCELED, -ENOENT if the centre was not found, -ENOLINK if the local port has lost its
+ * link, or another error of the local port or of the SA.
  */
 typedef void (*netdisc_scan_fn)(int error, const struct netdisc_fabric *fabric,
 				const struct madfsm_error *cause, void *data);
@@ -64,8 +64,7 @@ int netdisc_scan_start(struct madfsm_engine *engine, const struct netdisc_scan_o
 /* Has the callback report -ECANCELED from a later dispatch. Not to be called once the callback has begun. */
 void netdisc_scan_cancel(struct netdisc_scan *scan);
 
-/* Scans, and drives the engine until that is done. @data is for the progress. The caller unreferences *@ret.
- */
+/* Scans, and drives the engine meanwhile. @data is for the progress. The caller unreferences *@ret. */
 int netdisc_scan_run(struct madfsm_engine *engine, const struct netdisc_scan_options *options, void *data,
 		     struct netdisc_fabric **ret, struct madfsm_error *error);
 
