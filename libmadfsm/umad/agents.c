@@ -10,11 +10,12 @@
 
 enum {
 	SA_WAITING = 16,
-	SA_AGENTS = 6,
+	SA_AGENTS = 16, /* a window of 64 requests, each sent four times */
 	OTHER_WAITING = 128,
 	DIRECTED_AGENTS = 12,
 	BRIEF_AGENTS = 3,
 	OTHER_AGENTS = 4,
+	SPARE_AGENTS = 4, /* kept for servers, and for classes that have none yet */
 	BRIEF_TIMEOUT_MS = 250,
 	US_PER_MS = 1000,
 };
@@ -107,7 +108,7 @@ static int choose_client(struct device *device, const struct madfsm_service *ser
 		if (agent->waiting < (sa ? SA_WAITING : OTHER_WAITING))
 			return 0;
 	}
-	if (rank >= most_agents)
+	if (rank >= most_agents || (last && device->n_agents >= UMAD_CA_MAX_AGENTS - SPARE_AGENTS))
 		return 0;
 
 	int r = agent_register(device, service, ret);

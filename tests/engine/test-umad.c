@@ -240,9 +240,9 @@ static void ignore_reply(const struct madfsm_reply *reply G_GNUC_UNUSED, void *d
 }
 
 /* The requests are cancelled, but the kernel goes on waiting for their answers. */
-static void send_into_silence(struct madfsm_engine *engine, unsigned count)
+static void send_into_silence(struct madfsm_engine *engine, uint8_t mgmt_class, unsigned count)
 {
-	const struct madfsm_request patient = { MADFSM_CLASS_SMP_DIRECTED, .timeout_ms = 600000 };
+	const struct madfsm_request patient = { mgmt_class, .timeout_ms = 600000 };
 
 	host.silent = true;
 	for (unsigned i = 0; i < count; i++) {
@@ -266,10 +266,10 @@ static void test_agents(void)
 		g_assert_cmpint(call(engine, &smp), ==, 0);
 	g_assert_cmpuint(host.registrations, ==, 1);
 
-	send_into_silence(engine, 9 * 128);
+	send_into_silence(engine, MADFSM_CLASS_SMP_DIRECTED, 9 * 128);
 	g_assert_cmpuint(host.registrations, ==, 9);
 	g_assert_cmpuint(host.brief_sends, ==, 0);
-	send_into_silence(engine, 200);
+	send_into_silence(engine, MADFSM_CLASS_SMP_DIRECTED, 200);
 	g_assert_cmpuint(host.brief_sends, ==, 200);
 	g_assert_cmpint(call(engine, &smp), ==, 0);
 	g_assert_cmpint(call(engine, &sa), ==, 0);
@@ -289,6 +289,34 @@ static void test_sa_agents(void)
 	while (host.ports[0].sends < 64)
 		g_assert_cmpint(madfsm_engine_wait(engine, -1), ==, 0);
 	g_assert_cmpuint(host.held_back, ==, 0);
+	close_engine(engine);
+}
+
+/* A full window, each request sent four times. */
+static void test_sa_repeats(void)
+{
+	host = (struct host){ { { "mlx5_0" } } };
+
+	struct madfsm_engine *engine = open_engine(NULL, 0);
+	send_into_silence(engine, MADFSM_CLASS_SA, 4 * 64);
+	g_assert_cmpuint(host.held_back, ==, 0);
+	close_engine(engine);
+}
+
+static void test_spare_agents(void)
+{
+	struct madfsm_request other = { MADFSM_CLASS_VENDOR_OUI_FIRST, .to.lid = 1, .oui = 0x1405 };
+
+	host = (struct host){ { { "mlx5_0" } } };
+
+	struct madfsm_engine *engine = open_engine(NULL, 0);
+	for (int i = 0; i < 4; i++, other.mgmt_class++)
+		g_assert_cmpint(call(engine, &other), ==, 0);
+	g_assert_cmpint(call(engine, &smp), ==, 0);
+	send_into_silence(engine, MADFSM_CLASS_SMP_DIRECTED, 12 * 128);
+	send_into_silence(engine, MADFSM_CLASS_SA, 4 * 64);
+	for (int i = 0; i < 4; i++, other.mgmt_class++)
+		g_assert_cmpint(call(engine, &other), ==, 0);
 	close_engine(engine);
 }
 
@@ -401,6 +429,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/umad/makes-room-for-long-answers", test_long_answers);
 	g_test_add_func("/umad/spreads-unanswered-sends-over-agents", test_agents);
 	g_test_add_func("/umad/spreads-a-full-window-to-the-sa", test_sa_agents);
+	g_test_add_func("/umad/spreads-the-repeats-to-a-silent-sa", test_sa_repeats);
+	g_test_add_func("/umad/keeps-agents-for-new-classes", test_spare_agents);
 	g_test_add_func("/umad/reopens-after-removal-and-serves-again", test_removal);
 	g_test_add_func("/umad/each-allocation-may-fail", test_allocations);
 	g_test_add_func("/xdr/smps-go-by-the-ports-own-smi-device", test_separate_smi);
