@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The picture of a diff: the new fabric, and in it what the old one had besides. */
+#include "dot.h"
 #include "scene.h"
 
 #include "../algebra/diff.h"
 #include "../health/findings.h"
 #include "../health/rate.h"
-
-#include <errno.h>
 
 /* Returns NULL for a node that is not drawn, because its removal is ignored. */
 static struct vertex *old_vertex(struct scene *scene, const struct netdisc_diff *diff,
@@ -122,7 +121,7 @@ static void mark_gap(struct scene *scene, const struct netdisc_diff *diff, const
 			add_unseen_link(scene, diff, port);
 }
 
-int netdisc_diff_write_dot(const struct netdisc_diff *diff, FILE *stream)
+void dot_write_diff(const struct netdisc_diff *diff, FILE *stream)
 {
 	const size_t n_changes = netdisc_diff_count_changes(diff), n_unseen = netdisc_diff_count_unseen(diff);
 	g_autofree char *title = g_strdup_printf("Changes: %zu, unseen parts: %zu", n_changes, n_unseen);
@@ -137,8 +136,5 @@ int netdisc_diff_write_dot(const struct netdisc_diff *diff, FILE *stream)
 		mark_gap(scene, diff, netdisc_diff_get_unseen(diff, i));
 	scene_mark_faults(scene, diff->fabric[NETDISC_NEW], diff->fabric[NETDISC_OLD]);
 	scene_lay_out(scene);
-
-	errno = 0;
 	scene_write(scene, title, stream);
-	return fflush(stream) == 0 && !ferror(stream) ? 0 : -(errno ?: EIO);
 }

@@ -2,9 +2,10 @@
 /* Pictures for Graphviz. */
 #pragma once
 
-#include <netdisc/fabric.h>
+#include <netdisc/diff.h>
 
 #include <stdio.h>
 
 /* The caller checks @stream for errors. */
 void dot_write_fabric(const struct netdisc_fabric *fabric, FILE *stream);
+void dot_write_diff(const struct netdisc_diff *diff, FILE *stream);

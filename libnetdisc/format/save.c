@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Writes a fabric in the format that was asked for. */
+/* Writes a fabric in the format that was asked for, and a diff as a picture. */
 #include "../dot/dot.h"
 #include "formats.h"
 
@@ -55,4 +55,14 @@ int netdisc_fabric_save(const struct netdisc_fabric *fabric, enum netdisc_format
 	struct content content = { fabric, format };
 
 	return check_content(content, error) ?: netdisc_file_replace(path, fill, &content, error);
+}
+
+static void fill_with_diff(FILE *stream, void *diff)
+{
+	dot_write_diff(diff, stream);
+}
+
+int netdisc_diff_write_dot(const struct netdisc_diff *diff, FILE *stream, struct madfsm_error *error)
+{
+	return stream_fill(stream, fill_with_diff, (void *)diff, error);
 }

@@ -1,10 +1,10 @@
 netdisc_sources += files(
   'baseline.c',
+  'counter-query.c',
   'events.c',
   'knowledge.c',
-  'managers.c',
+  'manager-check.c',
   'monitor.c',
   'outages.c',
-  'reading.c',
   'settling.c',
 )

@@ -2,6 +2,7 @@
 /* Schedules sweeps and rescans, and repeats their scans until what they show can be believed. */
 #include "knowledge.h"
 
+#include <netdisc/counter-query.h>
 #include <netdisc/scan.h>
 
 #include <errno.h>
@@ -21,7 +22,7 @@ struct centre {
 struct pass {
 	struct netdisc_monitor *monitor;
 	struct netdisc_scan *scan;
-	struct netdisc_reading *reading;
+	struct netdisc_counter_query *counter_query;
 	struct centre centre; /* of a rescan */
 	int64_t start_us;
 	unsigned n_scans;
@@ -54,7 +55,7 @@ static bool is_rescan(const struct pass *pass)
 
 static bool is_running(const struct pass *pass)
 {
-	return pass->scan || pass->reading;
+	return pass->scan || pass->counter_query;
 }
 
 static int64_t get_time_us(const struct netdisc_monitor *monitor)
@@ -112,7 +113,7 @@ static void fail(struct pass *pass, int error, const char *cause)
 	g_autoptr(GPtrArray) events = events_new();
 
 	if (error == -ECANCELED || error == -ESHUTDOWN)
-		netdisc_monitor_stop(monitor);
+		netdisc_monitor_cancel(monitor);
 	if (monitor->is_stopped)
 		return;
 	if (is_rescan(pass)) {
@@ -178,7 +179,7 @@ static void on_counters(int error, const struct netdisc_counters *counters, cons
 	struct pass *pass = data;
 	struct netdisc_monitor *monitor = pass->monitor;
 
-	pass->reading = NULL;
+	pass->counter_query = NULL;
 	pass->sample.counters = netdisc_counters_ref(counters);
 	pass->unread = error ? g_strdup(cause->message) : NULL;
 	if (error && error != -EHOSTUNREACH)
@@ -193,8 +194,8 @@ static void on_counters(int error, const struct netdisc_counters *counters, cons
 
 static void read_counters(struct pass *pass)
 {
-	int r = netdisc_reading_start(pass->monitor->engine, pass->view->scan, on_counters, pass,
-				      &pass->reading);
+	int r = netdisc_counter_query_start(pass->monitor->engine, pass->view->scan, on_counters, pass,
+					    &pass->counter_query);
 
 	pass->sample.fabric = netdisc_fabric_ref(pass->view->scan);
 	if (r < 0)
@@ -331,7 +332,7 @@ static void proceed(struct netdisc_monitor *monitor)
 		}
 	}
 	if (!monitor->is_stopped && !monitor->timer && !is_running(&monitor->sweep) && arm_timer(monitor) < 0)
-		netdisc_monitor_stop(monitor);
+		netdisc_monitor_cancel(monitor);
 	if (!monitor->is_stopped || monitor->timer || is_running(&monitor->sweep) ||
 	    is_running(&monitor->rescan))
 		return;
@@ -370,11 +371,11 @@ static void pass_cancel(struct pass *pass)
 {
 	if (pass->scan)
 		netdisc_scan_cancel(pass->scan);
-	if (pass->reading)
-		netdisc_reading_cancel(pass->reading);
+	if (pass->counter_query)
+		netdisc_counter_query_cancel(pass->counter_query);
 }
 
-void netdisc_monitor_stop(struct netdisc_monitor *monitor)
+void netdisc_monitor_cancel(struct netdisc_monitor *monitor)
 {
 	if (!monitor || monitor->is_stopped)
 		return;

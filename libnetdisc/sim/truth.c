@@ -49,7 +49,7 @@ static void record_port(const struct netdisc_sim *sim, const struct sim_port *po
 	}
 }
 
-struct netdisc_fabric *netdisc_sim_get_fabric(struct netdisc_sim *sim)
+struct netdisc_fabric *netdisc_sim_dup_fabric(struct netdisc_sim *sim)
 {
 	struct netdisc_builder *builder = netdisc_builder_new(sim->fabric);
 

@@ -194,7 +194,7 @@ static void every_diff_can_be_told_and_drawn(GRand *rand)
 	netdisc_diff_ignore(diff, g_rand_int_range(rand, 0, NETDISC_CHANGE_DESCRIPTION + 1));
 
 	FILE *stream = open_memstream(&dot, &size);
-	g_assert_cmpint(netdisc_diff_write_dot(diff, stream), ==, 0);
+	g_assert_cmpint(netdisc_diff_write_dot(diff, stream, NULL), ==, 0);
 	fclose(stream);
 	g_assert_true(g_utf8_validate(dot, -1, NULL) && g_str_has_suffix(dot, "}\n"));
 }

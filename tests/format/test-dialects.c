@@ -37,6 +37,21 @@ static void test_plain(void)
 	g_assert_cmpstr(netdisc_port_format_rate(find_port(fabric, 0xa00, 200), rate), ==, "");
 }
 
+static void test_record(void)
+{
+	g_autoptr(Fabric) fabric = parse_text(PLAIN);
+	g_autofree char *text = NULL;
+	size_t size;
+	FILE *stream = open_memstream(&text, &size);
+
+	for (size_t i = 0; i < netdisc_fabric_count_nodes(fabric); i++)
+		netdisc_text_write_record(netdisc_fabric_get_node(fabric, i), 0, stream);
+	fclose(stream);
+
+	g_autoptr(Fabric) read_back = parse_text(text);
+	assert_facts_kept(fabric, read_back, NULL);
+}
+
 static void test_spellings(void)
 {
 	static const char *const edits[][2] = {
@@ -204,6 +219,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/text/gives-each-detail", test_plain);
+	g_test_add_func("/text/records-alone-keep-each-detail", test_record);
 	g_test_add_func("/text/spelling-and-noise-change-nothing", test_spellings);
 	g_test_add_func("/text/an-encoding-changes-nothing", test_encodings);
 	g_test_add_func("/text/ends-keep-their-own-rates", test_ends_keep_their_own_rates);

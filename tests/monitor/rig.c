@@ -47,7 +47,7 @@ void rig_apply(struct rig *rig, const char *format, ...)
 
 uint64_t rig_guid(const struct rig *rig, const char *name)
 {
-	struct netdisc_fabric *fabric = netdisc_sim_get_fabric(rig->sim);
+	struct netdisc_fabric *fabric = netdisc_sim_dup_fabric(rig->sim);
 	uint64_t guid = netdisc_node_get_guid(netdisc_fabric_find_name(fabric, name, NULL));
 
 	netdisc_fabric_unref(fabric);
@@ -114,7 +114,7 @@ void rig_await(struct rig *rig, const unsigned *count)
 
 void rig_stop(struct rig *rig)
 {
-	netdisc_monitor_stop(rig->monitor);
+	netdisc_monitor_cancel(rig->monitor);
 	rig_await(rig, &rig->n_ends);
 }
 

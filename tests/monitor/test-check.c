@@ -3,7 +3,10 @@
 #include "rig.h"
 
 #include <netdisc/builder.h>
-#include <netdisc/managers.h>
+#include <netdisc/counter-query.h>
+#include <netdisc/manager-check.h>
+
+#include <errno.h>
 
 /* Frees @findings, and returns a line for each. */
 static char *take_lines(struct netdisc_findings *findings)
@@ -30,8 +33,9 @@ static struct netdisc_findings *check(struct netdisc_fabric *fabric)
 	return findings;
 }
 
-static void on_checked(int error, void *n_calls)
+static void on_checked(int error, const struct madfsm_error *cause, void *n_calls)
 {
+	g_assert_null(cause);
 	g_assert_cmpint(error, ==, 0);
 	++*(unsigned *)n_calls;
 }
@@ -43,7 +47,8 @@ static void assert_findings(struct rig *rig, const char *changes, const char *ex
 	rig_apply(rig, "%s", changes);
 
 	struct netdisc_findings *findings = check(rig_scan(rig));
-	g_assert_cmpint(netdisc_check_managers(rig->engine, findings, on_checked, &n_calls), ==, 0);
+	g_assert_cmpint(netdisc_manager_check_start(rig->engine, findings, on_checked, &n_calls, NULL), ==,
+			0);
 	rig_await(rig, &n_calls);
 
 	g_autofree char *lines = take_lines(findings);
@@ -144,6 +149,55 @@ static void test_file(void)
 		"unchecked: for 4 of 4 links, whether they are active is not known\n");
 }
 
+static void on_cancelled(int error, const struct madfsm_error *cause, void *n_calls)
+{
+	g_assert_cmpint(error, ==, -ECANCELED);
+	assert_says(cause->message, "was cancelled");
+	++*(unsigned *)n_calls;
+}
+
+static void on_counters_cancelled(int error, const struct netdisc_counters *counters,
+				  const struct madfsm_error *cause, void *n_calls)
+{
+	g_assert_null(counters);
+	on_cancelled(error, cause, n_calls);
+}
+
+/* Before the first request, and while nodes that never answer are waited for. */
+static void test_cancel(struct rig *rig)
+{
+	rig_apply(rig, "rival node00005");
+
+	struct netdisc_fabric *fabric = rig_scan(rig);
+	rig_apply(rig, "dead node00005");
+	for (unsigned turns = 0; turns < 3; turns++) {
+		struct netdisc_findings *findings = netdisc_findings_new(fabric);
+		struct netdisc_manager_check *managers;
+		struct netdisc_counter_query *query;
+		unsigned n_calls = 0;
+
+		g_assert_cmpint(
+			netdisc_manager_check_start(rig->engine, findings, on_cancelled, &n_calls, &managers),
+			==, 0);
+		g_assert_cmpint(netdisc_counter_query_start(rig->engine, fabric, on_counters_cancelled,
+							    &n_calls, &query),
+				==, 0);
+		for (unsigned i = 0; i < turns; i++)
+			g_assert_cmpint(madfsm_engine_dispatch(rig->engine), ==, 0);
+
+		int64_t cancelled_us = madfsm_engine_get_time_us(rig->engine);
+		netdisc_manager_check_cancel(managers);
+		netdisc_counter_query_cancel(query);
+		g_assert_cmpuint(n_calls, ==, 0);
+		g_assert_cmpint(madfsm_engine_run(rig->engine), ==, 0);
+		g_assert_cmpuint(n_calls, ==, 2);
+		g_assert_cmpint(madfsm_engine_get_time_us(rig->engine) - cancelled_us, <, G_TIME_SPAN_SECOND);
+		g_assert_cmpuint(netdisc_findings_count(findings), ==, 0);
+		netdisc_findings_free(findings);
+	}
+	netdisc_fabric_unref(fabric);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -153,6 +207,7 @@ int main(int argc, char **argv)
 	rig_add_test("/check/zero-and-duplicate-guids", test_guids);
 	rig_add_test("/check/a-silent-node", test_silence);
 	rig_add_test("/check/no-master-or-several", test_managers);
+	rig_add_test("/check/live-checks-can-be-cancelled", test_cancel);
 	g_test_add_func("/check/a-file-is-judged-by-parallel-links", test_file);
 	return g_test_run();
 }

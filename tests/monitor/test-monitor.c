@@ -238,7 +238,7 @@ static void test_end_at_any_moment(struct rig *rig)
 static void rescan_and_stop(struct rig *rig, const struct netdisc_sweep *sweep G_GNUC_UNUSED)
 {
 	g_assert_cmpint(netdisc_monitor_rescan(rig->monitor, rig_guid(rig, "leaf03"), 1), ==, 0);
-	netdisc_monitor_stop(rig->monitor);
+	netdisc_monitor_cancel(rig->monitor);
 	g_assert_cmpint(netdisc_monitor_rescan(rig->monitor, rig_guid(rig, "leaf03"), 1), ==, -ESHUTDOWN);
 }
 

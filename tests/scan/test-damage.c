@@ -185,7 +185,7 @@ static void test_moved_cable(const void *changes)
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 		bed_apply(bed, "advance 1s");
 
-		g_autoptr(Fabric) after = netdisc_sim_get_fabric(bed->sim);
+		g_autoptr(Fabric) after = netdisc_sim_dup_fabric(bed->sim);
 		g_autofree char *untruth =
 			find_untruth(scan, &(struct truth){ bed->served, after, .ports_were_down = true });
 		g_test_message("after %u us", moment);

@@ -70,7 +70,7 @@ static void test_moved_centre(void)
 	g_autoptr(Bed) bed =
 		bed_new("fattree:8:2", "unplug leaf05:1; unplug leaf06:1; plug leaf05:1 node00024:1;"
 				       "plug leaf06:1 node00020:1; unplug leaf07:5");
-	g_autoptr(Fabric) truth = netdisc_sim_get_fabric(bed->sim);
+	g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(bed->sim);
 	g_autoptr(Fabric) host = scan_around(bed, guid_of(truth, "node00020"), 1, bed->served);
 	g_autoptr(Fabric) leaf = scan_around(bed, guid_of(truth, "leaf07"), 1, bed->served);
 	g_autoptr(Fabric) unaided = scan_around(bed, guid_of(truth, "leaf07"), 1, NULL);

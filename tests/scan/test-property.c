@@ -160,7 +160,7 @@ static void assert_claims_true(const Fabric *scan, const struct trial *trial)
 	if (trial->changes) {
 		/* Between pulling and plugging, the cables were in neither place. */
 		bed_apply(trial->bed, "advance 1s");
-		truth.after = after = netdisc_sim_get_fabric(trial->bed->sim);
+		truth.after = after = netdisc_sim_dup_fabric(trial->bed->sim);
 		truth.ports_were_down = true;
 	}
 

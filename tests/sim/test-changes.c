@@ -51,7 +51,7 @@ static void test_true_fabric(void)
 	      "unplug leaf00:3; unplug leaf01:4; plug leaf00:3 spine01:2; rate leaf02:3 2xFDR; state leaf03:3 armed;"
 	      "lid node00003 96 3; describe leaf03 last; dead leaf02");
 
-	g_autoptr(Fabric) truth = netdisc_sim_get_fabric(bed->sim);
+	g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(bed->sim);
 	g_assert_cmpuint(netdisc_fabric_count_nodes(truth), ==, 14);
 	g_assert_cmpuint(netdisc_fabric_count_links(truth), ==, 15);
 	g_assert_true(netdisc_port_get_peer(port_of(truth, LEAF_GUID(0), 3)) ==
@@ -137,7 +137,7 @@ static void test_ambiguous_name_gives_guids(void)
 
 	apply(bed, "describe spine01 spine00");
 
-	g_autoptr(Fabric) twins = netdisc_sim_get_fabric(bed->sim);
+	g_autoptr(Fabric) twins = netdisc_sim_dup_fabric(bed->sim);
 	netdisc_sim_set_fabric(bed->sim, twins);
 	g_assert_cmpint(netdisc_sim_apply(bed->sim, "dead spine00", &error), ==, -EINVAL);
 	g_assert_nonnull(strstr(error.message, "0x0002c90200100000 or 0x0002c90200100002"));

@@ -77,7 +77,7 @@ static void test_link_downs_count_at_both_ends(void)
 
 	apply(bed, "flap leaf00:3; unplug leaf00:3");
 
-	g_autoptr(Fabric) cut = netdisc_sim_get_fabric(bed->sim);
+	g_autoptr(Fabric) cut = netdisc_sim_dup_fabric(bed->sim);
 	netdisc_sim_set_fabric(bed->sim, whole);
 	netdisc_sim_set_fabric(bed->sim, cut);
 	g_assert_cmpuint(read_downs(bed, FIRST_LEAF, 3), ==, 3);

@@ -128,7 +128,7 @@ static bool share_host(const struct netdisc_node *a, const struct netdisc_node *
 
 static bool open_rest_of_host(struct cli_state *state)
 {
-	g_autoptr(Fabric) fabric = netdisc_sim_get_fabric(state->sim);
+	g_autoptr(Fabric) fabric = netdisc_sim_dup_fabric(state->sim);
 	const struct netdisc_node *node;
 	struct madfsm_local_port local = { 0 };
 

@@ -138,7 +138,7 @@ static enum cli_status report(const Diff *diff, enum format format, const char *
 	else if (format == FORMAT_JSON)
 		print_json(diff);
 	else
-		netdisc_diff_write_dot(diff, stdout);
+		netdisc_diff_write_dot(diff, stdout, NULL);
 	fflush(stdout);
 
 	enum cli_status status = cli_report_problems(netdisc_diff_get_fabric(diff, NETDISC_NEW),

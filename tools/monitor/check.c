@@ -2,7 +2,8 @@
 /* netdisc check: what is wrong with a fabric, and what could not be checked. */
 #include "lines.h"
 
-#include <netdisc/managers.h>
+#include <netdisc/counter-query.h>
+#include <netdisc/manager-check.h>
 
 #include <errno.h>
 #include <inttypes.h>
@@ -45,6 +46,11 @@ static void on_step(int error, void *data)
 	check->is_done = true;
 }
 
+static void on_managers(int error, const struct madfsm_error *cause G_GNUC_UNUSED, void *data)
+{
+	on_step(error, data);
+}
+
 static void on_reading(int error, const struct netdisc_counters *counters, const struct madfsm_error *cause,
 		       void *data)
 {
@@ -68,10 +74,10 @@ static int await(struct check *check, int started)
 
 static int check_counters(struct check *check, struct madfsm_engine *engine)
 {
-	int r = await(check, netdisc_reading_start(engine, check->fabric, on_reading, check, NULL));
+	int r = await(check, netdisc_counter_query_start(engine, check->fabric, on_reading, check, NULL));
 
 	r = r ?: await(check, madfsm_engine_add_timer(engine, check->interval_ms, on_step, check, NULL));
-	r = r ?: await(check, netdisc_reading_start(engine, check->fabric, on_reading, check, NULL));
+	r = r ?: await(check, netdisc_counter_query_start(engine, check->fabric, on_reading, check, NULL));
 	if (r == -EHOSTUNREACH) {
 		check->unchecked = check->cause.message;
 		return 0;
@@ -84,7 +90,7 @@ static int check_counters(struct check *check, struct madfsm_engine *engine)
 static bool check_live(struct check *check)
 {
 	struct madfsm_engine *engine = cli_open(check->cli, 0);
-	int r = await(check, netdisc_check_managers(engine, check->findings, on_step, check));
+	int r = await(check, netdisc_manager_check_start(engine, check->findings, on_managers, check, NULL));
 
 	if (!r && typed.counters)
 		r = check_counters(check, engine);

@@ -91,7 +91,7 @@ static void on_sweep(const struct netdisc_sweep *sweep, void *data)
 	if (++watch->n_sweeps == watch->count && sweep->error)
 		cli_warn("%s", sweep->cause);
 	if (watch->is_broken || watch->n_sweeps == watch->count)
-		netdisc_monitor_stop(watch->monitor);
+		netdisc_monitor_cancel(watch->monitor);
 }
 
 /* 0 asks for one sweep after the other, and the monitor would take it for its default. */
@@ -151,7 +151,7 @@ static enum cli_status watch_fabric(struct cli *cli, struct watch *watch, struct
 	if (!cli_drive(cli, &watch->is_done)) {
 		cli_accept_signal(cli);
 		if (!watch->is_done)
-			netdisc_monitor_stop(watch->monitor);
+			netdisc_monitor_cancel(watch->monitor);
 		while (!watch->is_done)
 			madfsm_engine_dispatch(engine);
 		return watch->is_broken ? STATUS_FAILED : STATUS_CLEAN;

@@ -50,8 +50,7 @@ const struct netdisc_finding *netdisc_findings_get(const struct netdisc_findings
 /* An object on one line, whose first key is "kind". The caller releases it with free(). */
 char *netdisc_finding_to_json(const struct netdisc_finding *finding);
 
-/* ---- Checks of the fabric alone. <netdisc/counters.h> and <netdisc/managers.h> have those that ask it ----
- */
+/* ---- Checks of the fabric alone. See also <netdisc/counters.h> and <netdisc/manager-check.h> ---- */
 
 /* Links that are not active, or below what both ends support, or where that is not known, below parallel
  * links. */

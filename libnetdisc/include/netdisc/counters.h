@@ -1,15 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The ports' error and traffic counters. They are only ever read: clearing them would blind other observers.
- */
+/* The ports' error and traffic counters, and their check. <netdisc/counter-query.h> reads them. */
 #pragma once
 
-#include <madfsm/engine.h>
 #include <netdisc/check.h>
 
 MADFSM_BEGIN_DECLS
 
 struct netdisc_counters;
-struct netdisc_reading;
 
 /* Later releases may add counters. */
 enum netdisc_counter {
@@ -40,6 +37,7 @@ const char *netdisc_counter_get_name(enum netdisc_counter counter);
 /* Whether it stands still on a healthy link. */
 bool netdisc_counter_is_error(enum netdisc_counter counter);
 
+/* Its size is fixed: new counters take the spare places of `values`. */
 struct netdisc_port_counters {
 	uint64_t guid; /* of the node */
 	uint8_t port;
@@ -62,30 +60,9 @@ const struct netdisc_port_counters *netdisc_counters_get(const struct netdisc_co
 const struct netdisc_port_counters *netdisc_counters_find(const struct netdisc_counters *counters,
 							  uint64_t guid, unsigned port);
 
-/* ---- Reading them ---- */
-
-/*
- * On success @error is 0, and @counters has the ports that answered; take a reference to keep it. Otherwise
- * @counters is NULL, @cause has the words, and @error is -EHOSTUNREACH if no subnet manager has configured
- * the local port, -ECANCELED, or the error of the local port.
- */
-typedef void (*netdisc_reading_fn)(int error, const struct netdisc_counters *counters,
-				   const struct madfsm_error *cause, void *data);
-
-/*
- * Reads both ends of each link of @fabric, whose LIDs must be fresh, by the engine's rules. Where a port has
- * a counter in 64 bits, that one is taken. The reading frees itself after its one callback. @ret may be NULL.
- * Fails as madfsm_engine_add_timer() does.
- */
-int netdisc_reading_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,
-			  netdisc_reading_fn callback, void *data, struct netdisc_reading **ret);
-
-/* Has the callback report -ECANCELED from a later dispatch. Not to be called once the callback has begun. */
-void netdisc_reading_cancel(struct netdisc_reading *reading);
-
 /*
  * Finds the saturated error counters of @later, those that rose since @earlier, and links that went down
- * between the two. A counter that fell was cleared by someone, and counts from 0. Either reading may be NULL.
+ * between the two. A counter that fell was cleared by someone, and counts from 0. Either set may be NULL.
  * Linked ports that @later lacks are unchecked.
  */
 void netdisc_check_counters(struct netdisc_findings *findings, const struct netdisc_counters *earlier,

@@ -37,7 +37,7 @@ int netdisc_diff_apply(const struct netdisc_diff *diff, const struct netdisc_fab
 		       struct netdisc_fabric **ret, struct madfsm_error *error);
 
 /* Draws both fabrics as one Graphviz graph, and flushes @stream. Fails with the error of the write. */
-int netdisc_diff_write_dot(const struct netdisc_diff *diff, FILE *stream);
+int netdisc_diff_write_dot(const struct netdisc_diff *diff, FILE *stream, struct madfsm_error *error);
 
 /* ---- Changes: what both sides know, and know differently ---- */
 

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include <madfsm/engine.h>
 #include <netdisc/counters.h>
 #include <netdisc/diff.h>
 #include <netdisc/format.h>
@@ -69,9 +70,8 @@ struct netdisc_sweep {
 };
 
 /*
- * Called after each sweep and rescan, and a last time with NULL once the monitor was stopped or the engine
- * freed.
- * @sweep lasts until the callback returns; take references to keep fabrics and counters.
+ * Called after each sweep and rescan, and a last time with NULL once the monitor was cancelled or the
+ * engine freed. @sweep lasts until the callback returns; take references to keep fabrics and counters.
  */
 typedef void (*netdisc_monitor_fn)(const struct netdisc_sweep *sweep, void *data);
 
@@ -99,12 +99,12 @@ int netdisc_monitor_start(struct madfsm_engine *engine, const struct netdisc_mon
 			  netdisc_monitor_fn callback, void *data, struct netdisc_monitor **ret);
 
 /* The only callback after this is the last one, from a dispatch. Harmless until that one has returned. */
-void netdisc_monitor_stop(struct netdisc_monitor *monitor);
+void netdisc_monitor_cancel(struct netdisc_monitor *monitor);
 
 /*
  * Scans @hops links around the node with @guid, ahead of the sweep. A cable that now leads out of that part
  * shows as removed, and later as added. If something there does not answer, the next sweep starts at once.
- * Fails with -ENOENT for a node that the monitor does not know, -ESHUTDOWN once it is stopped, or as
+ * Fails with -ENOENT for a node that the monitor does not know, -ESHUTDOWN once it is cancelled, or as
  * netdisc_scan_start() does.
  */
 int netdisc_monitor_rescan(struct netdisc_monitor *monitor, uint64_t guid, unsigned hops);

@@ -77,7 +77,7 @@ void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric
  * The truth: the served fabric with the changes made to it. Dead nodes are in it, and each node has its
  * original GUID, as in changes. The caller unreferences it.
  */
-struct netdisc_fabric *netdisc_sim_get_fabric(struct netdisc_sim *sim);
+struct netdisc_fabric *netdisc_sim_dup_fabric(struct netdisc_sim *sim);
 
 /* A request, and what is about to come back. */
 struct netdisc_sim_exchange {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Finds the subnet managers, and asks them for their states. */
-#include <netdisc/managers.h>
+#include <netdisc/manager-check.h>
 
 #include "../health/findings.h"
 
@@ -8,20 +8,22 @@
 
 #include <errno.h>
 
-struct census {
+struct netdisc_manager_check {
 	struct madfsm_engine *engine;
 	struct netdisc_findings *findings;
-	netdisc_check_fn callback;
+	netdisc_manager_check_fn callback;
 	void *data;
 	GArray *managers;
+	madfsm_handle timer;
 	unsigned pending;
 	bool cancelled;
 };
 
 struct manager {
-	struct census *census;
+	struct netdisc_manager_check *check;
 	const struct netdisc_port *port;
 	int state; /* MADFSM_SM_STATE_*, or negative if it did not say */
+	madfsm_handle request;
 };
 
 static bool runs_manager(const struct netdisc_port *port)
@@ -56,15 +58,15 @@ static void append_manager(GString *list, const struct manager *manager)
 				       madfsm_sm_state_to_label(manager->state) ?: "in an unknown state");
 }
 
-static void judge(const struct census *census)
+static void judge(const struct netdisc_manager_check *check)
 {
 	g_autoptr(GString) masters = g_string_new(NULL), others = g_string_new(NULL),
 			   silent = g_string_new(NULL);
-	struct netdisc_findings *findings = census->findings;
+	struct netdisc_findings *findings = check->findings;
 	unsigned n_masters = 0;
 
-	for (unsigned i = 0; i < census->managers->len; i++) {
-		const struct manager *manager = &g_array_index(census->managers, struct manager, i);
+	for (unsigned i = 0; i < check->managers->len; i++) {
+		const struct manager *manager = &g_array_index(check->managers, struct manager, i);
 		bool is_master = manager->state == MADFSM_SM_STATE_MASTER;
 
 		append_manager(is_master ? masters : manager->state < 0 ? silent : others, manager);
@@ -90,17 +92,21 @@ static void judge(const struct census *census)
 			     "no port runs a subnet manager; start one, such as opensm");
 }
 
-static void settle(struct census *census, int error)
+static void settle(struct netdisc_manager_check *check, int error)
 {
-	census->cancelled |= error == -ECANCELED;
-	if (--census->pending)
+	struct madfsm_error cause;
+
+	check->cancelled |= error == -ECANCELED;
+	if (--check->pending)
 		return;
-	error = census->cancelled ? -ECANCELED : madfsm_engine_get_failure(census->engine, NULL);
+	error = check->cancelled
+			? madfsm_error_set(&cause, -ECANCELED, "checking the subnet managers was cancelled")
+			: madfsm_engine_get_failure(check->engine, &cause);
 	if (!error)
-		judge(census);
-	census->callback(error, census->data);
-	g_array_unref(census->managers);
-	g_free(census);
+		judge(check);
+	check->callback(error, error ? &cause : NULL, check->data);
+	g_array_unref(check->managers);
+	g_free(check);
 }
 
 static void on_sm_info(const struct madfsm_reply *reply, void *data)
@@ -109,20 +115,20 @@ static void on_sm_info(const struct madfsm_reply *reply, void *data)
 
 	if (!madfsm_reply_check(reply, NULL))
 		manager->state = madfsm_sm_info_get_sm_state(madfsm_reply_get_data(reply, NULL));
-	settle(manager->census, madfsm_reply_get_error(reply));
+	settle(manager->check, madfsm_reply_get_error(reply));
 }
 
-static void ask_managers(struct census *census)
+static void ask_managers(struct netdisc_manager_check *check)
 {
-	const struct netdisc_fabric *fabric = census->findings->fabric;
+	const struct netdisc_fabric *fabric = check->findings->fabric;
 	struct netdisc_bfs *bfs = NULL;
 
 	if (!fabric->has_origin ||
 	    netdisc_bfs_new(fabric, netdisc_fabric_find_node(fabric, fabric->origin.node_guid),
 			    fabric->origin.port, &bfs) < 0)
 		return;
-	for (unsigned i = 0; i < census->managers->len; i++) {
-		struct manager *manager = &g_array_index(census->managers, struct manager, i);
+	for (unsigned i = 0; i < check->managers->len; i++) {
+		struct manager *manager = &g_array_index(check->managers, struct manager, i);
 		struct madfsm_route route;
 		const struct madfsm_request request = {
 			.mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
@@ -131,8 +137,8 @@ static void ask_managers(struct census *census)
 		};
 
 		if (!route_to(bfs, &fabric->origin, manager->port, &route) &&
-		    !madfsm_engine_post(census->engine, &request, on_sm_info, manager, NULL))
-			census->pending++;
+		    !madfsm_engine_post(check->engine, &request, on_sm_info, manager, &manager->request))
+			check->pending++;
 	}
 	netdisc_bfs_free(bfs);
 }
@@ -144,22 +150,36 @@ static void on_start(int error, void *data)
 	settle(data, error);
 }
 
-int netdisc_check_managers(struct madfsm_engine *engine, struct netdisc_findings *findings,
-			   netdisc_check_fn callback, void *data)
+int netdisc_manager_check_start(struct madfsm_engine *engine, struct netdisc_findings *findings,
+				netdisc_manager_check_fn callback, void *data,
+				struct netdisc_manager_check **ret)
 {
-	struct census *census = g_new(struct census, 1);
-	int r = madfsm_engine_add_timer(engine, 0, on_start, census, NULL);
+	if (!callback)
+		return -EINVAL;
 
+	struct netdisc_manager_check *check = g_new(struct netdisc_manager_check, 1);
+	*check = (struct netdisc_manager_check){ engine, findings, callback, data, .pending = 1 };
+
+	int r = madfsm_engine_add_timer(engine, 0, on_start, check, &check->timer);
 	if (r < 0) {
-		g_free(census);
+		g_free(check);
 		return r;
 	}
-	*census = (struct census){ engine, findings, callback, data, .pending = 1 };
-	census->managers = g_array_new(FALSE, FALSE, sizeof(struct manager));
+	check->managers = g_array_new(FALSE, FALSE, sizeof(struct manager));
 	FOR_EACH_NODE(node, findings->fabric)
 		FOR_EACH_PORT(port, node)
 			if (runs_manager(port))
-				g_array_append_vals(census->managers, &(struct manager){ census, port, -1 },
-						    1);
+				g_array_append_vals(check->managers, &(struct manager){ check, port, -1 }, 1);
+	if (ret)
+		*ret = check;
 	return 0;
+}
+
+void netdisc_manager_check_cancel(struct netdisc_manager_check *check)
+{
+	check->cancelled = true;
+	madfsm_engine_cancel(check->engine, check->timer);
+	for (unsigned i = 0; i < check->managers->len; i++)
+		madfsm_engine_cancel(check->engine,
+				     g_array_index(check->managers, struct manager, i).request);
 }

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Reads the counters of a fabric's ports: many nodes at once, and one request at a time from each. */
+#include <netdisc/counter-query.h>
+
 #include "../graph/graph.h"
 #include "../health/counters.h"
 
@@ -13,17 +15,17 @@ enum { N_VISITS = 512 };
 
 /* The questions to one agent: a switch, or a port of an adapter. */
 struct visit {
-	struct netdisc_reading *reading;
+	struct netdisc_counter_query *query;
 	madfsm_handle request;
 	const struct netdisc_port *port;
 	uint32_t capabilities, capabilities2;
 	struct netdisc_port_counters counters;
 };
 
-struct netdisc_reading {
+struct netdisc_counter_query {
 	struct madfsm_engine *engine;
 	struct netdisc_fabric *fabric;
-	netdisc_reading_fn callback;
+	netdisc_counter_query_fn callback;
 	void *data;
 	const struct madfsm_field *narrow[NETDISC_MAX_COUNTERS], *wide[NETDISC_MAX_COUNTERS];
 	GPtrArray *agents; /* the first linked port of each that is still to be asked */
@@ -38,40 +40,39 @@ struct netdisc_reading {
 static void visit_next_agent(struct visit *visit);
 static void on_port_counters(const struct madfsm_reply *reply, void *data);
 
-static void note_cancelled(struct netdisc_reading *reading)
+static void note_cancelled(struct netdisc_counter_query *query)
 {
-	reading->error = madfsm_error_set(&reading->cause, -ECANCELED, "reading the counters was cancelled");
+	query->error = madfsm_error_set(&query->cause, -ECANCELED, "reading the counters was cancelled");
 }
 
-static void settle(struct netdisc_reading *reading)
+static void settle(struct netdisc_counter_query *query)
 {
-	if (--reading->pending)
+	if (--query->pending)
 		return;
 
-	g_autoptr(Counters) counters = counters_new_take(reading->results);
-	int error = reading->error ?: madfsm_engine_get_failure(reading->engine, &reading->cause);
-	reading->callback(error, error ? NULL : counters, error ? &reading->cause : NULL, reading->data);
-	g_ptr_array_unref(reading->agents);
-	netdisc_fabric_unref(reading->fabric);
-	g_free(reading);
+	g_autoptr(Counters) counters = counters_new_take(query->results);
+	int error = query->error ?: madfsm_engine_get_failure(query->engine, &query->cause);
+	query->callback(error, error ? NULL : counters, error ? &query->cause : NULL, query->data);
+	g_ptr_array_unref(query->agents);
+	netdisc_fabric_unref(query->fabric);
+	g_free(query);
 }
 
-static bool ask(struct visit *visit, uint16_t attribute, const void *query, size_t size,
+static bool ask(struct visit *visit, uint16_t attribute, const void *selection, size_t size,
 		madfsm_reply_fn callback)
 {
-	struct netdisc_reading *reading = visit->reading;
+	struct netdisc_counter_query *query = visit->query;
 	const struct madfsm_request request = {
 		.mgmt_class = MADFSM_CLASS_PERF,
 		.attribute = attribute,
 		.to.lid = port_get_base(visit->port)->lid,
-		.data = query,
+		.data = selection,
 		.size = size,
 	};
 
-	if (reading->error ||
-	    madfsm_engine_post(reading->engine, &request, callback, visit, &visit->request) < 0)
+	if (query->error || madfsm_engine_post(query->engine, &request, callback, visit, &visit->request) < 0)
 		return false;
-	reading->pending++;
+	query->pending++;
 	return true;
 }
 
@@ -85,14 +86,14 @@ static const struct netdisc_port *first_linked(const struct netdisc_node *node, 
 
 static void visit_port(struct visit *visit, const struct netdisc_port *port)
 {
-	struct madfsm_port_counters query = { 0 };
+	struct madfsm_port_counters selection = { 0 };
 
 	if (port) {
 		visit->port = port;
 		visit->counters = (struct netdisc_port_counters){ port->node->guid, port->number };
-		madfsm_port_counters_set_port_select(&query, port->number);
+		madfsm_port_counters_set_port_select(&selection, port->number);
 	}
-	if (!port || !ask(visit, MADFSM_ATTR_PORT_COUNTERS, &query, sizeof query, on_port_counters))
+	if (!port || !ask(visit, MADFSM_ATTR_PORT_COUNTERS, &selection, sizeof selection, on_port_counters))
 		visit_next_agent(visit);
 }
 
@@ -103,9 +104,9 @@ static void finish_port(struct visit *visit, const struct madfsm_reply *reply, b
 	int error = madfsm_reply_get_error(reply);
 
 	if (error == -ECANCELED)
-		note_cancelled(visit->reading);
+		note_cancelled(visit->query);
 	if (is_read)
-		g_array_append_val(visit->reading->results, visit->counters);
+		g_array_append_val(visit->query->results, visit->counters);
 	visit_port(visit,
 		   !error && node_is_switch(port->node) ? first_linked(port->node, port->number + 1U) : NULL);
 }
@@ -150,16 +151,16 @@ static void on_extended_counters(const struct madfsm_reply *reply, void *data)
 	if (!madfsm_reply_check(reply, NULL))
 		for (unsigned counter = 0; counter < NETDISC_MAX_COUNTERS; counter++)
 			if (has_wide_counter(visit, counter))
-				record(visit, counter, visit->reading->wide[counter], wire);
+				record(visit, counter, visit->query->wide[counter], wire);
 	finish_port(visit, reply, !madfsm_reply_get_error(reply));
-	settle(visit->reading);
+	settle(visit->query);
 }
 
 static void on_port_counters(const struct madfsm_reply *reply, void *data)
 {
 	struct visit *visit = data;
 	const void *wire = madfsm_reply_get_data(reply, NULL);
-	struct madfsm_port_counters_extended query = { 0 };
+	struct madfsm_port_counters_extended selection = { 0 };
 	bool is_read = !madfsm_reply_check(reply, NULL) &&
 		       madfsm_port_counters_get_port_select(wire) == visit->port->number;
 	bool is_wide = visit->capabilities &
@@ -167,12 +168,13 @@ static void on_port_counters(const struct madfsm_reply *reply, void *data)
 
 	for (unsigned counter = 0; is_read && counter < NETDISC_MAX_COUNTERS; counter++)
 		if (has_counter(visit, counter))
-			record(visit, counter, visit->reading->narrow[counter], wire);
-	madfsm_port_counters_extended_set_port_select(&query, visit->port->number);
+			record(visit, counter, visit->query->narrow[counter], wire);
+	madfsm_port_counters_extended_set_port_select(&selection, visit->port->number);
 	if (!is_read || !is_wide ||
-	    !ask(visit, MADFSM_ATTR_PORT_COUNTERS_EXTENDED, &query, sizeof query, on_extended_counters))
+	    !ask(visit, MADFSM_ATTR_PORT_COUNTERS_EXTENDED, &selection, sizeof selection,
+		 on_extended_counters))
 		finish_port(visit, reply, is_read && !is_wide);
-	settle(visit->reading);
+	settle(visit->query);
 }
 
 /* An agent that refuses ClassPortInfo may still have the mandatory counters. */
@@ -188,12 +190,12 @@ static void on_class_port_info(const struct madfsm_reply *reply, void *data)
 		finish_port(visit, reply, false);
 	else
 		visit_port(visit, visit->port);
-	settle(visit->reading);
+	settle(visit->query);
 }
 
 static void visit_next_agent(struct visit *visit)
 {
-	GPtrArray *agents = visit->reading->agents;
+	GPtrArray *agents = visit->query->agents;
 
 	while (agents->len) {
 		visit->port = g_ptr_array_steal_index_fast(agents, agents->len - 1);
@@ -215,25 +217,25 @@ static bool is_addressable(const struct netdisc_fabric *fabric, const struct net
 	       !netdisc_fabric_find_lid(fabric, base->lid, base);
 }
 
-static void list_agents(struct netdisc_reading *reading)
+static void list_agents(struct netdisc_counter_query *query)
 {
-	FOR_EACH_NODE(node, reading->fabric) {
+	FOR_EACH_NODE(node, query->fabric) {
 		const struct netdisc_port *port = first_linked(node, 1);
 
 		for (; port; port = node_is_switch(node) ? NULL : first_linked(node, port->number + 1U))
-			if (is_addressable(reading->fabric, port))
-				g_ptr_array_add(reading->agents, (void *)port);
+			if (is_addressable(query->fabric, port))
+				g_ptr_array_add(query->agents, (void *)port);
 	}
 }
 
-static int check_local_port(struct netdisc_reading *reading)
+static int check_local_port(struct netdisc_counter_query *query)
 {
 	struct madfsm_local_port local;
 
-	if (!madfsm_engine_get_port(reading->engine, &local) &&
+	if (!madfsm_engine_get_port(query->engine, &local) &&
 	    (!local.sm_lid || local.state != MADFSM_PORT_STATE_ACTIVE))
 		return madfsm_error_set(
-			&reading->cause, -EHOSTUNREACH,
+			&query->cause, -EHOSTUNREACH,
 			"could not read the counters: no subnet manager has configured %s port %u",
 			local.device, local.number);
 	return 0;
@@ -241,54 +243,57 @@ static int check_local_port(struct netdisc_reading *reading)
 
 static void on_start(int error, void *data)
 {
-	struct netdisc_reading *reading = data;
+	struct netdisc_counter_query *query = data;
 
 	if (error)
-		note_cancelled(reading);
+		note_cancelled(query);
 	else
-		reading->error = check_local_port(reading);
-	if (!reading->error)
-		list_agents(reading);
-	for (struct visit *visit = reading->visits; visit < reading->visits + N_VISITS; visit++) {
-		visit->reading = reading;
+		query->error = check_local_port(query);
+	if (!query->error)
+		list_agents(query);
+	for (struct visit *visit = query->visits; visit < query->visits + N_VISITS; visit++) {
+		visit->query = query;
 		visit_next_agent(visit);
 	}
-	settle(reading);
+	settle(query);
 }
 
-int netdisc_reading_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,
-			  netdisc_reading_fn callback, void *data, struct netdisc_reading **ret)
+int netdisc_counter_query_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,
+				netdisc_counter_query_fn callback, void *data,
+				struct netdisc_counter_query **ret)
 {
-	struct netdisc_reading *reading = g_new0(struct netdisc_reading, 1);
-	int r = madfsm_engine_add_timer(engine, 0, on_start, reading, &reading->timer);
+	if (!callback)
+		return -EINVAL;
+
+	struct netdisc_counter_query *query = g_new0(struct netdisc_counter_query, 1);
+	int r = madfsm_engine_add_timer(engine, 0, on_start, query, &query->timer);
 
 	if (r < 0) {
-		g_free(reading);
+		g_free(query);
 		return r;
 	}
-	reading->engine = engine;
-	reading->fabric = netdisc_fabric_ref(fabric);
-	reading->callback = callback;
-	reading->data = data;
-	reading->agents = g_ptr_array_new();
-	reading->results = port_counters_array_new();
-	reading->pending = 1;
+	query->engine = engine;
+	query->fabric = netdisc_fabric_ref(fabric);
+	query->callback = callback;
+	query->data = data;
+	query->agents = g_ptr_array_new();
+	query->results = port_counters_array_new();
+	query->pending = 1;
 	for (unsigned counter = 0; netdisc_counter_get_name(counter); counter++) {
 		const char *name = netdisc_counter_get_name(counter);
 
-		reading->narrow[counter] = madfsm_layout_find_field(madfsm_port_counters_layout(), name);
-		reading->wide[counter] =
-			madfsm_layout_find_field(madfsm_port_counters_extended_layout(), name);
+		query->narrow[counter] = madfsm_layout_find_field(madfsm_port_counters_layout(), name);
+		query->wide[counter] = madfsm_layout_find_field(madfsm_port_counters_extended_layout(), name);
 	}
 	if (ret)
-		*ret = reading;
+		*ret = query;
 	return 0;
 }
 
-void netdisc_reading_cancel(struct netdisc_reading *reading)
+void netdisc_counter_query_cancel(struct netdisc_counter_query *query)
 {
-	note_cancelled(reading);
-	madfsm_engine_cancel(reading->engine, reading->timer);
+	note_cancelled(query);
+	madfsm_engine_cancel(query->engine, query->timer);
 	for (size_t i = 0; i < N_VISITS; i++)
-		madfsm_engine_cancel(reading->engine, reading->visits[i].request);
+		madfsm_engine_cancel(query->engine, query->visits[i].request);
 }

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Reads the ports' counters. They are never cleared, because that would blind other observers. */
+#pragma once
+
+#include <madfsm/engine.h>
+#include <netdisc/counters.h>
+
+MADFSM_BEGIN_DECLS
+
+struct netdisc_counter_query;
+
+/*
+ * On success @error is 0, and @counters has the ports that answered; take a reference to keep it. Otherwise
+ * @counters is NULL, @cause has the words, and @error is -EHOSTUNREACH if no subnet manager has configured
+ * the local port, -ECANCELED, or the error of the local port.
+ */
+typedef void (*netdisc_counter_query_fn)(int error, const struct netdisc_counters *counters,
+					 const struct madfsm_error *cause, void *data);
+
+/*
+ * Reads both ends of each link of @fabric, whose LIDs must be fresh, by the engine's rules. Where a port has
+ * a counter in 64 bits, that one is taken. The query holds a reference to the fabric, and frees itself after
+ * its one callback. @ret may be NULL. Fails as madfsm_engine_add_timer() does.
+ */
+int netdisc_counter_query_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,
+				netdisc_counter_query_fn callback, void *data,
+				struct netdisc_counter_query **ret);
+
+/* Has the callback report -ECANCELED from a later dispatch. Not to be called once the callback has begun. */
+void netdisc_counter_query_cancel(struct netdisc_counter_query *query);
+
+MADFSM_END_DECLS

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Checks that a subnet has exactly one master subnet manager. */
+#pragma once
+
+#include <madfsm/engine.h>
+#include <netdisc/check.h>
+
+MADFSM_BEGIN_DECLS
+
+struct netdisc_manager_check;
+
+/*
+ * On success @error is 0, and the findings have been added. Otherwise none were, @cause has the words, and
+ * @error is -ECANCELED or the error of the local port.
+ */
+typedef void (*netdisc_manager_check_fn)(int error, const struct madfsm_error *cause, void *data);
+
+/*
+ * Asks each port that has the IsSM capability for its SMInfo, by directed route and by the engine's rules.
+ * The fabric must have been scanned through @engine's port, and @findings must last until the one callback,
+ * after which the check frees itself. @ret may be NULL. Fails as madfsm_engine_add_timer() does.
+ */
+int netdisc_manager_check_start(struct madfsm_engine *engine, struct netdisc_findings *findings,
+				netdisc_manager_check_fn callback, void *data,
+				struct netdisc_manager_check **ret);
+
+/* Has the callback report -ECANCELED from a later dispatch. Not to be called once the callback has begun. */
+void netdisc_manager_check_cancel(struct netdisc_manager_check *check);
+
+MADFSM_END_DECLS
