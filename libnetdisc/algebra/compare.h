@@ -42,10 +42,3 @@ static inline bool port_may_hide_fdr10(const struct netdisc_port *port, const st
 
 /* The number of the port that the origin's scan left by, or 0 for any. */
 unsigned origin_find_port(const struct netdisc_origin *origin, const struct netdisc_node *node);
-
-/* The first problem at this port, or NULL. */
-const struct netdisc_problem *fabric_find_problem(const struct netdisc_fabric *fabric, uint64_t guid,
-						  uint8_t port);
-
-/* Whether @fabric has a problem that differs from this one at most in its route. */
-bool fabric_has_problem(const struct netdisc_fabric *fabric, const struct netdisc_problem *problem);

@@ -2,30 +2,12 @@
 /* Puts changes and gaps into words that let an operator walk to the rack. */
 #include "diff.h"
 
+#include "../graph/words.h"
+
 #include <inttypes.h>
-#include <stdio.h>
 
 /* A line names this many ports or nodes, and counts the rest. JSON has them all. */
 enum { MAX_LISTED = 4 };
-
-char *rate_format(unsigned lanes, enum netdisc_speed speed, char text[RATE_TEXT_SIZE])
-{
-	snprintf(text, RATE_TEXT_SIZE, "%.0u%s%s", lanes, lanes ? "x" : "",
-		 netdisc_speed_get_name(speed) ?: "");
-	return text;
-}
-
-const char *node_describe_type(const struct netdisc_node *node)
-{
-	return node_is_switch(node) ? "switch" : node->type == NETDISC_NODE_CA ? "adapter" : "router";
-}
-
-static void put_port(GString *text, const char *before, const struct netdisc_port *port)
-{
-	g_string_append_printf(text, "%s%s", before, netdisc_node_get_name(port->node));
-	if (port->number)
-		g_string_append_printf(text, " port %u", port->number);
-}
 
 static void put_node(GString *text, const struct netdisc_node *node)
 {
@@ -42,7 +24,7 @@ static void put_rest(GString *text, unsigned count)
 static void put_ports(GString *text, const char *before, const GPtrArray *ports)
 {
 	for (unsigned i = 0; i < MIN(ports->len, MAX_LISTED); i++)
-		put_port(text, i ? ", " : before, ports->pdata[i]);
+		place_append(text, i ? ", " : before, ports->pdata[i]);
 	put_rest(text, ports->len);
 }
 
@@ -88,7 +70,7 @@ static void put_lids(GString *text, const struct netdisc_port *const port[2])
 {
 	const unsigned known = port[NETDISC_OLD]->known & port[NETDISC_NEW]->known;
 
-	put_port(text, "", port[NETDISC_NEW]);
+	place_append(text, "", port[NETDISC_NEW]);
 	for (int side = 0; side < 2; side++) {
 		g_string_append(text, side == NETDISC_OLD ? ":" : " ->");
 		if (known & PORT_LID)
@@ -115,8 +97,8 @@ static void put_description(GString *text, const char *before, const char *descr
 
 static void put_link(GString *text, const struct netdisc_port *port)
 {
-	put_port(text, "", port);
-	put_port(text, " <-> ", port->peer);
+	place_append(text, "", port);
+	place_append(text, " <-> ", port->peer);
 }
 
 char *netdisc_change_describe(const struct netdisc_change *change)
@@ -139,9 +121,9 @@ char *netdisc_change_describe(const struct netdisc_change *change)
 		put_link(text, port);
 		break;
 	case NETDISC_CHANGE_LINK_MOVED:
-		put_port(text, "", port);
-		put_port(text, ": from ", change->port[NETDISC_OLD]->peer);
-		put_port(text, " to ", port->peer);
+		place_append(text, "", port);
+		place_append(text, ": from ", change->port[NETDISC_OLD]->peer);
+		place_append(text, " to ", port->peer);
 		break;
 	case NETDISC_CHANGE_LINK_RATE:
 	case NETDISC_CHANGE_LINK_STATE:

@@ -92,22 +92,8 @@ struct reading {
 	uint8_t state, width, speed;
 };
 
-/* The lower of those that are not 0. */
-static inline uint8_t detail_lower(uint8_t a, uint8_t b)
-{
-	return a && b ? MIN(a, b) : a | b;
-}
-
 /* Reads one link on both sides, so that what only one side knows is no difference. */
 void link_read(const struct netdisc_port *const port[2], struct reading ret[2]);
-
-enum { RATE_TEXT_SIZE = 16 };
-
-/* Writes "4xHDR", or as much of it as is known, and returns @text. */
-char *rate_format(unsigned lanes, enum netdisc_speed speed, char text[RATE_TEXT_SIZE]);
-
-/* "switch", "adapter" or "router". */
-const char *node_describe_type(const struct netdisc_node *node);
 
 static inline bool change_is_of_link(const struct netdisc_change *change)
 {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Changes and gaps as JSON. docs/fabric.md lists the keys, which are kept for good. */
 #include "diff.h"
-#include "json-line.h"
 
-#include "../format/json.h"
+#include "../graph/json-line.h"
+#include "../graph/words.h"
 
 static const char *const side_keys[] = { [NETDISC_OLD] = "old", [NETDISC_NEW] = "new" };
 

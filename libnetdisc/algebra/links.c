@@ -2,7 +2,7 @@
 /* The changes of links: one for each cable, where a cable that keeps one end has moved. */
 #include "diff.h"
 
-#include "../health/findings.h"
+#include "../graph/link.h"
 
 /* The links that the other side contradicts, while they wait to be explained. */
 struct loose {

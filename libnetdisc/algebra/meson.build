@@ -6,7 +6,6 @@ netdisc_sources += files(
   'fates.c',
   'gap.c',
   'inherit.c',
-  'json-line.c',
   'json.c',
   'links.c',
   'merge.c',

@@ -4,7 +4,6 @@
 #include "scene.h"
 
 #include "../algebra/diff.h"
-#include "../health/findings.h"
 #include "../health/rate.h"
 
 /* Returns NULL for a node that is not drawn, because its removal is ignored. */

@@ -3,8 +3,6 @@
 #include "dot.h"
 #include "scene.h"
 
-#include "../algebra/diff.h"
-#include "../health/findings.h"
 #include "../health/rate.h"
 
 void scene_add_fabric(struct scene *scene, const struct netdisc_fabric *fabric)

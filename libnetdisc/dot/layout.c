@@ -10,11 +10,6 @@ static bool is_switch(const struct vertex *vertex)
 	return node_is_switch(vertex->node);
 }
 
-bool vertex_is_aggregation_node(const struct vertex *vertex)
-{
-	return !is_switch(vertex) && strstr(vertex->node->description, "Aggregation Node");
-}
-
 static struct vertex *neighbour(const struct vertex *vertex, unsigned index)
 {
 	const struct cable *cable = vertex->cables->pdata[index];
@@ -27,8 +22,8 @@ static unsigned count_host_cables(const struct vertex *vertex)
 	unsigned count = 0;
 
 	for (unsigned i = 0; i < vertex->cables->len; i++)
-		count +=
-			!is_switch(neighbour(vertex, i)) && !vertex_is_aggregation_node(neighbour(vertex, i));
+		count += !is_switch(neighbour(vertex, i)) &&
+			 !node_is_aggregation_node(neighbour(vertex, i)->node);
 	return count;
 }
 
@@ -95,7 +90,7 @@ static bool can_fold(const struct vertex *host)
 static void fold(struct vertex *host)
 {
 	host->folded = true;
-	for (unsigned i = 0; i < host->cables->len && !vertex_is_aggregation_node(host); i++) {
+	for (unsigned i = 0; i < host->cables->len && !node_is_aggregation_node(host->node); i++) {
 		unsigned first = 0;
 
 		while (neighbour(host, first) != neighbour(host, i))

@@ -2,8 +2,6 @@
 /* Holds a scene. */
 #include "scene.h"
 
-#include "../algebra/diff.h"
-
 static void vertex_free(void *data)
 {
 	struct vertex *vertex = data;
@@ -53,9 +51,7 @@ struct cable *scene_add_link(struct scene *scene, const struct netdisc_port *por
 	const struct netdisc_port *ends[] = { port, port->peer };
 	struct cable *cable = g_new(struct cable, 1);
 
-	*cable = (struct cable){ .mark = mark,
-				 .width = detail_lower(port->width, port->peer->width),
-				 .speed = detail_lower(port->speed, port->peer->speed) };
+	*cable = (struct cable){ .mark = mark, .width = link_get_width(port), .speed = link_get_speed(port) };
 	for (int i = 0; i < 2; i++) {
 		cable->end[i] = scene_get_vertex(scene, ends[i]->node);
 		g_ptr_array_add(cable->end[i]->cables, cable);

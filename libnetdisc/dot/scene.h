@@ -2,7 +2,8 @@
 /* What a picture shows: nodes and cables, some of them marked in colour and explained by a numbered note. */
 #pragma once
 
-#include "../graph/graph.h"
+#include "../graph/link.h"
+#include "../graph/words.h"
 
 #include <stdio.h>
 
@@ -73,8 +74,5 @@ void scene_lay_out(struct scene *scene);
 
 /* Whether two cables are drawn as one. */
 bool cable_same_bundle(const struct cable *a, const struct cable *b);
-
-/* Whether this is the processor inside a switch, which is no host. */
-bool vertex_is_aggregation_node(const struct vertex *vertex);
 
 void scene_write(const struct scene *scene, const char *title, FILE *stream);

@@ -2,8 +2,6 @@
 /* Writes a scene in Graphviz's language. */
 #include "scene.h"
 
-#include "../algebra/diff.h"
-
 #include <inttypes.h>
 
 enum {

@@ -2,33 +2,6 @@
 /* Puts a fabric's details back into attributes. */
 #include "attributes.h"
 
-static const uint8_t width_codes[] = {
-	[1] = MADFSM_LINK_WIDTH_1X, [2] = MADFSM_LINK_WIDTH_2X,   [4] = MADFSM_LINK_WIDTH_4X,
-	[8] = MADFSM_LINK_WIDTH_8X, [12] = MADFSM_LINK_WIDTH_12X,
-};
-
-static const struct speed_codes {
-	uint8_t legacy, ext, ext2;
-} speed_codes[] = {
-	[NETDISC_SPEED_SDR] = { MADFSM_LINK_SPEED_SDR },
-	[NETDISC_SPEED_DDR] = { MADFSM_LINK_SPEED_DDR },
-	[NETDISC_SPEED_QDR] = { MADFSM_LINK_SPEED_QDR },
-	[NETDISC_SPEED_FDR10] = { MADFSM_LINK_SPEED_QDR },
-	[NETDISC_SPEED_FDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_FDR },
-	[NETDISC_SPEED_EDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_EDR },
-	[NETDISC_SPEED_HDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_HDR },
-	[NETDISC_SPEED_NDR] = { MADFSM_LINK_SPEED_QDR, MADFSM_LINK_SPEED_EXT_NDR },
-	[NETDISC_SPEED_XDR] = { MADFSM_LINK_SPEED_QDR, 0, MADFSM_LINK_SPEED_EXT2_XDR },
-};
-
-static void put_speed(struct madfsm_port_info *info, enum netdisc_speed speed)
-{
-	g_assert(speed < G_N_ELEMENTS(speed_codes));
-	madfsm_port_info_set_link_speed_active(info, speed_codes[speed].legacy);
-	madfsm_port_info_set_link_speed_ext_active(info, speed_codes[speed].ext);
-	madfsm_port_info_set_link_speed_ext2_active(info, speed_codes[speed].ext2);
-}
-
 /* After a merge, the port's speed may be one that the capabilities from an older scan would hide. */
 static bool would_mislead(const struct netdisc_port *port, const struct madfsm_port_info *info)
 {
@@ -56,11 +29,12 @@ struct madfsm_port_info port_make_info(const struct netdisc_port *port)
 	if (port->state)
 		madfsm_port_info_set_port_state(&info, port->state);
 	if (port->width)
-		madfsm_port_info_set_link_width_active(&info, width_codes[port->width]);
+		madfsm_port_info_set_link_width_active(&info,
+						       (uint8_t)madfsm_link_width_from_lanes(port->width));
 	if (port->speed && (!is_real || port->speed != port_decode_speed(port)))
-		put_speed(&info, port->speed);
+		port_info_encode_speed(&info, port->speed);
 	if (would_mislead(port, &info))
-		put_speed(&info, 0);
+		port_info_encode_speed(&info, 0);
 	return info;
 }
 

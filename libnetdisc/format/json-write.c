@@ -4,25 +4,6 @@
 
 #include <yajl/yajl_gen.h>
 
-const char *const json_types[] = {
-	[NETDISC_NODE_CA] = "ca",
-	[NETDISC_NODE_SWITCH] = "switch",
-	[NETDISC_NODE_ROUTER] = "router",
-};
-
-const char *const json_links[] = {
-	[NETDISC_LINK_UNKNOWN] = "unknown",
-	[NETDISC_LINK_DOWN] = "down",
-	[NETDISC_LINK_LINKED] = "linked",
-};
-
-const char *const json_states[] = {
-	[MADFSM_PORT_STATE_DOWN] = "down",
-	[MADFSM_PORT_STATE_INIT] = "init",
-	[MADFSM_PORT_STATE_ARMED] = "armed",
-	[MADFSM_PORT_STATE_ACTIVE] = "active",
-};
-
 static void print(void *stream, const char *text, size_t length)
 {
 	while (length--)

@@ -64,17 +64,6 @@ static int compare_nodes(const void *a, const void *b)
 	return COMPARE((*first)->guid, (*second)->guid);
 }
 
-static int compare_problems(const void *a, const void *b)
-{
-	const struct netdisc_problem *first = a, *second = b;
-
-	return COMPARE(first->guid, second->guid)		 ?:
-		       COMPARE(first->port, second->port)	 ?:
-		       COMPARE(first->kind, second->kind)	 ?:
-		       COMPARE(first->attribute, second->attribute) ?:
-								   COMPARE(first->other_guid, second->other_guid);
-}
-
 struct netdisc_fabric *netdisc_builder_finish(struct netdisc_builder *builder)
 {
 	struct netdisc_fabric *fabric = g_steal_pointer(&builder->fabric);
@@ -82,7 +71,7 @@ struct netdisc_fabric *netdisc_builder_finish(struct netdisc_builder *builder)
 
 	netdisc_builder_free(builder);
 	g_ptr_array_sort(fabric->nodes, compare_nodes);
-	g_array_sort(fabric->problems, compare_problems);
+	g_array_sort(fabric->problems, (GCompareFunc)problem_compare);
 	for (unsigned i = 0; i < fabric->nodes->len; i++) {
 		struct netdisc_node *node = fabric->nodes->pdata[i];
 

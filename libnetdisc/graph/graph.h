@@ -121,6 +121,26 @@ void port_copy_details(struct netdisc_port *port, const struct netdisc_port *fro
 unsigned port_decode_width(const struct netdisc_port *port);
 enum netdisc_speed port_decode_speed(const struct netdisc_port *port);
 
+/* Sets the three fields of the active speed. 0 clears them. */
+void port_info_encode_speed(struct madfsm_port_info *info, enum netdisc_speed speed);
+
+/* Whether it calls itself the processor inside a switch, which is no host and has no cable. */
+bool node_is_aggregation_node(const struct netdisc_node *node);
+
+/* The order in which a fabric holds its problems. Routes do not count. */
+int problem_compare(const struct netdisc_problem *a, const struct netdisc_problem *b);
+
+/* The first problem at this port, or NULL. */
+const struct netdisc_problem *fabric_find_problem(const struct netdisc_fabric *fabric, uint64_t guid,
+						  uint8_t port);
+
+/* Whether @fabric has a problem that differs from this one at most in its route. */
+bool fabric_has_problem(const struct netdisc_fabric *fabric, const struct netdisc_problem *problem);
+
+/* The port at which a problem was met, or NULL. For a whole node, its first. */
+const struct netdisc_port *problem_get_port(const struct netdisc_problem *problem,
+					    const struct netdisc_fabric *fabric);
+
 struct netdisc_node *node_new(uint64_t guid, enum netdisc_node_type type, unsigned n_ports);
 void node_free(struct netdisc_node *node);
 void lookups_free(struct lookups *lookups);

@@ -172,3 +172,8 @@ struct netdisc_port *netdisc_node_edit_port(struct netdisc_node *node, unsigned 
 {
 	return (struct netdisc_port *)netdisc_node_get_port(node, number);
 }
+
+bool node_is_aggregation_node(const struct netdisc_node *node)
+{
+	return !node_is_switch(node) && strstr(node->description, "Aggregation Node");
+}

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Puts a scan's problems into words that let an operator walk to the rack. */
-#include "graph.h"
+#include "words.h"
 
 #include <inttypes.h>
 
@@ -38,22 +38,6 @@ bool netdisc_fabric_is_complete(const struct netdisc_fabric *fabric)
 	return true;
 }
 
-static void append_place(GString *text, const struct netdisc_node *node, uint64_t guid, unsigned port)
-{
-	if (node)
-		g_string_append(text, netdisc_node_get_name(node));
-	else
-		g_string_append_printf(text, "0x%016" PRIx64, guid);
-	if (port)
-		g_string_append_printf(text, " port %u", port);
-}
-
-static void append_port(GString *text, const char *before, const struct netdisc_port *port)
-{
-	g_string_append(text, before);
-	append_place(text, port->node, port->node->guid, port->number);
-}
-
 static const struct netdisc_port *peer_in(const struct netdisc_fabric *fabric,
 					  const struct netdisc_problem *problem)
 {
@@ -83,7 +67,7 @@ static void append_twin(GString *text, const struct netdisc_fabric *fabric, uint
 		return;
 	g_string_append_printf(text, "; the first is %s", netdisc_node_get_name(first));
 	if (way_to(first))
-		append_port(text, ", behind ", way_to(first));
+		place_append(text, ", behind ", way_to(first));
 }
 
 static const char *attribute_name(uint16_t attribute)
@@ -109,14 +93,15 @@ char *netdisc_problem_describe(const struct netdisc_problem *problem, const stru
 {
 	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, problem->guid);
 	const struct netdisc_port *peer = peer_in(fabric, problem), *old_peer = peer_in(earlier, problem);
+	g_autofree char *guid = g_strdup_printf("0x%016" PRIx64, problem->guid);
 	GString *text = g_string_new(NULL);
 	char route[MADFSM_ROUTE_TEXT_SIZE];
 
-	append_place(text, node, problem->guid, problem->port);
+	place_append_by_name(text, node ? netdisc_node_get_name(node) : guid, problem->port);
 	if (peer)
-		append_port(text, ", cabled to ", peer);
+		place_append(text, ", cabled to ", peer);
 	else if (node && !problem->port && way_to(node))
-		append_port(text, ", behind ", way_to(node));
+		place_append(text, ", behind ", way_to(node));
 	g_string_append_printf(text, ": %s",
 			       netdisc_problem_kind_get_name(problem->kind) ? kinds[problem->kind].words
 									    : "a problem");

@@ -24,13 +24,6 @@ static const struct {
 	[NETDISC_SPEED_XDR] = { "XDR", 200000, EXT2, MADFSM_LINK_SPEED_EXT2_XDR },
 };
 
-static const struct {
-	unsigned code, lanes;
-} widths[] = {
-	{ MADFSM_LINK_WIDTH_1X, 1 }, { MADFSM_LINK_WIDTH_2X, 2 },   { MADFSM_LINK_WIDTH_4X, 4 },
-	{ MADFSM_LINK_WIDTH_8X, 8 }, { MADFSM_LINK_WIDTH_12X, 12 },
-};
-
 const char *netdisc_speed_get_name(enum netdisc_speed speed)
 {
 	return (unsigned)speed < G_N_ELEMENTS(speeds) ? speeds[speed].name : NULL;
@@ -99,14 +92,21 @@ int netdisc_port_get_supported_speeds(const struct netdisc_port *port)
 	return set ?: -ENODATA;
 }
 
+/* Beside any other field's speed, the legacy field says QDR. */
+void port_info_encode_speed(struct madfsm_port_info *info, enum netdisc_speed speed)
+{
+	uint8_t codes[N_FIELDS] = { [LEGACY] = MADFSM_LINK_SPEED_QDR };
+
+	g_assert(speed < G_N_ELEMENTS(speeds));
+	codes[speeds[speed].field] = (uint8_t)speeds[speed].code;
+	madfsm_port_info_set_link_speed_active(info, codes[LEGACY]);
+	madfsm_port_info_set_link_speed_ext_active(info, codes[EXT]);
+	madfsm_port_info_set_link_speed_ext2_active(info, codes[EXT2]);
+}
+
 unsigned port_decode_width(const struct netdisc_port *port)
 {
-	unsigned code = madfsm_port_info_get_link_width_active(&port->info);
-
-	for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
-		if (widths[i].code == code)
-			return widths[i].lanes;
-	return 0;
+	return madfsm_link_width_to_lanes(madfsm_port_info_get_link_width_active(&port->info));
 }
 
 int netdisc_port_get_supported_widths(const struct netdisc_port *port)
@@ -114,8 +114,8 @@ int netdisc_port_get_supported_widths(const struct netdisc_port *port)
 	unsigned codes = madfsm_port_info_get_link_width_supported(&port->info);
 	int set = 0;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
-		if (codes & widths[i].code)
-			set |= 1 << widths[i].lanes;
+	for (unsigned code = 1; code <= codes; code <<= 1)
+		if (codes & code && madfsm_link_width_to_lanes(code))
+			set |= 1 << madfsm_link_width_to_lanes(code);
 	return set ?: -ENODATA;
 }

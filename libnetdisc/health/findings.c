@@ -2,7 +2,7 @@
 /* The list of findings, and their words and JSON. */
 #include "findings.h"
 
-#include "../algebra/json-line.h"
+#include "../graph/json-line.h"
 
 #include <netdisc/counters.h>
 
@@ -62,24 +62,6 @@ size_t netdisc_findings_count(const struct netdisc_findings *findings)
 const struct netdisc_finding *netdisc_findings_get(const struct netdisc_findings *findings, size_t index)
 {
 	return index < findings->list->len ? findings->list->pdata[index] : NULL;
-}
-
-char *place_describe(const struct netdisc_port *port)
-{
-	const char *name = netdisc_node_get_name(port->node);
-
-	return port->number ? g_strdup_printf("%s port %u", name, port->number) : g_strdup(name);
-}
-
-bool port_leads_link(const struct netdisc_port *port)
-{
-	const struct netdisc_port *peer = port->peer;
-
-	if (!peer)
-		return false;
-	if (node_is_switch(port->node) != node_is_switch(peer->node))
-		return node_is_switch(port->node);
-	return port->node == peer->node ? port->number < peer->number : port->node->guid < peer->node->guid;
 }
 
 struct netdisc_finding *findings_add(struct netdisc_findings *findings, enum netdisc_finding_kind kind,

@@ -3,28 +3,20 @@
 #include "findings.h"
 #include "rate.h"
 
-#include "../algebra/diff.h"
-
 struct tally {
 	size_t no_rate, no_support, no_state, inactive;
 };
 
-/* The less advanced of the ends' states, or 0 if neither is known. */
-static unsigned link_state(const struct netdisc_port *port)
-{
-	return detail_lower(port->state, port->peer->state);
-}
-
 static bool is_inactive(const struct netdisc_port *port)
 {
-	return link_state(port) && link_state(port) != MADFSM_PORT_STATE_ACTIVE;
+	return link_get_state(port) && link_get_state(port) != MADFSM_PORT_STATE_ACTIVE;
 }
 
 static void check_rate(struct netdisc_findings *findings, const struct netdisc_port *port,
 		       struct tally *tally)
 {
-	unsigned width = detail_lower(port->width, port->peer->width), best_width;
-	unsigned speed = detail_lower(port->speed, port->peer->speed);
+	unsigned width = link_get_width(port), best_width;
+	unsigned speed = link_get_speed(port);
 	enum netdisc_speed best_speed;
 
 	if (!width || !speed)
@@ -53,7 +45,7 @@ static void report_inactive(struct netdisc_findings *findings, size_t n_inactive
 			if (port_leads_link(port) && is_inactive(port))
 				findings_add(findings, NETDISC_FINDING_LINK_NOT_ACTIVE, port, port->peer,
 					     "is up, but in state %s and not Active",
-					     madfsm_port_state_to_label(link_state(port)));
+					     madfsm_port_state_to_label(link_get_state(port)));
 }
 
 static void report_unchecked(struct netdisc_findings *findings, size_t n_links, const char *what)
@@ -72,7 +64,7 @@ void netdisc_check_links(struct netdisc_findings *findings)
 			if (!port_leads_link(port))
 				continue;
 			check_rate(findings, port, &tally);
-			tally.no_state += !link_state(port);
+			tally.no_state += !link_get_state(port);
 			tally.inactive += is_inactive(port);
 		}
 	}

@@ -2,14 +2,6 @@
 /* Turns a scan's problems into findings. */
 #include "findings.h"
 
-const struct netdisc_port *problem_get_port(const struct netdisc_problem *problem,
-					    const struct netdisc_fabric *fabric)
-{
-	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, problem->guid);
-
-	return node ? netdisc_node_get_port(node, problem->port) ?: node->ports : NULL;
-}
-
 static enum netdisc_finding_kind kind_of(const struct netdisc_problem *problem)
 {
 	switch (problem->kind) {

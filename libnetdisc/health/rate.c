@@ -2,7 +2,7 @@
 /* Works out the rate that a link could have. */
 #include "rate.h"
 
-#include "../algebra/diff.h"
+#include "../graph/link.h"
 
 struct rate {
 	unsigned lanes;
@@ -11,8 +11,7 @@ struct rate {
 
 static struct rate active_rate(const struct netdisc_port *port)
 {
-	return (struct rate){ detail_lower(port->width, port->peer->width),
-			      detail_lower(port->speed, port->peer->speed) };
+	return (struct rate){ link_get_width(port), link_get_speed(port) };
 }
 
 static unsigned best_common(int first_set, int second_set)
@@ -68,11 +67,10 @@ static struct rate parallel_rate(const struct netdisc_port *port)
 	return best;
 }
 
-/* It sits inside its switch, on the last port, so there is no cable to mend. */
-static bool is_aggregation_node(const struct netdisc_port *port)
+/* An aggregation node sits inside its switch, on the last port, so there is no cable to mend. */
+static bool is_inside_switch(const struct netdisc_port *port)
 {
-	return port->peer->number == port->peer->node->n_ports &&
-	       strstr(port->node->description, "Aggregation Node");
+	return port->peer->number == port->peer->node->n_ports && node_is_aggregation_node(port->node);
 }
 
 bool link_knows_support(const struct netdisc_port *port)
@@ -89,8 +87,8 @@ bool link_is_degraded(const struct netdisc_port *port, unsigned *lanes, enum net
 
 	struct rate active = active_rate(port);
 	struct rate best = link_knows_support(port) ? supported_rate(port) : parallel_rate(port);
-	if (!active.lanes || !active.speed || !is_faster(best, active) || is_aggregation_node(port) ||
-	    is_aggregation_node(port->peer))
+	if (!active.lanes || !active.speed || !is_faster(best, active) || is_inside_switch(port) ||
+	    is_inside_switch(port->peer))
 		return false;
 	*lanes = best.lanes;
 	*speed = best.speed;

@@ -139,7 +139,7 @@ static int read_time(const struct reading *reading)
 	static const struct {
 		const char *name;
 		double us;
-	} units[] = { { "us", 1 }, { "ms", US_PER_MS }, { "s", G_USEC_PER_SEC } };
+	} units[] = { { "us", 1 }, { "ms", G_TIME_SPAN_MILLISECOND }, { "s", G_USEC_PER_SEC } };
 	char *unit;
 	double count = g_ascii_strtod(reading->word, &unit);
 

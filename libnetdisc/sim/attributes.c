@@ -60,7 +60,10 @@ struct madfsm_switch_info sim_node_get_switch_info(struct netdisc_sim *sim, cons
 	return info;
 }
 
-/* One speed in the three fields of PortInfo. Beside an extended speed, the legacy field says QDR. */
+/*
+ * One speed in the three fields of PortInfo. Beside an extended speed, the legacy field says QDR. This is not
+ * libnetdisc's table, so that the simulator stays a witness against it.
+ */
 struct speed_codes {
 	uint8_t legacy, ext, ext2;
 };

@@ -5,7 +5,7 @@
 
 #include <madfsm/layout.h>
 
-enum { DEFAULT_SLOW_US = 50 * US_PER_MS };
+enum { DEFAULT_SLOW_US = 50 * G_TIME_SPAN_MILLISECOND };
 
 #define CHANGE(name)                                                                                         \
 	static void name(G_GNUC_UNUSED struct netdisc_sim *sim,                                              \

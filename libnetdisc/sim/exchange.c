@@ -9,7 +9,7 @@ static uint8_t class_of(const void *mad)
 
 static int64_t get_deadline_us(const struct netdisc_sim *sim, const struct madfsm_packet *packet)
 {
-	return sim->now_us + (int64_t)packet->timeout_ms * US_PER_MS;
+	return sim->now_us + (int64_t)packet->timeout_ms * G_TIME_SPAN_MILLISECOND;
 }
 
 static int64_t draw_jitter_us(struct netdisc_sim *sim)

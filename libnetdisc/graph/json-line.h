@@ -6,6 +6,11 @@
 
 #include <yajl/yajl_gen.h>
 
+/* The words of both files and events, by enum netdisc_node_type, enum netdisc_link and port state. */
+extern const char *const json_types[NETDISC_NODE_ROUTER + 1];
+extern const char *const json_links[NETDISC_LINK_LINKED + 1];
+extern const char *const json_states[MADFSM_PORT_STATE_ACTIVE + 1];
+
 /* Opens the object, with its kind. */
 yajl_gen line_begin(const char *kind);
 

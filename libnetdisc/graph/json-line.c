@@ -5,6 +5,25 @@
 #include <glib.h>
 #include <inttypes.h>
 
+const char *const json_types[] = {
+	[NETDISC_NODE_CA] = "ca",
+	[NETDISC_NODE_SWITCH] = "switch",
+	[NETDISC_NODE_ROUTER] = "router",
+};
+
+const char *const json_links[] = {
+	[NETDISC_LINK_UNKNOWN] = "unknown",
+	[NETDISC_LINK_DOWN] = "down",
+	[NETDISC_LINK_LINKED] = "linked",
+};
+
+const char *const json_states[] = {
+	[MADFSM_PORT_STATE_DOWN] = "down",
+	[MADFSM_PORT_STATE_INIT] = "init",
+	[MADFSM_PORT_STATE_ARMED] = "armed",
+	[MADFSM_PORT_STATE_ACTIVE] = "active",
+};
+
 static void put_text(yajl_gen json, const char *text)
 {
 	yajl_gen_string(json, (const unsigned char *)text, strlen(text));

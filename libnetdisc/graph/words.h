@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The words for places, nodes and rates that all messages share. Private to libnetdisc. */
+#pragma once
+
+#include "graph.h"
+
+/* "leaf07 port 19", or "leaf07" for port 0. The caller frees it. */
+char *place_describe(const struct netdisc_port *port);
+
+/* Appends @before, and then the same. */
+void place_append(GString *text, const char *before, const struct netdisc_port *port);
+
+/* The same for a port that a fabric need not have. */
+void place_append_by_name(GString *text, const char *name, unsigned port);
+
+/* "switch", "adapter" or "router". */
+const char *node_describe_type(const struct netdisc_node *node);
+
+enum { RATE_TEXT_SIZE = 16 };
+
+/* Writes "4xHDR", or as much of it as is known, and returns @text. */
+char *rate_format(unsigned lanes, enum netdisc_speed speed, char text[RATE_TEXT_SIZE]);
