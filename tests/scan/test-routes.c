@@ -114,7 +114,7 @@ static void test_long_detour(void)
 		g_autoptr(Bed) bed = bed_new(
 			"chain:63", "unplug switch62:1; unplug switch62:2; plug switch61:2 node00001:1;"
 				    "plug switch62:1 switch00:3; plug switch62:2 switch01:3");
-		g_autoptr(Fabric) truth = netdisc_sim_get_fabric(bed->sim);
+		g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(bed->sim);
 
 		bed_apply(bed, "after %u lossy switch00:2 1", moment);
 

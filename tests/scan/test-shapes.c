@@ -183,7 +183,7 @@ static void test_unknown_device(void)
 
 		netdisc_sim_set_filter(bed->sim, be_new_device, &vendors[i]);
 
-		g_autoptr(Fabric) truth = netdisc_sim_get_fabric(bed->sim);
+		g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(bed->sim);
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 		assert_whole(scan, truth);
 		g_assert_cmpint(netdisc_port_get_speed(port_named(scan, "leaf01", 3)), ==, NETDISC_SPEED_QDR);
