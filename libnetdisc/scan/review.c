@@ -117,6 +117,20 @@ static void retry_failures(struct survey *survey)
 	}
 }
 
+/* A port that will not say whether it is up may still lead somewhere, if its node is there at all. */
+static void probe_unread_ports(struct survey *survey)
+{
+	FOR_EACH_SITE(site, survey) {
+		if (site->questions[IDENTITY].outcome >= SILENT)
+			continue;
+		FOR_EACH_END(end, site)
+			if (!end->has_info && !end->peer && end_outcome(end, END_INFO) >= SILENT &&
+			    end_outcome(end, END_PEER) == UNASKED && end_is_in_scope(survey, end) &&
+			    !survey->full)
+				ask_end(survey, end, END_PEER);
+	}
+}
+
 static bool site_wants_probes(const struct survey *survey, struct site *site)
 {
 	FOR_EACH_END(end, site)
@@ -177,9 +191,9 @@ static void explore_twins(struct survey *survey)
 void review(struct survey *survey)
 {
 	static void (*const steps[])(struct survey *) = {
-		recheck_disputes,  confirm_identities,         retry_failures,
-		refresh_sightings, doubt_unexplained_disputes, shorten_ways,
-		explore_twins,     walk_claimed_links,         root_confirm_centre,
+		recheck_disputes,           confirm_identities,  retry_failures, refresh_sightings,
+		doubt_unexplained_disputes, probe_unread_ports,  shorten_ways,   explore_twins,
+		walk_claimed_links,         root_confirm_centre,
 	};
 
 	survey->gave_up = survey->reviews++ >= MOST_REVIEWS;

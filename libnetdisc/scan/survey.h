@@ -61,7 +61,7 @@ struct end {
 	bool seen : 1;        /* one was answered; without this, a peer is only the peer's claim */
 	bool seen_switch : 1; /* and by a switch */
 	bool seen_late : 1;   /* and long after its own site last answered */
-	bool stale : 1;       /* the adapter beyond answered late, so it is to be probed again */
+	bool stale : 1;       /* what it saw may have been moved since, so it is to be probed again */
 	bool put_back : 1;    /* one was withdrawn to spare a slow switch, which is done once */
 	bool was_silent : 1;  /* one went unanswered, whatever came later */
 

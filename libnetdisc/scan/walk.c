@@ -161,12 +161,23 @@ void walk_claimed_links(struct survey *survey)
 	}
 }
 
+/* A failure may also be the route's, or mean that the cable by which the walk went on has been moved. */
+static void finish_loop_walk(const struct query *query, enum outcome outcome)
+{
+	struct end *loop = query->loop, *out = query->end->peer;
+
+	if (loop->peer)
+		loop->loop_outcome = loop->peer->loop_outcome = (uint8_t)outcome;
+	if (outcome != ANSWERED)
+		site_doubt_route(loop->site);
+	if (outcome == REFUSED && out)
+		out->stale = true;
+}
+
 void walk_finish(struct query *query, enum outcome outcome)
 {
-	if (query->loop && query->loop->peer)
-		query->loop->loop_outcome = query->loop->peer->loop_outcome = (uint8_t)outcome;
-	if (query->loop && outcome == SILENT)
-		site_doubt_route(query->site);
+	if (query->loop)
+		finish_loop_walk(query, outcome);
 	for (unsigned i = 0; query->walked && i < query->walked->len && outcome != ANSWERED; i++) {
 		struct end *end = query->walked->pdata[i];
 

@@ -29,6 +29,7 @@ static void test_silent_nodes(void)
 struct loss {
 	GPtrArray *seen; /* the distinct requests, in order */
 	unsigned victim;
+	uint16_t attribute; /* the victim's */
 };
 
 static void lose_for_good(struct netdisc_sim_exchange *exchange, void *data)
@@ -43,8 +44,10 @@ static void lose_for_good(struct netdisc_sim_exchange *exchange, void *data)
 		g_free(key);
 	else
 		g_ptr_array_add(loss->seen, key);
-	if (index == loss->victim)
+	if (index == loss->victim) {
+		loss->attribute = madfsm_mad_header_get_attribute_id(exchange->request);
 		exchange->size = 0;
+	}
 }
 
 static void assert_survives(const Fabric *scan, const Fabric *whole, enum netdisc_format format)
@@ -83,6 +86,9 @@ static void test_each_mad_lost(void)
 		g_test_message("lost %s", (char *)seen->pdata[victim]);
 		assert_true_of(scan, whole);
 		g_assert_false(netdisc_fabric_is_complete(scan));
+		if (loss.attribute != MADFSM_ATTR_NODE_INFO)
+			g_assert_cmpuint(netdisc_fabric_count_links(scan), ==,
+					 netdisc_fabric_count_links(whole));
 		assert_survives(scan, whole, NETDISC_FORMAT_TEXT);
 		assert_survives(scan, whole, NETDISC_FORMAT_JSON);
 		assert_survives(scan, whole, NETDISC_FORMAT_SNAPSHOT);

@@ -139,14 +139,21 @@ static void assert_node_found(const Fabric *scan, const struct netdisc_node *rea
 	}
 }
 
-static void assert_reachable_found(const Fabric *scan, const Fabric *reachable)
+static struct netdisc_bfs *search(const Fabric *reachable)
 {
-	const struct netdisc_origin *origin = netdisc_fabric_get_origin(scan);
+	const struct netdisc_origin *origin = netdisc_fabric_get_origin(reachable);
 	struct netdisc_bfs *bfs;
 
 	g_assert_cmpint(netdisc_bfs_new(reachable, netdisc_fabric_find_node(reachable, origin->node_guid),
 					origin->port, &bfs),
 			==, 0);
+	return bfs;
+}
+
+static void assert_reachable_found(const Fabric *scan, const Fabric *reachable)
+{
+	struct netdisc_bfs *bfs = search(reachable);
+
 	for (size_t i = 0; i < netdisc_bfs_count_nodes(bfs); i++)
 		assert_node_found(scan, netdisc_bfs_get_node(bfs, i), bfs);
 	netdisc_bfs_free(bfs);
@@ -172,8 +179,39 @@ static void assert_claims_true(const Fabric *scan, const struct trial *trial)
 		g_error("%s; or %s", untruth, either);
 	if (!trial->twins[0])
 		g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_DUPLICATE_GUID), ==, 0);
-	if (netdisc_fabric_is_complete(scan) && !trial->changes)
-		assert_whole(scan, trial->bed->served);
+}
+
+/* The part around any node is true too, and lacks a node only if it says so. */
+static void try_part(const struct trial *trial, const Fabric *reachable)
+{
+	const Fabric *served = trial->bed->served;
+	const uint64_t guid = netdisc_node_get_guid(pick_node(trial));
+	const struct netdisc_scan_options options = { NETDISC_SCAN_LIMIT_HOPS,
+						      g_rand_int_range(trial->random, 0, 4), &guid,
+						      .earlier = served };
+	g_autoptr(Fabric) part = NULL;
+	g_autoptr(Fabric) cut = NULL;
+
+	g_test_message("%u hops around 0x%" PRIx64, options.hops, guid);
+
+	int r = netdisc_scan_run(trial->bed->engine, &options, NULL, &part, NULL);
+	if (r < 0) {
+		struct netdisc_bfs *bfs = search(reachable);
+
+		g_assert_cmpint(r, ==, -ENOENT);
+		g_assert_cmpint(netdisc_bfs_get_hops(bfs, netdisc_fabric_find_node(reachable, guid)), <, 0);
+		netdisc_bfs_free(bfs);
+		return;
+	}
+	g_assert_nonnull(netdisc_fabric_find_node(part, guid));
+	if (trial->twins[0])
+		return; /* a part may hold the second twin alone */
+	assert_claims_true(part, trial);
+	g_assert_cmpint(netdisc_fabric_cut(served, guid, options.hops, &cut), ==, 0);
+	/* An adapter's other ports are found only from the fabric's side, so one may stay unknown. */
+	if (netdisc_fabric_is_complete(part) && !trial->changes &&
+	    netdisc_node_get_type(netdisc_fabric_find_node(part, guid)) == NETDISC_NODE_SWITCH)
+		g_assert_cmpuint(netdisc_fabric_count_nodes(part), ==, netdisc_fabric_count_nodes(cut));
 }
 
 static void run_trial(unsigned seed)
@@ -200,7 +238,10 @@ static void run_trial(unsigned seed)
 	g_autoptr(Fabric) reachable = netdisc_builder_finish(trial.reachable);
 	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 	assert_claims_true(scan, &trial);
+	if (netdisc_fabric_is_complete(scan) && !trial.changes)
+		assert_whole(scan, bed->served);
 	assert_reachable_found(scan, reachable);
+	try_part(&trial, reachable);
 }
 
 static void test_property(void)
@@ -209,9 +250,19 @@ static void test_property(void)
 		run_trial(first_seed() + i);
 }
 
+/* These once failed: a loopback checked over a moved cable, and over a lossy one. */
+static void test_hard_seeds(void)
+{
+	static const unsigned seeds[] = { 1799, 25007 };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++)
+		run_trial(seeds[i]);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/scan/true-and-complete-under-random-faults", test_property);
+	g_test_add_func("/scan/true-and-complete-under-rare-faults", test_hard_seeds);
 	return g_test_run();
 }
