@@ -2,7 +2,13 @@
 /* Matches an answer to its request, learns from it, and follows it if it says "busy" or "ask over there". */
 #include "internal.h"
 
-enum { MOST_BUSY_ANSWERS = 8, FIRST_BUSY_DELAY_US = 10000, STALL_US = 100000 };
+enum {
+	MOST_BUSY_ANSWERS = 8,
+	FIRST_BUSY_DELAY_US = 10000,
+	STALL_US = 100000,
+	/* Trying two at a time again may cost a loss, so this keeps such losses under 1%. */
+	PROBATION_ANSWERS = 128,
+};
 
 static void learn(struct madfsm_engine *engine, struct request *request, unsigned attempt, int64_t latency_us)
 {
@@ -28,7 +34,9 @@ static void learn(struct madfsm_engine *engine, struct request *request, unsigne
 
 	/* A node that drops requests may have room for only one. */
 	if (attempt && class_is_smp(frame_get_class(&request->frame)))
-		target->most_holders = 1;
+		target->probation = PROBATION_ANSWERS;
+	else if (target->probation)
+		target->probation--;
 }
 
 /* Returns 1 if the request goes on, 0 if this answer is its result, or why it has failed. */

@@ -68,6 +68,15 @@ static void test_cancelling_keeps_to_the_window(struct mock *mock)
 	g_assert_cmpint(mock_ask(mock, 1, NULL).error, ==, 0);
 }
 
+static void test_probation(struct mock *mock)
+{
+	mock_warm_up(mock);
+	mock->lose_next = 1;
+	g_assert_cmpuint(mock_ask(mock, 1, NULL).attempts, ==, 2);
+	g_assert_cmpuint(run_load(mock, 100, 1, NULL).at_node, ==, 1);
+	g_assert_cmpuint(run_load(mock, 100, 1, NULL).at_node, ==, 2);
+}
+
 static void test_two_per_target(struct mock *mock)
 {
 	mock_warm_up(mock);
@@ -262,6 +271,7 @@ int main(int argc, char **argv)
 		{ "/window/shrinks-on-loss-and-recovers", test_shrinks_on_loss },
 		{ "/window/dead-nodes-neither-hold-nor-shrink-it", test_dead_is_no_congestion },
 		{ "/targets/have-at-most-two-requests", test_two_per_target },
+		{ "/targets/one-at-a-time-after-a-loss-until-it-recovers", test_probation },
 		{ "/targets/take-turns", test_turns },
 		{ "/targets/slow-one-is-not-swamped", test_slow_target },
 		{ "/targets/repeats-have-new-ids-and-growing-gaps", test_repeats },
