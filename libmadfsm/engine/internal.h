@@ -2,12 +2,13 @@
 /* What the files of the engine share. */
 #pragma once
 
+#include "../common.h"
 #include "frame.h"
 #include "pacer.h"
 
 #include <errno.h>
 
-enum { US_PER_MS = 1000, MAX_TIMEOUT_MS = 3600 * 1000 };
+enum { MAX_TIMEOUT_MS = 3600 * 1000 };
 
 enum state {
 	QUEUED,      /* waits for room in the window, to be sent for the first time or again */

@@ -59,9 +59,8 @@ static int complete_and_check(const struct madfsm_engine *engine, struct madfsm_
 	if (!request->mgmt_class || request->method > MAX_METHOD || request->flags & ~KNOWN_FLAGS ||
 	    request->timeout_ms > MAX_TIMEOUT_MS || (request->size && !request->data))
 		return -EINVAL;
-	for (size_t i = 0; i < sizeof request->reserved / sizeof request->reserved[0]; i++)
-		if (request->reserved[i])
-			return -EINVAL;
+	if (!RESERVED_IS_ZERO(request) || !RESERVED_IS_ZERO(&request->to))
+		return -EINVAL;
 	if (request->route && (!directed || request->route->hops > MADFSM_MAX_HOPS))
 		return -EINVAL;
 	if (directed)

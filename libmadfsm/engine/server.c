@@ -34,7 +34,8 @@ int madfsm_engine_serve(struct madfsm_engine *engine, const struct madfsm_servic
 
 	if (r < 0)
 		return r;
-	if (!callback || !service->mgmt_class || !(service->methods[0] | service->methods[1]))
+	if (!callback || !service->mgmt_class || !(service->methods[0] | service->methods[1]) ||
+	    !RESERVED_IS_ZERO(service))
 		return -EINVAL;
 	if (!engine->transport->ops->serve)
 		return -EOPNOTSUPP;

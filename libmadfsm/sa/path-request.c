@@ -2,6 +2,8 @@
 /* Checks a request for paths, and turns it into the SA's records. */
 #include "path-private.h"
 
+#include "../common.h"
+
 #include <madfsm/layout.h>
 
 #include <errno.h>
@@ -110,6 +112,8 @@ static int check_request(const struct madfsm_path_request *request, struct madfs
 					MADFSM_MAX_ENDPOINTS);
 	if (request->flags & ~(unsigned)(MADFSM_PATH_URGENT | MADFSM_PATH_GET_MULTI))
 		return madfsm_error_set(error, -EINVAL, "unknown flags in a path query");
+	if (!RESERVED_IS_ZERO(request))
+		return madfsm_error_set(error, -EINVAL, "the reserved part of a path query must be zero");
 	return 0;
 }
 

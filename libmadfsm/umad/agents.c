@@ -17,7 +17,6 @@ enum {
 	OTHER_AGENTS = 4,
 	SPARE_AGENTS = 4, /* kept for servers, and for classes that have none yet */
 	BRIEF_TIMEOUT_MS = 250,
-	US_PER_MS = 1000,
 };
 
 int agent_register(struct device *device, const struct madfsm_service *service, struct agent **ret)

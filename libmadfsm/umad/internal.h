@@ -2,6 +2,7 @@
 /* What the files of the umad transport share. */
 #pragma once
 
+#include "../common.h"
 #include "../engine/frame.h"
 
 #include <madfsm/umad.h>

@@ -96,7 +96,8 @@ void netdisc_builder_set_time_us(struct netdisc_builder *builder, int64_t time_u
 
 int netdisc_builder_add_problem(struct netdisc_builder *builder, const struct netdisc_problem *problem)
 {
-	if (!netdisc_problem_kind_get_name(problem->kind) || problem->route.hops > MADFSM_MAX_HOPS)
+	if (!netdisc_problem_kind_get_name(problem->kind) || problem->route.hops > MADFSM_MAX_HOPS ||
+	    !RESERVED_IS_ZERO(problem))
 		return -EINVAL;
 	if (builder->fabric->problems->len >= NETDISC_MAX_PROBLEMS)
 		return -E2BIG;

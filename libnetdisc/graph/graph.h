@@ -99,6 +99,10 @@ static inline const struct netdisc_port *port_get_base(const struct netdisc_port
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* A caller that could leave rubbish there would break once a later release gave it a meaning. */
+#define RESERVED_IS_ZERO(object)                                                                             \
+	(!memcmp((object)->reserved, &(__typeof__((object)->reserved)){ 0 }, sizeof(object)->reserved))
+
 /* For a GHashTable keyed by a uint64_t. g_int64_hash() would ignore a GUID's upper half. */
 static inline guint guid_hash(const void *guid)
 {

@@ -347,7 +347,8 @@ int netdisc_monitor_start(struct madfsm_engine *engine, const struct netdisc_mon
 
 	options = options ?: &defaults;
 	if (!callback || options->flags & ~NETDISC_MONITOR_COUNTERS ||
-	    options->interval_ms > INT64_MAX / 4000)
+	    options->interval_ms > INT64_MAX / 4000 || !RESERVED_IS_ZERO(options) ||
+	    (options->state && !RESERVED_IS_ZERO(options->state)))
 		return -EINVAL;
 
 	struct netdisc_monitor *monitor = g_new(struct netdisc_monitor, 1);

@@ -40,6 +40,7 @@ static void test_failed_post(struct mock *mock)
 		{ { MADFSM_CLASS_SA, .timeout_ms = 3600001 }, -EINVAL },
 		{ { MADFSM_CLASS_SA, .route = &here }, -EINVAL },
 		{ { MADFSM_CLASS_SA, .reserved[3] = 1 }, -EINVAL },
+		{ { MADFSM_CLASS_SA, .to.reserved[0] = 1 }, -EINVAL },
 		{ { MADFSM_CLASS_SMP_DIRECTED, .route = &too_long }, -EINVAL },
 		{ { MADFSM_CLASS_SMP_DIRECTED, .data = data, .size = 65 }, -EMSGSIZE },
 		{ { MADFSM_CLASS_PERF, .to.lid = 1, .data = data, .size = 193 }, -EMSGSIZE },

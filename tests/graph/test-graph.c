@@ -32,6 +32,7 @@ static void cable(struct netdisc_node *a, unsigned a_port, struct netdisc_node *
 
 static void test_builder_refusals(void)
 {
+	const struct netdisc_problem dirty = { NETDISC_PROBLEM_UNSTABLE, .reserved[1] = 1 };
 	g_autoptr(Builder) builder = netdisc_builder_new(NULL);
 	struct netdisc_node *a = add(builder, 1, NETDISC_NODE_SWITCH, NULL),
 			    *b = add(builder, 2, NETDISC_NODE_CA, NULL), *none;
@@ -41,6 +42,7 @@ static void test_builder_refusals(void)
 	g_assert_cmpint(netdisc_builder_add_node(builder, 3, 0, 1, &none), ==, -EINVAL);
 	g_assert_cmpint(netdisc_builder_add_node(builder, 3, NETDISC_NODE_CA, 256, &none), ==, -EINVAL);
 	g_assert_cmpint(netdisc_builder_add_problem(builder, &(struct netdisc_problem){ 0 }), ==, -EINVAL);
+	g_assert_cmpint(netdisc_builder_add_problem(builder, &dirty), ==, -EINVAL);
 	g_assert_null(netdisc_node_edit_port(b, 0));
 	g_assert_null(netdisc_node_edit_port(a, 5));
 	g_assert_cmpint(netdisc_port_connect(port, port), ==, -EINVAL);

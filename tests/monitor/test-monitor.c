@@ -260,6 +260,23 @@ static void test_end_from_callback(struct rig *rig)
 	g_assert_cmpuint(rig->n_rescans, ==, 0);
 }
 
+static void on_no_sweep(const struct netdisc_sweep *sweep G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+{
+	g_assert_not_reached();
+}
+
+static void test_bad_options(struct rig *rig)
+{
+	const struct netdisc_monitor_state dirty = { .reserved[0] = 1 };
+	const struct netdisc_monitor_options bad[] = { { .flags = 1 << 20 },
+						       { .reserved[3] = 1 },
+						       { .state = &dirty } };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
+		g_assert_cmpint(netdisc_monitor_start(rig->engine, &bad[i], on_no_sweep, NULL, NULL), ==,
+				-EINVAL);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -280,5 +297,6 @@ int main(int argc, char **argv)
 	rig_add_test("/monitor/a-sweep-never-undoes-a-rescan", test_sweep_never_undoes_rescan);
 	rig_add_test("/monitor/it-ends-at-any-moment", test_end_at_any_moment);
 	rig_add_test("/monitor/it-ends-from-its-callback", test_end_from_callback);
+	rig_add_test("/monitor/unknown-flags-and-reserved-members-are-refused", test_bad_options);
 	return g_test_run();
 }

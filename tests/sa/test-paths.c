@@ -155,6 +155,7 @@ static void test_bad_requests(struct bed *bed)
 		{ many, G_N_ELEMENTS(many) },
 		{ &bed->peer, 1, &bed->peer, 0 },
 		{ &bed->peer, 1, .flags = 1U << 20 },
+		{ &bed->peer, 1, .reserved[3] = 1 },
 		{ twice, 1, .flags = MADFSM_PATH_GET_MULTI },
 		{ many, 11, .flags = MADFSM_PATH_GET_MULTI },
 	};

@@ -2,8 +2,6 @@
 /*
  * The seam between an engine and a port. <madfsm/umad.h> and <netdisc/sim.h> make transports; a program needs
  * the operations below only to write one of its own.
- *
- * Structs that end in `reserved` may gain members there, so start from a zeroed one.
  */
 #pragma once
 
