@@ -10,6 +10,7 @@
 bool text_recognise(struct span input);
 int text_read(struct reader *reader, struct span input);
 bool ports_recognise(struct span input);
+bool ports_is_line(struct span line);
 int ports_read(struct reader *reader, struct span input);
 bool json_recognise(struct span input);
 int json_read(struct reader *reader, struct span input);

@@ -1,8 +1,31 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Gives nodes that are known only by a port's GUID the identity that another fabric has for them. */
+/* Settles, by another fabric, who a node is: one known only by a port's GUID, or one of two with a GUID. */
 #include "../graph/graph.h"
 
+#include <netdisc/algebra.h>
 #include <netdisc/format.h>
+
+static const struct netdisc_port *find_port(const struct netdisc_fabric *fabric, uint64_t guid,
+					    unsigned number)
+{
+	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, guid);
+
+	return node ? netdisc_node_get_port(node, number) : NULL;
+}
+
+/* ---- Nodes under a port's GUID ---- */
+
+/* Where @reference lacks a port's GUID, adapters and ibsim count up from the node's. */
+static const struct netdisc_port *find_namesake(const struct netdisc_node *node,
+						const struct netdisc_fabric *reference)
+{
+	const struct netdisc_port *port = netdisc_fabric_find_port(reference, node->guid, NULL);
+
+	if (port || node_is_switch(node) || netdisc_fabric_find_node(reference, node->guid))
+		return port;
+	port = find_port(reference, node->guid - node->n_ports, node->n_ports);
+	return port && !(port->known & PORT_GUID) ? port : NULL;
+}
 
 /* The node of @reference that @node stands in for, if that is not just the same. */
 static const struct netdisc_node *find_identity(const struct netdisc_node *node,
@@ -13,7 +36,7 @@ static const struct netdisc_node *find_identity(const struct netdisc_node *node,
 	if (node->known & ~NODE_DESCRIPTION || last->guid != node->guid)
 		return NULL;
 
-	const struct netdisc_port *port = netdisc_fabric_find_port(reference, node->guid, NULL);
+	const struct netdisc_port *port = find_namesake(node, reference);
 	const struct netdisc_node *same = port ? port->node : netdisc_fabric_find_node(reference, node->guid);
 	if (!same || same->type != node->type || same->n_ports < node->n_ports)
 		return NULL;
@@ -87,7 +110,7 @@ static bool copy_all(struct netdisc_builder *builder, const struct netdisc_fabri
 	return true;
 }
 
-struct netdisc_fabric *netdisc_fabric_identify(const struct netdisc_fabric *fabric,
+static struct netdisc_fabric *rename_stand_ins(const struct netdisc_fabric *fabric,
 					       const struct netdisc_fabric *reference)
 {
 	g_autoptr(Builder) builder = netdisc_builder_new(NULL);
@@ -99,4 +122,62 @@ struct netdisc_fabric *netdisc_fabric_identify(const struct netdisc_fabric *fabr
 	netdisc_builder_set_origin(builder, netdisc_fabric_get_origin(fabric));
 	netdisc_builder_set_time_us(builder, fabric->time_us);
 	return netdisc_builder_finish(g_steal_pointer(&builder));
+}
+
+/* ---- Two nodes with one GUID ---- */
+
+static bool leads_to(const struct netdisc_port *port, uint64_t guid)
+{
+	return port && port->peer && port->peer->node->guid == guid;
+}
+
+/* A scan keeps the twin that it met first. That is the wrong one if @reference has the GUID where the other
+ * is. */
+static const struct netdisc_node *find_impostor(const struct netdisc_fabric *fabric,
+						const struct netdisc_problem *problem,
+						const struct netdisc_fabric *reference)
+{
+	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, problem->other_guid);
+
+	if (problem->kind != NETDISC_PROBLEM_DUPLICATE_GUID || !node ||
+	    !leads_to(find_port(reference, problem->guid, problem->port), node->guid))
+		return NULL;
+	FOR_EACH_PORT(port, node)
+		if (port->peer &&
+		    leads_to(find_port(reference, port->peer->node->guid, port->peer->number), node->guid))
+			return NULL;
+	return node;
+}
+
+static struct netdisc_fabric *drop_impostors(const struct netdisc_fabric *fabric,
+					     const struct netdisc_fabric *reference)
+{
+	g_autoptr(GHashTable) impostors = g_hash_table_new(NULL, NULL);
+	g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+	struct netdisc_fabric *rest = NULL;
+
+	for (size_t i = 0; i < fabric->problems->len; i++) {
+		const struct netdisc_node *node =
+			find_impostor(fabric, netdisc_fabric_get_problem(fabric, i), reference);
+
+		if (node)
+			g_hash_table_add(impostors, (void *)node);
+	}
+	if (!g_hash_table_size(impostors))
+		return netdisc_fabric_ref(fabric);
+	FOR_EACH_NODE(node, fabric)
+		if (!g_hash_table_contains(impostors, node))
+			g_array_append_val(others, node->guid);
+	netdisc_fabric_subgraph(fabric, (const uint64_t *)others->data, others->len, &rest);
+	return rest;
+}
+
+struct netdisc_fabric *netdisc_fabric_identify(const struct netdisc_fabric *fabric,
+					       const struct netdisc_fabric *reference)
+{
+	struct netdisc_fabric *renamed = rename_stand_ins(fabric, reference);
+	struct netdisc_fabric *result = drop_impostors(renamed, reference);
+
+	netdisc_fabric_unref(renamed);
+	return result;
 }

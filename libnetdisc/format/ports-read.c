@@ -36,6 +36,13 @@ static bool take_end(struct span *rest, struct end *end)
 	       span_to_number(span_take_word(rest), 16, UINT64_MAX, &end->guid);
 }
 
+bool ports_is_line(struct span line)
+{
+	struct end end;
+
+	return span_length(line) > 2 && g_ascii_isupper(line.at[1]) && take_end(&line, &end);
+}
+
 bool ports_recognise(struct span input)
 {
 	while (!span_is_empty(input)) {

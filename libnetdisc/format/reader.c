@@ -79,7 +79,10 @@ int reader_add_node(struct reader *reader, uint64_t guid, unsigned type, unsigne
 	int r = netdisc_builder_add_node(reader->builder, guid, type, n_ports, ret);
 
 	if (r == -EEXIST)
-		return reader_fail(reader, "a second node has the GUID " GUID_FORMAT ", like %s", guid,
+		return reader_fail(reader,
+				   "a second node has the GUID " GUID_FORMAT
+				   ", like %s; to join files, use 'netdisc merge'",
+				   guid,
 				   netdisc_node_get_name(netdisc_builder_edit_node(reader->builder, guid)));
 	if (r == -EINVAL)
 		return reader_fail(reader, "node " GUID_FORMAT " cannot be of type %u with %u ports", guid,
@@ -103,8 +106,11 @@ int reader_find_port(struct reader *reader, uint64_t guid, unsigned number, stru
 	struct netdisc_node *node = netdisc_builder_edit_node(reader->builder, guid);
 
 	if (!node)
-		return reader_fail(reader, "node " GUID_FORMAT " has no record; was the file cut short?",
-				   guid);
+		return reader_fail(
+			reader,
+			"node " GUID_FORMAT
+			" has no record; was the file cut short? To delete a node, delete the links to it too",
+			guid);
 
 	struct netdisc_port *port = netdisc_node_edit_port(node, number);
 	if (!port)
@@ -126,7 +132,8 @@ int reader_link(struct reader *reader, struct netdisc_port *port, struct netdisc
 	if (taken->peer)
 		return reader_fail(reader,
 				   PORT_FORMAT " leads to " PORT_FORMAT ", but " PORT_FORMAT
-					       " is already linked to " PORT_FORMAT,
+					       " is already linked to " PORT_FORMAT
+					       "; both ends of a link must name each other",
 				   PORT_ARGUMENTS(port), PORT_ARGUMENTS(peer), PORT_ARGUMENTS(taken),
 				   PORT_ARGUMENTS(taken->peer));
 	if (netdisc_port_connect(port, peer) < 0)
@@ -150,10 +157,12 @@ int reader_check_links(struct reader *reader)
 		}
 	if (!first)
 		return 0;
-	return reader_fail(reader,
-			   PORT_FORMAT " leads to " PORT_FORMAT
-				       ", which does not list that link; was the file cut short?",
-			   PORT_ARGUMENTS(first->peer), PORT_ARGUMENTS(first));
+	return reader_fail(
+		reader,
+		PORT_FORMAT
+		" leads to " PORT_FORMAT
+		", which does not list that link; was the file cut short? To delete a link, delete it at both ends",
+		PORT_ARGUMENTS(first->peer), PORT_ARGUMENTS(first));
 }
 
 enum netdisc_speed speed_from_name(struct span name)

@@ -24,7 +24,7 @@ struct text {
 	GHashTable *by_free_id;
 	struct netdisc_node *node; /* whose record this is */
 	unsigned n_records, record_line;
-	bool record_has_ports;
+	bool record_has_ports, has_links;
 	struct text_comment previous; /* of the port line before */
 	struct notes notes;
 };
@@ -53,7 +53,11 @@ static int measure(struct text *text, struct span line)
 			       : reader_refuse_version(text->reader, "text", number, NOTES_VERSION);
 	}
 	if (!text_line_get_node_type(line))
-		return 0;
+		return ports_is_line(line) || span_take(&line, "\"format\":")
+			       ? reader_fail(
+					 text->reader,
+					 "a fabric in another format is mixed into this topology text; to join files, use 'netdisc merge'")
+			       : 0;
 	span_take_word(&line);
 	if (span_take_number(&line, 10, UINT8_MAX, &number))
 		text->n_ports += number;
@@ -294,7 +298,7 @@ static int read_port_line(struct text *text, struct span line)
 	netdisc_port_set_width(port, comment->width);
 	netdisc_port_set_speed(port, comment->speed);
 	text->previous = *comment;
-	text->record_has_ports = true;
+	text->record_has_ports = text->has_links = true;
 	return 0;
 }
 
@@ -341,6 +345,11 @@ static int check_end(struct text *text)
 	    notes->origin.node_guid != text->node->guid)
 		return reader_fail(
 			reader, "the file was cut short: the node that the scan started from has no record");
+	/* No scan gets to a second node without a link. */
+	if (!text->ours && text->n_records > 1 && !text->has_links && !g_hash_table_size(text->by_free_id))
+		return reader_fail(reader,
+				   "no node has a port line; was the file filtered? Use the whole file, "
+				   "or 'netdisc cut' for a part");
 	return 0;
 }
 

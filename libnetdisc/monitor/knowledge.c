@@ -3,6 +3,7 @@
 #include "knowledge.h"
 
 #include <netdisc/algebra.h>
+#include <netdisc/format.h>
 
 static guint place_hash(const void *data)
 {
@@ -60,8 +61,10 @@ int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, b
 	if (!known->fabric || (is_whole && netdisc_fabric_is_complete(scan))) {
 		fabric = netdisc_fabric_ref(scan);
 	} else {
-		int r = netdisc_fabric_splice(known->fabric, scan, &fabric);
+		struct netdisc_fabric *believed = netdisc_fabric_identify(scan, known->fabric);
+		int r = netdisc_fabric_splice(known->fabric, believed, &fabric);
 
+		netdisc_fabric_unref(believed);
 		if (r < 0)
 			return r;
 	}

@@ -151,12 +151,30 @@ static GPtrArray *list_hidden(const struct view *view, const struct netdisc_node
 	return hidden;
 }
 
+/* A duplicate GUID is noted at the twin that was met second, but is as much the matter with the first. */
+static void index_twin(const struct view *view, const struct netdisc_problem *problem, GHashTable *oddities)
+{
+	const struct netdisc_node *twin = netdisc_fabric_find_node(view->scan, problem->other_guid);
+
+	if (!twin || problem->kind != NETDISC_PROBLEM_DUPLICATE_GUID)
+		return;
+	FOR_EACH_PORT(port, twin)
+		if (port->peer)
+			g_hash_table_insert(
+				oddities,
+				(void *)place_find(view->fabric, (struct place){ port->peer->node->guid,
+										 port->peer->number }),
+				(void *)problem);
+}
+
 /* The problems other than silence, by their ports in the view's fabric. */
 static GHashTable *index_oddities(const struct view *view)
 {
 	GHashTable *oddities = g_hash_table_new(NULL, NULL);
 	const struct netdisc_problem *problem;
 
+	for (size_t i = 0; (problem = netdisc_fabric_get_problem(view->scan, i)); i++)
+		index_twin(view, problem, oddities);
 	for (size_t i = 0; (problem = netdisc_fabric_get_problem(view->scan, i)); i++)
 		if (problem->kind != NETDISC_PROBLEM_SILENT_PEER &&
 		    problem->kind != NETDISC_PROBLEM_NO_ANSWER)

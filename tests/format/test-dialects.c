@@ -150,7 +150,7 @@ static void test_faults(void)
 		{ UPLINK, UPLINK "\nvendid=0x2c9\n", "in:7: the file was cut short*" },
 		{ SWITCH, "", "in:1: a port comes before any node*" },
 		{ "\"[129]", "\"[5]",
-		  "in:5: host port 1 leads to leaf port 5, but*already linked to leaf port 129" },
+		  "in:5: host port 1 leads to leaf port 5, but*already linked to leaf port 129; both ends*" },
 		{ "200", "128", "in:2: leaf has no port 129*" },
 		{ "200", "256", "in:1: *number of ports*" },
 		{ "[129] ", "[0] ", "in:2: *from 1 to 255, not '0'" },

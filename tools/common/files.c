@@ -39,6 +39,10 @@ Fabric *cli_load(struct cli *cli, const char *path)
 	g_autoptr(Fabric) fabric = NULL;
 	struct madfsm_error error;
 
+	if (!*path) {
+		cli_warn("a file's name is empty; is a variable in the command not set?");
+		return NULL;
+	}
 	if (netdisc_fabric_load(path, &fabric, &error) < 0) {
 		cli_warn("%s", error.message);
 		return NULL;
@@ -74,6 +78,18 @@ static int try_path(const char *path)
 	return S_ISREG(status.st_mode) && status.st_nlink ? try_folder_of(path) : 0;
 }
 
+static bool is_database(const char *path)
+{
+	static const char magic[] = "SQLite format 3";
+	char start[sizeof magic];
+	FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+	bool found = file && fread(start, sizeof start, 1, file) && !memcmp(start, magic, sizeof magic);
+
+	if (file)
+		fclose(file);
+	return found;
+}
+
 bool cli_check_writable(const char *path)
 {
 	const bool is_open =
@@ -82,7 +98,12 @@ bool cli_check_writable(const char *path)
 
 	if (result < 0)
 		cli_warn("cannot write '%s': %s", path, strerror(-result));
-	return result == 0;
+	else if (!is_open && is_database(path))
+		cli_warn("writing '%s' would replace the store or other database there; name another file",
+			 path);
+	else
+		return true;
+	return false;
 }
 
 static const char *format_by_ending(const char *path)
@@ -92,10 +113,23 @@ static const char *format_by_ending(const char *path)
 		{ ".cache", "cache" }, { ".dot", "dot" },       { ".ports", "ports" },
 	};
 
+	const char *ending = strrchr(path, '.') ?: "";
+
 	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-		if (g_str_has_suffix(path, endings[i][0]))
+		if (!g_ascii_strcasecmp(ending, endings[i][0]))
 			return endings[i][1];
 	return NULL;
+}
+
+/* Text under such a name would only puzzle whoever opens it. */
+static bool check_ending(const char *path)
+{
+	const char *ending = strrchr(path, '.') ?: "";
+
+	if (!g_strv_contains((const char *[]){ ".svg", ".png", ".pdf", NULL }, ending))
+		return true;
+	cli_warn("Graphviz draws the pictures: use --format dot | dot -T%s > %s", ending + 1, path);
+	return false;
 }
 
 const char *cli_get_output(const struct cli *cli)
@@ -112,8 +146,8 @@ bool cli_choose_format(struct cli *cli, const char *name)
 	do
 		g_ptr_array_add(names, (void *)netdisc_format_get_name(names->len));
 	while (names->pdata[names->len - 1]);
-	if (!cli_parse_choice("--format", name ?: format_by_ending(path), (const char *const *)names->pdata,
-			      &format))
+	if (!check_ending(path) || !cli_parse_choice("--format", name ?: format_by_ending(path),
+						     (const char *const *)names->pdata, &format))
 		return false;
 
 	const bool binary = format == NETDISC_FORMAT_SNAPSHOT || format == NETDISC_FORMAT_CACHE;

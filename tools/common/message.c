@@ -52,9 +52,26 @@ static void report_kind(const Fabric *fabric, const Fabric *earlier, enum netdis
 			 count - most, netdisc_problem_kind_get_name(kind));
 }
 
+/* An adapter alone, as ibnetdiscover writes it from a port with no link. */
+static bool is_cut_off(const Fabric *fabric)
+{
+	const struct netdisc_origin *origin = netdisc_fabric_get_origin(fabric);
+	const struct netdisc_node *node = origin ? netdisc_fabric_find_node(fabric, origin->node_guid) : NULL;
+
+	if (!node || netdisc_node_get_type(node) == NETDISC_NODE_SWITCH ||
+	    netdisc_fabric_count_nodes(fabric) > 1)
+		return false;
+
+	/* Text does not say which port it was. */
+	const struct netdisc_port *port = netdisc_node_get_port(node, MAX(origin->port, 1));
+	return port && netdisc_port_get_link(port) == NETDISC_LINK_DOWN;
+}
+
 enum cli_status cli_report_problems(const Fabric *fabric, const Fabric *earlier)
 {
 	for (enum netdisc_problem_kind kind = 1; netdisc_problem_kind_get_name(kind); kind++)
 		report_kind(fabric, earlier, kind);
+	if (is_cut_off(fabric))
+		cli_warn("the port that the scan started from had no link, so it saw no other node");
 	return netdisc_fabric_is_complete(fabric) ? STATUS_CLEAN : STATUS_PARTIAL;
 }

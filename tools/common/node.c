@@ -100,8 +100,15 @@ static void report_unknown_name(const Fabric *fabric, const char *text)
 	}
 	g_ptr_array_add(names, NULL);
 
-	const char *nearest = cli_suggest(text, (const char *const *)names->pdata);
-	if (nearest)
+	g_autofree char *host = g_strndup(text, strcspn(text, "."));
+	const char *nearest = netdisc_fabric_find_name(fabric, host, NULL)
+				      ? host
+				      : cli_suggest(text, (const char *const *)names->pdata);
+	if (!netdisc_fabric_is_complete(fabric))
+		cli_warn(
+			"no node is called '%s' among those that answered; it may be in the part that did not%s%s",
+			text, nearest ? ", or be " : "", nearest ?: "");
+	else if (nearest)
 		cli_warn("no node is called '%s'; did you mean '%s'?", text, nearest);
 	else
 		cli_warn(
@@ -126,6 +133,8 @@ const struct netdisc_node *cli_find_node(const Fabric *fabric, const char *text)
 		report_ambiguous(nodes, text);
 	else if (spec.kind == SPEC_NAME)
 		report_unknown_name(fabric, text);
+	else if (spec.kind == SPEC_GUID && spec.guid <= MADFSM_MAX_UNICAST_LID)
+		cli_warn("%s %s; write a LID in decimal, as %" PRIu64, lacking[spec.kind], text, spec.guid);
 	else
 		cli_warn("%s %s; 'netdisc discover' and 'netdisc show' list what there is",
 			 lacking[spec.kind], text);

@@ -166,6 +166,15 @@ static bool read_words(struct cli *cli, char **words)
 	return false;
 }
 
+static unsigned count_standard_inputs(const struct cli *cli)
+{
+	unsigned count = 0;
+
+	for (char **argument = cli->arguments; *argument; argument++)
+		count += !strcmp(*argument, "-");
+	return count;
+}
+
 static bool check_arguments(const struct cli *cli)
 {
 	const struct command *command = cli->command;
@@ -173,6 +182,12 @@ static bool check_arguments(const struct cli *cli)
 
 	if (cli->n_arguments < command->min_arguments)
 		cli_warn("too few arguments; usage: %s", usage);
+	else if (cli->n_arguments && !command->max_arguments && command->groups & CLI_LIVE &&
+		 command->groups & CLI_FABRIC_OUTPUT)
+		cli_warn("unexpected argument '%s'; usage: %s; to write a file, use -o FILE",
+			 cli->arguments[0], usage);
+	else if (count_standard_inputs(cli) > 1)
+		cli_warn("standard input can be read only once; name a file in place of one '-'");
 	else if (cli->n_arguments > command->max_arguments)
 		cli_warn("unexpected argument '%s'; usage: %s", cli->arguments[command->max_arguments],
 			 usage);

@@ -131,7 +131,7 @@ static void mention_learned(const Diff *diff, const char *old_name)
 }
 
 /* A write that fails is reported at the end of the program. */
-static enum cli_status report(const Diff *diff, enum format format, const char *old_name)
+static enum cli_status report(const Diff *diff, enum format format, const char *old_name, const Fabric *scan)
 {
 	if (format == FORMAT_TEXT)
 		print_text(diff);
@@ -141,8 +141,7 @@ static enum cli_status report(const Diff *diff, enum format format, const char *
 		netdisc_diff_write_dot(diff, stdout, NULL);
 	fflush(stdout);
 
-	enum cli_status status = cli_report_problems(netdisc_diff_get_fabric(diff, NETDISC_NEW),
-						     netdisc_diff_get_fabric(diff, NETDISC_OLD));
+	enum cli_status status = cli_report_problems(scan, netdisc_diff_get_fabric(diff, NETDISC_OLD));
 	mention_learned(diff, old_name);
 	if (netdisc_diff_count_changes(diff))
 		return STATUS_FINDINGS;
@@ -167,13 +166,16 @@ static enum cli_status run(struct cli *cli)
 	g_autoptr(Fabric) newer = new_name ? cli_load(cli, new_name) : cli_scan(cli, NULL);
 	if (!newer)
 		return STATUS_FAILED;
+
+	/* Aligning may drop one of two nodes with a GUID, and the messages name both. */
+	g_autoptr(Fabric) scan = netdisc_fabric_ref(newer);
 	files_align(&older, &newer);
 
 	g_autoptr(Diff) diff = netdisc_diff_new(older, newer);
 	for (enum netdisc_change_kind kind = 1; netdisc_change_kind_get_name(kind); kind++)
 		if (ignored & 1U << kind)
 			netdisc_diff_ignore(diff, kind);
-	return report(diff, format, cli->arguments[0]);
+	return report(diff, format, cli->arguments[0], scan);
 }
 
 const struct command command_diff = {

@@ -29,7 +29,7 @@ struct check {
 	Fabric *fabric;
 	struct netdisc_findings *findings;
 	struct netdisc_counters *readings[2];
-	const char *unchecked; /* beside what the findings say */
+	GPtrArray *unchecked; /* texts, beside what the findings say */
 	unsigned n_readings;
 	struct madfsm_error cause;
 	int error; /* of the last step */
@@ -79,7 +79,7 @@ static int check_counters(struct check *check, struct madfsm_engine *engine)
 	r = r ?: await(check, madfsm_engine_add_timer(engine, check->interval_ms, on_step, check, NULL));
 	r = r ?: await(check, netdisc_counter_query_start(engine, check->fabric, on_reading, check, NULL));
 	if (r == -EHOSTUNREACH) {
-		check->unchecked = check->cause.message;
+		g_ptr_array_add(check->unchecked, g_strdup(check->cause.message));
 		return 0;
 	}
 	if (!r)
@@ -135,9 +135,9 @@ static void print_json_list(const struct check *check, bool unchecked)
 	for (size_t i = 0; (finding = netdisc_findings_get(check->findings, i)); i++)
 		if ((finding->kind == NETDISC_FINDING_UNCHECKED) == unchecked)
 			print_json_item(&separator, finding);
-	if (unchecked && check->unchecked)
-		print_json_item(&separator,
-				&(struct netdisc_finding){ NETDISC_FINDING_UNCHECKED, check->unchecked });
+	for (unsigned i = 0; unchecked && i < check->unchecked->len; i++)
+		print_json_item(&separator, &(struct netdisc_finding){ NETDISC_FINDING_UNCHECKED,
+								       check->unchecked->pdata[i] });
 }
 
 static void print_json_counters(const struct check *check)
@@ -179,25 +179,32 @@ static void print_text(const struct check *check)
 			printf("%s: %s\n", netdisc_finding_kind_get_name(finding->kind), finding->text);
 }
 
+static const char *plural(size_t number)
+{
+	return number == 1 ? "" : "s";
+}
+
 static void print_notes(const struct check *check)
 {
 	size_t n_findings = count(check->findings, false), n_counting = 0;
+	size_t n_nodes = netdisc_fabric_count_nodes(check->fabric),
+	       n_links = netdisc_fabric_count_links(check->fabric);
 	const struct netdisc_finding *finding;
 
 	fflush(stdout);
 	for (size_t i = 0; (finding = netdisc_findings_get(check->findings, i)); i++)
 		if (finding->kind == NETDISC_FINDING_UNCHECKED)
 			cli_warn("not checked: %s", finding->text);
-	if (check->unchecked)
-		cli_warn("not checked: %s", check->unchecked);
+	for (unsigned i = 0; i < check->unchecked->len; i++)
+		cli_warn("not checked: %s", (const char *)check->unchecked->pdata[i]);
 	for (size_t i = 0; i < netdisc_counters_count(check->readings[1]); i++)
 		n_counting += has_errors(netdisc_counters_get(check->readings[1], i));
 	if (n_counting)
 		cli_warn(
 			"%zu of %zu ports have counted errors since they were last cleared; --format json lists all counters",
 			n_counting, netdisc_counters_count(check->readings[1]));
-	cli_warn("%zu finding%s in %zu nodes and %zu links", n_findings, n_findings == 1 ? "" : "s",
-		 netdisc_fabric_count_nodes(check->fabric), netdisc_fabric_count_links(check->fabric));
+	cli_warn("%zu finding%s in %zu node%s and %zu link%s", n_findings, plural(n_findings), n_nodes,
+		 plural(n_nodes), n_links, plural(n_links));
 }
 
 /* ---- The command ---- */
@@ -216,6 +223,41 @@ static bool read_options(struct check *check, bool *is_json)
 	return false;
 }
 
+/* An adapter's unknown ports are normal, unless it is all that there is. */
+static size_t count_open_ends(const Fabric *fabric, const struct netdisc_port **ret_first)
+{
+	const struct netdisc_node *node;
+	size_t number = 0;
+
+	for (size_t i = 0; (node = netdisc_fabric_get_node(fabric, i)); i++) {
+		if (netdisc_node_get_type(node) != NETDISC_NODE_SWITCH && netdisc_fabric_count_links(fabric))
+			continue;
+		for (unsigned at = 1; at <= netdisc_node_count_ports(node); at++) {
+			const struct netdisc_port *port = netdisc_node_get_port(node, at);
+
+			if (netdisc_port_get_link(port) == NETDISC_LINK_UNKNOWN && !number++)
+				*ret_first = port;
+		}
+	}
+	return number;
+}
+
+/* A cut, or a format that keeps no problems, shows a gap only by its unknown ports. */
+static bool note_unknown_ports(struct check *check)
+{
+	const struct netdisc_port *port = NULL;
+	size_t number = netdisc_fabric_is_complete(check->fabric) ? count_open_ends(check->fabric, &port) : 0;
+
+	if (number)
+		g_ptr_array_add(
+			check->unchecked,
+			g_strdup_printf("the file does not say what is behind %zu port%s, such as %s port %u",
+					number, plural(number),
+					netdisc_node_get_name(netdisc_port_get_node(port)),
+					netdisc_port_get_number(port)));
+	return number;
+}
+
 static enum cli_status judge(struct check *check, bool is_json)
 {
 	bool is_live = !check->cli->n_arguments;
@@ -225,22 +267,24 @@ static enum cli_status judge(struct check *check, bool is_json)
 	netdisc_check_links(check->findings);
 
 	size_t lacking_details = count(check->findings, true);
+	bool has_gaps = note_unknown_ports(check);
 	if (!is_live)
-		check->unchecked = "a file does not say which subnet manager is master";
+		g_ptr_array_add(check->unchecked,
+				g_strdup("a file does not say which subnet manager is master"));
 	else if (!check_live(check))
 		return STATUS_FAILED;
 	(is_json ? print_json : print_text)(check);
 	print_notes(check);
 	if (count(check->findings, false))
 		return STATUS_FINDINGS;
-	return is_live && (check->unchecked || count(check->findings, true) > lacking_details)
-		       ? STATUS_PARTIAL
-		       : STATUS_CLEAN;
+	has_gaps |= is_live && (check->unchecked->len || count(check->findings, true) > lacking_details);
+	return has_gaps ? STATUS_PARTIAL : STATUS_CLEAN;
 }
 
 static enum cli_status run(struct cli *cli)
 {
-	struct check check = { cli, DEFAULT_INTERVAL_MS };
+	g_autoptr(GPtrArray) unchecked = g_ptr_array_new_with_free_func(g_free);
+	struct check check = { cli, DEFAULT_INTERVAL_MS, .unchecked = unchecked };
 	bool is_json;
 
 	if (!read_options(&check, &is_json))
@@ -264,7 +308,7 @@ const struct command command_check = {
 	.arguments = "[FILE]",
 	.summary = "Look for slow links, clashing addresses, silent nodes and errors",
 	.help = "Without FILE it checks the live fabric, and also its subnet managers. The exit status is\n"
-		"1 if there are findings, and otherwise 3 if a manager or a counter could not be read.\n"
+		"1 if there are findings, and otherwise 3 if a port, a manager or a counter is not known.\n"
 		"\n"
 		"Examples:\n"
 		"  netdisc check --counters\n"

@@ -46,8 +46,9 @@ int netdisc_fabric_write(const struct netdisc_fabric *fabric, enum netdisc_forma
 
 /*
  * The ports format knows a node only by its port's GUID. Returns @fabric with each such node under the GUID
- * and port count that @reference has for it, so that the two can be compared. The caller unreferences the
- * result.
+ * and port count that @reference has for it, so that the two can be compared. Where two nodes claim a GUID,
+ * and @fabric holds the one that is not where @reference has it, that one is left out. The caller
+ * unreferences the result.
  */
 struct netdisc_fabric *netdisc_fabric_identify(const struct netdisc_fabric *fabric,
 					       const struct netdisc_fabric *reference);
