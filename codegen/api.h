@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The C constants and functions that stand for one enum or struct. The header and the source both print
- * these. */
+/*
+ * The C constants and functions that stand for one enum or struct. The header and the source
+ * both print these.
+ */
 #pragma once
 
 #include "spec.h"

@@ -189,8 +189,10 @@ static void check_layout(struct layout *layout)
 	check_field_names(layout->leaves);
 }
 
-/* Different names in the spec can still meet in C, as enum "port" value "cap_x" and enum "port_cap" value
- * "x". */
+/*
+ * Different names in the spec can still meet in C, as enum "port" value "cap_x" and enum
+ * "port_cap" value "x".
+ */
 static void claim_symbols(Names *names, const struct api *api)
 {
 	FOR_EACH(struct constant, constant, api->constants)

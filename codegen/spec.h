@@ -6,8 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Names are interned by text(), so they compare by address. Nothing is freed: the spec lasts as long as the
- * run.
+/*
+ * Names are interned by text(), so they compare by address. Nothing is freed: the spec lasts as
+ * long as the run.
  */
 
 struct place {

@@ -52,7 +52,8 @@ struct madfsm_service frame_get_service(const union frame *frame, size_t size);
 
 uint16_t frame_get_status(const union frame *frame);
 
-/* The size of a message with @data_size bytes of data, of which at least a frame is allocated. Or -EMSGSIZE.
+/*
+ * The size of a message with @data_size bytes of data, of which at least a frame is allocated. Or -EMSGSIZE.
  */
 int frame_measure(uint8_t mgmt_class, uint8_t method, size_t data_size, bool response);
 

@@ -37,7 +37,8 @@ struct operation {
 	void *data;
 };
 
-/* A TID's lower half is a round's serial number and then the attempt's, so an answer to any attempt counts.
+/*
+ * A TID's lower half is a round's serial number and then the attempt's, so an answer to any attempt counts.
  */
 enum { ATTEMPT_BITS = 5, MAX_ATTEMPTS = 1 << ATTEMPT_BITS, SERIAL_BITS = 32 - ATTEMPT_BITS };
 

@@ -36,8 +36,10 @@ static void move_request(struct madfsm_engine *engine, struct request *request, 
 	}
 }
 
-/* Every change of state passes here, and takes with it what the old state held. The caller sets the next
- * alarm. */
+/*
+ * Every change of state passes here, and takes with it what the old state held. The caller sets
+ * the next alarm.
+ */
 void operation_enter(struct madfsm_engine *engine, struct operation *operation, enum state state)
 {
 	assert(next_states[operation->state] >> state & 1);

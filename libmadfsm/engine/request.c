@@ -116,7 +116,8 @@ static int64_t expected_us(const struct request *request)
 	       (1 + (directed ? madfsm_dr_smp_get_hop_count(&request->frame.dr) / USUAL_HOPS : 0));
 }
 
-/* Whoever caps the window wants slow answers to stay within it too, at the price of waiting for silent nodes.
+/*
+ * Whoever caps the window wants slow answers to stay within it too, at the price of waiting for silent nodes.
  */
 static int64_t hold_window_us(const struct request *request)
 {
@@ -262,8 +263,10 @@ static void time_out(struct madfsm_engine *engine, struct request *request)
 	operation_finish(engine, &request->operation, -ETIMEDOUT);
 }
 
-/* A long queue for a target that has been silent all along would otherwise take hours to fail, a few at a
- * time. */
+/*
+ * A long queue for a target that has been silent all along would otherwise take hours to fail, a
+ * few at a time.
+ */
 static void give_up(struct madfsm_engine *engine, struct request *request)
 {
 	struct target *target = request->ticket.target;

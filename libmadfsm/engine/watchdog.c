@@ -53,7 +53,8 @@ static void on_probe(const struct madfsm_reply *reply, void *data)
 		engine->watchdog.heard_us = engine->now_us;
 }
 
-/* Whoever sends only GMPs may have no QP0, or has promised to send no SMP, and gets by with the port's state.
+/*
+ * Whoever sends only GMPs may have no QP0, or has promised to send no SMP, and gets by with the port's state.
  */
 static void examine(struct madfsm_engine *engine, bool with_smp)
 {

@@ -70,7 +70,8 @@ int port_read(const char *device, unsigned number, struct madfsm_local_port *ret
 /* Opens a port by one of libibumad's calls. Returns its id, or a negative errno. */
 int port_open(int (*open_port)(const char *, int), const char *device, unsigned number);
 
-/* Opens the device that has QP0 for this port, if that is another one. Returns its id, or a negative errno.
+/*
+ * Opens the device that has QP0 for this port, if that is another one. Returns its id, or a negative errno.
  */
 int port_open_separate_smi(const struct madfsm_local_port *port);
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the local ports, and ranks them. libibumad's own choice may be an Ethernet port or one without a
- * link. */
+/*
+ * Finds the local ports, and ranks them. libibumad's own choice may be an Ethernet port or one
+ * without a link.
+ */
 #include "internal.h"
 
 #include <endian.h>
@@ -26,7 +28,8 @@ struct survey {
 	char devices[256]; /* their names, for messages */
 };
 
-/* Only verbs tell whether a port requires a GRH. The drivers that say so do it for their virtual functions.
+/*
+ * Only verbs tell whether a port requires a GRH. The drivers that say so do it for their virtual functions.
  */
 static bool requires_grh(const char *device)
 {

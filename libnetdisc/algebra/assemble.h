@@ -18,7 +18,8 @@ static inline void builder_link_like(struct netdisc_builder *builder, struct net
 /* Gives @node the details that it lacks and @older has, where they still hold. */
 void node_inherit(struct netdisc_node *node, const struct netdisc_node *older);
 
-/* Likewise for a port that holds the newer side's link and details. @survives: @older's link lives on unseen.
+/*
+ * Likewise for a port that holds the newer side's link and details. @survives: @older's link lives on unseen.
  */
 void port_inherit(struct netdisc_port *port, const struct netdisc_port *older,
 		  const struct netdisc_port *newer, bool survives);

@@ -63,7 +63,8 @@ static void explain_lacking_nodes(struct netdisc_diff *diff)
 		diff_settle_fates(diff, side, true);
 }
 
-/* ibnetdiscover's files have 63 bytes of a description, with spaces for odd ones, or in text a mapped name.
+/*
+ * ibnetdiscover's files have 63 bytes of a description, with spaces for odd ones, or in text a mapped name.
  */
 static bool could_be_written_as(const struct netdisc_node *node, const struct netdisc_node *written)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Tells a node that the other side has ruled out from one that it did not see, and groups those by their
- * cause. */
+/*
+ * Tells a node that the other side has ruled out from one that it did not see, and groups those
+ * by their cause.
+ */
 #include "diff.h"
 
 struct search {
@@ -59,8 +61,10 @@ static bool is_unknown_there(const struct search *search, const struct netdisc_p
 	return match_of(search, port->node)->twin && !diff_knows_port(search->diff, search->side, port);
 }
 
-/* A scan goes on through no adapter but its own, so another's unknown port says nothing about what lies
- * behind. */
+/*
+ * A scan goes on through no adapter but its own, so another's unknown port says nothing about
+ * what lies behind.
+ */
 static bool is_unknown_way(const struct search *search, const struct netdisc_port *port)
 {
 	const struct netdisc_origin *origin = netdisc_fabric_get_origin(search->diff->fabric[!search->side]);
@@ -98,8 +102,10 @@ static void hide(struct search *search, const struct netdisc_node *node, struct 
 			gap_add_port(search->diff, gap, port->peer);
 }
 
-/* Whether this port of a switch hides a host because the port itself was not read, and not for the host's
- * silence. */
+/*
+ * Whether this port of a switch hides a host because the port itself was not read, and not for the
+ * host's silence.
+ */
 static bool is_unread_host_port(const struct search *search, const struct netdisc_port *port)
 {
 	if (!port->peer || node_is_switch(port->peer->node) || !is_open(search, port->peer->node) ||

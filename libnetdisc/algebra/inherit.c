@@ -46,8 +46,10 @@ static void fill(struct netdisc_port *port, const struct netdisc_port *older, un
 	port->known |= (uint8_t)lacking;
 }
 
-/* A PortInfo settles all that it holds, even by a code that is new to us. Only its speed needs other
- * attributes. */
+/*
+ * A PortInfo settles all that it holds, even by a code that is new to us. Only its speed needs
+ * other attributes.
+ */
 static unsigned unsettled_details(const struct netdisc_port *newer)
 {
 	if (!(newer->known & PORT_INFO))
@@ -100,8 +102,7 @@ void port_inherit(struct netdisc_port *port, const struct netdisc_port *older,
 		port->link = NETDISC_LINK_DOWN;
 	if (!port->number || link_is_unchanged(older, newer, survives))
 		inherit_all(port, older, newer);
-	else if (stays_down) /* until its far end is seen, which then counts as added and not as merely
-				learned */
+	else if (stays_down) /* until its far end is seen, which is then added and not merely learned */
 		port_copy_details(port, older);
 	else if (newer->peer)
 		fill(port, older, PORT_ADDRESS);

@@ -54,7 +54,8 @@ static bool is_replaced(const struct netdisc_diff *diff, enum netdisc_side side,
 	return diff_get_match(diff, side, node)->fate == FATE_REPLACED;
 }
 
-/* Which of its ports a new adapter takes the cable by is part of its replacement. A switch's ports do matter.
+/*
+ * Which of its ports a new adapter takes the cable by is part of its replacement. A switch's ports do matter.
  */
 static bool keeps_link_at(const struct netdisc_diff *diff, enum netdisc_side side,
 			  const struct netdisc_port *port)
@@ -147,8 +148,10 @@ static const struct netdisc_port *try_move(struct loose *loose, enum netdisc_sid
 	return twin;
 }
 
-/* Old and new links that share ports form chains and rings. Pairing them off along one leaves at most one
- * over. */
+/*
+ * Old and new links that share ports form chains and rings. Pairing them off along one leaves at
+ * most one over.
+ */
 static void follow_chain(struct loose *loose, enum netdisc_side side, const struct netdisc_port *end)
 {
 	const struct netdisc_port *twin;

@@ -68,7 +68,8 @@ void scene_add_fabric(struct scene *scene, const struct netdisc_fabric *fabric);
 void scene_mark_faults(struct scene *scene, const struct netdisc_fabric *fabric,
 		       const struct netdisc_fabric *earlier);
 
-/* Finds tiers, folds hosts, and sorts vertices by tier and name, and cables so that a bundle lies together.
+/*
+ * Finds tiers, folds hosts, and sorts vertices by tier and name, and cables so that a bundle lies together.
  */
 void scene_lay_out(struct scene *scene);
 

@@ -77,7 +77,8 @@ static unsigned count_unknown_ports(const struct netdisc_node *node)
 	return node_is_switch(node) ? count : 0;
 }
 
-/* A plain node is outlined in the colour of its note or marked cable, so that the eye finds the cable's ends.
+/*
+ * A plain node is outlined in the colour of its note or marked cable, so that the eye finds the cable's ends.
  */
 static enum mark outline_of(const struct picture *picture, const struct vertex *vertex)
 {

@@ -71,7 +71,8 @@ static int keep_access(int fd, const struct stat *old)
 	return fchmod(fd, mode) < 0 && errno != EPERM && errno != EOPNOTSUPP ? -errno : 0;
 }
 
-/* A file with no name leaves nothing behind if the process is killed. Not every system can make or link one.
+/*
+ * A file with no name leaves nothing behind if the process is killed. Not every system can make or link one.
  */
 static int open_unnamed(const char *directory, mode_t mode)
 {

@@ -35,8 +35,10 @@ struct json_value {
 struct json_object {
 	const char *name; /* for messages */
 
-	/* Called at the object's end, with a value for each key, and with the reader at the object's first
-	 * line. */
+	/*
+	 * Called at the object's end, with a value for each key, and with the reader at the
+	 * object's first line.
+	 */
 	int (*finish)(void *data, const struct json_value *values);
 
 	/* If not NULL, called after each value that is neither object nor array. */

@@ -64,7 +64,8 @@ static void open_array(yajl_gen json, const char *key)
 	yajl_gen_array_open(json);
 }
 
-/* yajl escapes the control characters below the blank. Whatever else is unsafe is replaced, and kept in hex.
+/*
+ * yajl escapes the control characters below the blank. Whatever else is unsafe is replaced, and kept in hex.
  */
 static void put_description(yajl_gen json, const char *description)
 {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The words and numbers of ibnetdiscover's lines, onto a locked stream. printf() would take most of the time.
+/*
+ * The words and numbers of ibnetdiscover's lines, onto a locked stream. printf() would take most of the time.
  */
 #pragma once
 

@@ -12,7 +12,8 @@
 
 enum { NOTES_VERSION = 1 };
 
-/* What records leave in doubt: a 0 or "" may be unknown, a missing line too, and a name may be a mapped one.
+/*
+ * What records leave in doubt: a 0 or "" may be unknown, a missing line too, and a name may be a mapped one.
  */
 enum doubt {
 	DOUBT_SWITCH_LINK,

@@ -250,8 +250,10 @@ static int read_port_guid(struct text *text, struct netdisc_port *port, struct s
 	return 0;
 }
 
-/* A last line with no line break is whole if it has all that the one before had, and no stump of FDR10 or a
- * LID. */
+/*
+ * A last line with no line break is whole if it has all that the one before had, and no stump of
+ * FDR10 or a LID.
+ */
 static bool is_half_port_line(const struct text *text, const struct text_comment *comment,
 			      const struct netdisc_port *peer)
 {

@@ -19,7 +19,8 @@ enum node_detail {
 	NODE_SWITCH_INFO = 1 << 6,
 };
 
-/* Bits of a port's `known`. A member whose bit is clear is zero. On a switch only port 0 has the first three.
+/*
+ * Bits of a port's `known`. A member whose bit is clear is zero. On a switch only port 0 has the first three.
  */
 enum port_detail {
 	PORT_GUID = 1 << 0,

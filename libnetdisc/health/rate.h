@@ -9,7 +9,7 @@ bool link_knows_support(const struct netdisc_port *port);
 
 /*
  * Whether the port's link is narrower or slower than both ends support or, if they do not say, than a
- * parallel link. If so, @lanes and @speed are what it could do. False for a port that is not linked or has no
- * known rate.
+ * parallel link. If so, @lanes and @speed are what it could do. False for a port that is not linked or has
+ * no known rate.
  */
 bool link_is_degraded(const struct netdisc_port *port, unsigned *lanes, enum netdisc_speed *speed);

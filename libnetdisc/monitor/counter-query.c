@@ -9,8 +9,10 @@
 
 #include <errno.h>
 
-/* The engine's window sets the pace. This only bounds the queue, and how many silent nodes are waited for at
- * once. */
+/*
+ * The engine's window sets the pace. This only bounds the queue, and how many silent nodes are
+ * waited for at once.
+ */
 enum { N_VISITS = 512 };
 
 /* The questions to one agent: a switch, or a port of an adapter. */
@@ -141,8 +143,10 @@ static void record(struct visit *visit, enum netdisc_counter counter, const stru
 		counters->saturated |= 1U << counter;
 }
 
-/* A refusal leaves the narrow counters. After silence the port stays unread, lest widths be mixed between
- * readings. */
+/*
+ * A refusal leaves the narrow counters. After silence the port stays unread, lest widths be mixed
+ * between readings.
+ */
 static void on_extended_counters(const struct madfsm_reply *reply, void *data)
 {
 	struct visit *visit = data;

@@ -76,8 +76,10 @@ void outages_fail_local_port(GArray *outages, const char *cause, GPtrArray *even
 /* Whether a counter has moved that a pulled cable moves. */
 bool baseline_suspects_pull(const struct knowledge *known, const struct sample *sample);
 
-/* Moves the baseline on, while known->fabric is still the one before @view. Returns as knowledge_accept()
- * does. */
+/*
+ * Moves the baseline on, while known->fabric is still the one before @view. Returns as
+ * knowledge_accept() does.
+ */
 struct netdisc_findings *baseline_advance(struct knowledge *known, const struct view *view,
 					  const struct sample *sample, GPtrArray *events);
 
@@ -88,8 +90,7 @@ bool settling_explains(GHashTable *settling, const struct netdisc_change *change
 void settling_note(GHashTable *settling, const struct netdisc_change *change, int64_t now_us);
 void settling_expire(GHashTable *settling, int64_t now_us);
 
-/* ---- Places, which outlast fabrics. An entry of a table of them begins with its place, and is freed with it
- * ---- */
+/* ---- Places, which outlast fabrics. A table's entry begins with its place, and is freed with it ---- */
 
 struct place {
 	uint64_t guid;

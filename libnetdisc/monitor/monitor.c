@@ -171,7 +171,8 @@ static void scan_or_fail(struct pass *pass)
 		fail_to_start(pass, r);
 }
 
-/* A cable that is pulled between the scan and the reading would pass for a flap, or for a link with errors.
+/*
+ * A cable that is pulled between the scan and the reading would pass for a flap, or for a link with errors.
  */
 static void on_counters(int error, const struct netdisc_counters *counters, const struct madfsm_error *cause,
 			void *data)
@@ -317,8 +318,10 @@ static void monitor_free(struct netdisc_monitor *monitor)
 	g_free(monitor);
 }
 
-/* Ends each of the engine's callbacks, and may free the monitor. Until then, another of them is always to
- * come. */
+/*
+ * Ends each of the engine's callbacks, and may free the monitor. Until then, another of them is
+ * always to come.
+ */
 static void proceed(struct netdisc_monitor *monitor)
 {
 	if (!monitor->is_stopped && !is_running(&monitor->rescan) && monitor->centres->len) {

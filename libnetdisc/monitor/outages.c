@@ -46,7 +46,8 @@ static bool is_seen(const struct view *view, const struct netdisc_node *node)
 	return netdisc_fabric_find_node(view->scan, node->guid);
 }
 
-/* A port of @node whose link comes from where the scan has been. NULL if it lies wholly behind unseen nodes.
+/*
+ * A port of @node whose link comes from where the scan has been. NULL if it lies wholly behind unseen nodes.
  */
 static const struct netdisc_port *find_entrance(const struct view *view, const struct netdisc_node *node)
 {

@@ -259,8 +259,10 @@ static const struct netdisc_port *find_local(struct assembly *assembly, uint64_t
 	return NULL;
 }
 
-/* The manager reached every node, so one that no cable leads to means that the tables are of different
- * sweeps. */
+/*
+ * The manager reached every node, so one that no cable leads to means that the tables are of
+ * different sweeps.
+ */
 static Fabric *mark_islands(Fabric *fabric)
 {
 	const struct netdisc_origin *origin = netdisc_fabric_get_origin(fabric);

@@ -138,7 +138,8 @@ static void on_table(const struct madfsm_reply *reply, void *data)
 	const struct table *table = scan->table;
 	int count = madfsm_reply_count_records(reply, table->record_size);
 
-	/* Where RMPP is only imitated, a table that all but fills one MAD is spoilt, and its pieces are not.
+	/*
+	 * Where RMPP is only imitated, a table that all but fills one MAD is spoilt, and its pieces are not.
 	 */
 	if (count == -EBADMSG && table->lid_field && !scan->piece && scan->lids->len) {
 		scan->piece = 1;

@@ -47,7 +47,8 @@ static struct sim_message *schedule_reply(struct sim_local *to, const struct mad
 	return message;
 }
 
-/* Returns when the answer is back, or MADFSM_NEVER. SMPs have no flow control: what finds no room is dropped.
+/*
+ * Returns when the answer is back, or MADFSM_NEVER. SMPs have no flow control: what finds no room is dropped.
  */
 static int64_t queue_at(struct netdisc_sim *sim, struct sim_node *node, unsigned hops, bool is_smp)
 {
@@ -158,7 +159,8 @@ static void exchange_with_node(struct sim_local *local, const struct madfsm_pack
 	sim->counters[NETDISC_SIM_PEAK_SMPS] = MAX(sim->counters[NETDISC_SIM_PEAK_SMPS], sim->in_transit);
 }
 
-/* From one open port to another. A response takes the place of its request's timeout, unless it is too late.
+/*
+ * From one open port to another. A response takes the place of its request's timeout, unless it is too late.
  */
 static void pass_on(const struct sim_request *request, const struct madfsm_packet *sent, struct sim_local *to)
 {

@@ -168,8 +168,7 @@ static inline bool sim_happens(struct netdisc_sim *sim, double share)
 	return share > 0 && g_rand_double(sim->chance) < share;
 }
 
-/* lookup.c. These return NULL if there is no match, and what they find lasts until the fabric is replaced.
- */
+/* lookup.c. These return NULL if there is no match, and what they find lasts until the fabric is replaced. */
 struct sim_node *sim_find_node(const struct netdisc_sim *sim, uint64_t guid);
 struct sim_port *sim_find_port(const struct netdisc_sim *sim, struct sim_place place);
 struct sim_port *sim_get_default_port(const struct netdisc_sim *sim);
@@ -185,7 +184,8 @@ struct sim_port *sim_find_lid(struct netdisc_sim *sim, uint16_t lid);
 uint16_t sim_get_top_lid(struct netdisc_sim *sim);
 void sim_tree_update(struct netdisc_sim *sim, struct sim_tree *tree, const struct sim_port *root);
 
-/* The port by which the way from the root comes in to the node of @port, which must be a base port, or NULL.
+/*
+ * The port by which the way from the root comes in to the node of @port, which must be a base port, or NULL.
  */
 struct sim_port *sim_tree_reach(const struct sim_tree *tree, const struct sim_port *port);
 

@@ -32,8 +32,10 @@ void sa_query_offer(struct sa_query *query, const void *record);
 /* Whether the manager knows this base port, and may tell the requester of it. */
 bool sa_query_sees(const struct sa_query *query, const struct sim_port *port);
 
-/* The P_Key by which two ports can talk, in the partition of @p_key unless that is 0. It is 0 if there is
- * none. */
+/*
+ * The P_Key by which two ports can talk, in the partition of @p_key unless that is 0. It is 0 if
+ * there is none.
+ */
 uint16_t sa_share_p_key(const struct sim_port *a, const struct sim_port *b, uint16_t p_key);
 
 /* Returns false for an attribute that is not one of these records. */

@@ -12,8 +12,7 @@ struct sim_local {
 	uint32_t agent; /* the upper half of its transaction IDs */
 	bool gone;
 	bool has_read; /* since it was last idle */
-	bool deaf; /* an engine that has given up on its port reads no more, so what waits is no work for it
-		    */
+	bool deaf;     /* its engine has given up on the port, so what waits is no work for it */
 	GArray *services;
 	GHashTable *pending; /* the messages that will end its requests, by key */
 	GQueue ready;
@@ -66,7 +65,8 @@ int sim_answer_perf(const struct sim_request *request);
 void sim_route_directed(struct sim_request *request, struct sim_tree *tree);
 void sim_route_by_lid(struct sim_request *request, struct sim_tree *tree);
 
-/* exchange.c: carries a packet that the local port has accepted, at least one MAD long, and what answers it.
+/*
+ * exchange.c: carries a packet that the local port has accepted, at least one MAD long, and what answers it.
  */
 void sim_carry(struct sim_local *local, const struct madfsm_packet *packet);
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * usage: paths libibmad|madfsm|madfsm-all COUNT LAST_LID
+ *
  * Asks for paths to LIDs 1 to LAST_LID in turn, and prints the seconds that took and a sum of the answers.
  */
 #include <madfsm/path.h>

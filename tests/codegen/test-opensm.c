@@ -311,8 +311,10 @@ static void mc_member_record(struct trial *trial)
 	number(trial, "hop_limit", hop_limit, IB_MCR_COMPMASK_HOP);
 	number(trial, "scope", scope, IB_MCR_COMPMASK_SCOPE);
 	number(trial, "join_state", join_state, IB_MCR_COMPMASK_JOIN_STATE);
-	/* OpenSM's C bit-field takes the wrong end of this byte on little-endian hosts. libibmad agrees with
-	 * us. */
+	/*
+	 * OpenSM's C bit-field takes the wrong end of this byte on little-endian hosts. libibmad
+	 * agrees with us.
+	 */
 	number(trial, "proxy_join", (&r->scope_state)[1] >> 7, IB_MCR_COMPMASK_PROXY);
 }
 

@@ -21,7 +21,8 @@ GString *write_fabric(const Fabric *fabric, enum netdisc_format format);
 Fabric *parse_bytes(const GString *bytes);
 Fabric *parse_text(const char *text);
 
-/* Asserts that the input, which is called "in", is refused with @code and a message like the glob @pattern.
+/*
+ * Asserts that the input, which is called "in", is refused with @code and a message like the glob @pattern.
  */
 void assert_refused(const char *bytes, size_t size, int code, const char *pattern);
 
@@ -30,6 +31,8 @@ const struct netdisc_port *find_port(const Fabric *fabric, uint64_t guid, unsign
 /* All that a fabric claims, as a set of lines such as "lid 0xa00:0 7". */
 GHashTable *list_facts(const Fabric *fabric);
 
-/* Asserts that @b claims each fact of @a, except those that match the regular expression @except, if not
- * NULL. */
+/*
+ * Asserts that @b claims each fact of @a, except those that match the regular expression
+ * @except, if not NULL.
+ */
 void assert_facts_kept(const Fabric *a, const Fabric *b, const char *except);

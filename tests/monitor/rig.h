@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A monitor on a simulated fattree:8:2, where leaf N has the hosts 4N to 4N + 3 on ports 1 to 4, then 4
- * spines. */
+/*
+ * A monitor on a simulated fattree:8:2, where leaf N has the hosts 4N to 4N + 3 on ports 1 to 4,
+ * then 4 spines.
+ */
 #pragma once
 
 #include <netdisc/monitor.h>

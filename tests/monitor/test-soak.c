@@ -154,7 +154,8 @@ static void run_until(struct soak *soak, uint64_t n_sweeps)
 	}
 }
 
-/* An engine remembers the pace of some thousand routes. Recabling would fill that memory slowly, like a leak.
+/*
+ * An engine remembers the pace of some thousand routes. Recabling would fill that memory slowly, like a leak.
  */
 static void fill_engine_memory(struct rig *rig)
 {

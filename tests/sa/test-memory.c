@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Path queries when memory runs out. The engine and the query are linked in, so that their allocations can
- * fail. */
+/*
+ * Path queries when memory runs out. The engine and the query are linked in, so that their
+ * allocations can fail.
+ */
 #include "support.h"
 
 #include "../engine/allocator.h"

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * usage: sim-answers TOPOLOGY sim|umad
+ *
  * Puts the same questions to the simulator or to a port, and prints the answers, one a line, for comparison.
  */
 #include <madfsm/layout.h>

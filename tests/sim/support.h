@@ -9,9 +9,9 @@
 #include <glib.h>
 
 /*
- * Most tests use this fabric. Leaf N has hosts 2N and 2N + 1 on ports 1 and 2, and on port 3 + S it has spine
- * S's port 1 + N. The LIDs are 1 for node00000, 2 and 3 for the spines, 4 to 7 for the leaves, and 7 + H for
- * host H.
+ * Most tests use this fabric. Leaf N has hosts 2N and 2N + 1 on ports 1 and 2, and on port 3 + S it has
+ * spine S's port 1 + N. The LIDs are 1 for node00000, 2 and 3 for the spines, 4 to 7 for the leaves, and 7
+ * + H for host H.
  */
 #define SMALL "fattree:4:2"
 

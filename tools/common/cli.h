@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What the commands share: options, messages, opening a port, naming a node, and reading and writing fabrics.
+/*
+ * What the commands share: options, messages, opening a port, naming a node, and reading and writing fabrics.
  */
 #pragma once
 
@@ -97,11 +98,14 @@ const struct netdisc_names *cli_get_names(const struct cli *cli);
 /* Applies the name map. */
 Fabric *cli_apply_names(struct cli *cli, const Fabric *fabric);
 
-/* Scans with progress on a terminal, and applies the name map. A signal ends the program. @options may be
- * NULL. */
+/*
+ * Scans with progress on a terminal, and applies the name map. A signal ends the program.
+ * @options may be NULL.
+ */
 Fabric *cli_scan(struct cli *cli, const struct netdisc_scan_options *options);
 
-/* The same progress for a command that starts its own scans: a netdisc_progress_fn, and what wipes its line.
+/*
+ * The same progress for a command that starts its own scans: a netdisc_progress_fn, and what wipes its line.
  */
 void cli_show_progress(const struct netdisc_progress *progress, void *data);
 void cli_clear_progress(void);
@@ -126,7 +130,8 @@ bool cli_write(struct cli *cli, const Fabric *fabric);
  */
 struct madfsm_engine *cli_open(struct cli *cli, unsigned umad_flags);
 
-/* Likewise on every port that they allow; with --sim, on those of the first node's host. The array is @cli's.
+/*
+ * Likewise on every port that they allow; with --sim, on those of the first node's host. The array is @cli's.
  */
 GPtrArray *cli_open_all(struct cli *cli, unsigned umad_flags);
 

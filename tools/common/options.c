@@ -44,7 +44,8 @@ static const GOptionEntry help_entries[] = {
 	{ 0 },
 };
 
-/* GLib would convert a string from the locale's encoding, and refuse in the C locale all that is not ASCII.
+/*
+ * GLib would convert a string from the locale's encoding, and refuse in the C locale all that is not ASCII.
  */
 static void add_entries(GArray *all, const GOptionEntry *entries)
 {

@@ -23,8 +23,10 @@ struct cli_state {
 	unsigned umad_flags;
 };
 
-/* Fills in @cli from the words after the program's name. If they ask for help, it prints that and sets
- * *@helped. */
+/*
+ * Fills in @cli from the words after the program's name. If they ask for help, it prints that and
+ * sets *@helped.
+ */
 bool cli_parse_options(struct cli *cli, char **words, bool *helped);
 void cli_print_help(const struct command *command);
 
@@ -44,7 +46,8 @@ bool cli_choose_format(struct cli *cli, const char *name);
 /* Lets SIGINT and SIGTERM end the program at once again, and ends it if one has come. */
 void cli_release_signals(void);
 
-/* Brackets a program's work. The end releases everything, and returns false if standard output lost anything.
+/*
+ * Brackets a program's work. The end releases everything, and returns false if standard output lost anything.
  */
 void cli_begin(const char *program);
 bool cli_end(struct cli *cli);

@@ -36,7 +36,8 @@ bool flags_parse(int argc, char **argv, struct cli_state *state, struct flags *r
 /* Applies an ibdiag.conf. What is wrong with it is only a warning. */
 void config_read(const char *path, struct cli_state *state);
 
-/* Settings that the command line and ibdiag.conf share. Those that return bool are silent about a bad value.
+/*
+ * Settings that the command line and ibdiag.conf share. Those that return bool are silent about a bad value.
  */
 void config_set_device(struct cli_state *state, const char *text);
 bool config_set_timeout(struct cli_state *state, const char *text);

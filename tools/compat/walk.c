@@ -38,8 +38,10 @@ void walk_free(struct walk *walk)
 	g_free(walk);
 }
 
-/* It leaves the local adapter by the opened port, and a switch by each port that is up but the one it came in
- * by. */
+/*
+ * It leaves the local adapter by the opened port, and a switch by each port that is up but the one
+ * it came in by.
+ */
 static bool is_probed(const struct walk *walk, const struct netdisc_port *port)
 {
 	const struct netdisc_node *node = netdisc_port_get_node(port);

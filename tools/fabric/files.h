@@ -7,7 +7,8 @@
 /* Writes a result and warns of its problems. Returns the exit status. */
 enum cli_status files_finish(struct cli *cli, const Fabric *fabric);
 
-/* Replaces both fabrics by ones that agree on an adapter's GUID, where one input names it by a port's alone.
+/*
+ * Replaces both fabrics by ones that agree on an adapter's GUID, where one input names it by a port's alone.
  */
 void files_align(Fabric **a, Fabric **b);
 

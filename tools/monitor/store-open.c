@@ -87,8 +87,10 @@ static bool check_header(const struct store *store)
 	return is_ours(store, GUINT32_FROM_BE(header.application_id), GUINT32_FROM_BE(header.user_version));
 }
 
-/* SQLite locks bytes from 1 GiB on, so the first is free. The lock is the descriptor's, and ends with the
- * process. */
+/*
+ * SQLite locks bytes from 1 GiB on, so the first is free. The lock is the descriptor's, and ends
+ * with the process.
+ */
 static bool take_lock(const struct store *store)
 {
 	struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 1 };

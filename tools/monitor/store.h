@@ -54,8 +54,10 @@ int64_t store_get_beginning(struct store *store);
 /* The fabric and the outages at a time. The caller clears *@ret, also after a failure. */
 bool store_read(struct store *store, int64_t time_ms, struct stored *ret);
 
-/* The present state, which a writer needs before its first commit. It is @store's, and lasts until that
- * commit. */
+/*
+ * The present state, which a writer needs before its first commit. It is @store's, and lasts
+ * until that commit.
+ */
 const struct stored *store_resume(struct store *store);
 
 /* Every node that the store has known, as it last was, without links. The caller unreferences it. */
@@ -63,8 +65,10 @@ Fabric *store_read_all_nodes(struct store *store);
 
 /* ---- store-write.c ---- */
 
-/* Records a sweep's events and what it changed of the state, all or nothing. Writes nothing if there is
- * nothing. */
+/*
+ * Records a sweep's events and what it changed of the state, all or nothing. Writes nothing if
+ * there is nothing.
+ */
 bool store_commit(struct store *store, const struct netdisc_sweep *sweep, int64_t time_ms);
 
 /* Forgets the events before a time, and the states that had ended by then. */
@@ -100,7 +104,8 @@ bool store_list_events(struct store *store, const struct selection *selection, s
 bool store_rank_flaps(struct store *store, const struct selection *selection, store_flaps_fn callback,
 		      void *data);
 
-/* The events that were committed since the last store_mark_printed(), by this process or one that was killed.
+/*
+ * The events that were committed since the last store_mark_printed(), by this process or one that was killed.
  */
 bool store_list_unprinted(struct store *store, store_event_fn callback, void *data);
 bool store_mark_printed(struct store *store);

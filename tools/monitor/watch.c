@@ -47,7 +47,8 @@ static void print_event(const struct stored_event *event, void *data)
 	watch->n_events++;
 }
 
-/* Events are printed from the store, so none is printed that a kill could undo, and none is left unprinted.
+/*
+ * Events are printed from the store, so none is printed that a kill could undo, and none is left unprinted.
  */
 static bool print_events(struct watch *watch)
 {
@@ -170,8 +171,10 @@ static enum cli_status run(struct cli *cli)
 	if (!read_options(&watch))
 		return STATUS_FAILED;
 
-	/* A second writer hears of the lock before anything else, and a missing adapter leaves no new store
-	 * behind. */
+	/*
+	 * A second writer hears of the lock before anything else, and a missing adapter leaves no
+	 * new store behind.
+	 */
 	struct madfsm_engine *engine = NULL;
 	if (typed.store && !g_file_test(typed.store, G_FILE_TEST_EXISTS)) {
 		engine = sim_feed_open(cli);

@@ -4,12 +4,11 @@
  *
  * A function that can fail returns zero or more on success and a negative errno on failure, and then leaves
  * its outputs untouched. Where there is more to say than the errno, it also takes a struct madfsm_error.
- * Functions that free or unreference accept NULL. A pointer from a function called "get" or "find" is
- * borrowed.
+ * Functions that free or unreference accept NULL. A pointer from a "get" or a "find" is borrowed.
  *
- * A struct that ends in `reserved` may gain members there, so start from a zeroed one: anything else in it is
- * refused with -EINVAL, as unknown flags are. One that "may gain members at its end" is only ever made by the
- * library. All others keep their size. Enums may gain values.
+ * A struct that ends in `reserved` may gain members there, so start from a zeroed one: a request or option
+ * with anything else there fails with -EINVAL, as it does with an unknown flag. A struct that "may gain
+ * members at its end" is handed out by the library. All others keep their size. Enums may gain values.
  */
 #pragma once
 

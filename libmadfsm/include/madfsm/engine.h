@@ -224,10 +224,10 @@ int madfsm_engine_serve(struct madfsm_engine *engine, const struct madfsm_servic
 			madfsm_serve_fn callback, void *data, madfsm_handle *ret);
 
 /*
- * Sends the answer to @request, now or later from a copy of the packet and its bytes. @data goes after the
- * class's headers, by RMPP if it is long and the class allows that. For a table of the SA, @record_size is
- * the distance between records, a multiple of 8; otherwise it is 0. Fails with -EINVAL, -EMSGSIZE or the
- * send's error.
+ * Sends the answer to @request, now or later from a copy of the packet and its bytes. @data goes after
+ * the class's headers, by RMPP if it is long and the class allows that. For a table of the SA,
+ * @record_size is the distance between records, a multiple of 8; otherwise it is 0. Fails with -EINVAL,
+ * -EMSGSIZE or the send's error.
  */
 int madfsm_engine_respond(struct madfsm_engine *engine, const struct madfsm_packet *request, uint16_t status,
 			  const void *data, size_t size, size_t record_size);
@@ -235,9 +235,9 @@ int madfsm_engine_respond(struct madfsm_engine *engine, const struct madfsm_pack
 /* ---- Failure of the local port ---- */
 
 /*
- * 0 while the port works. Otherwise -ENODEV if its device went away, -ENOLINK if it lost its link, or
- * -ENETDOWN if it stopped answering. Each request that was outstanding has then failed once with the same
- * error.
+ * 0 while the port works. Otherwise -ENODEV if its device went away, -ENOLINK if it lost its link,
+ * or -ENETDOWN if it stopped answering. Each request that was outstanding has then failed once with
+ * the same error.
  */
 int madfsm_engine_get_failure(const struct madfsm_engine *engine, struct madfsm_error *error);
 

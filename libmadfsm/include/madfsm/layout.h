@@ -77,7 +77,8 @@ uint64_t madfsm_field_get_number(const struct madfsm_field *field, const void *w
 /* Fails with -EINVAL for such a field or index, and with -ERANGE if @number does not fit. */
 int madfsm_field_set_number(const struct madfsm_field *field, void *wire, size_t index, uint64_t number);
 
-/* Whether two structs agree in this field. Text ends at its first NUL. False for an index beyond the count.
+/*
+ * Whether two structs agree in this field. Text ends at its first NUL. False for an index beyond the count.
  */
 bool madfsm_field_equal(const struct madfsm_field *field, const void *wire, const void *other, size_t index);
 

@@ -24,8 +24,7 @@ enum {
 /* The far end of a LID-routed MAD. Numbers are in host order. */
 struct madfsm_address {
 	uint16_t lid;
-	uint16_t p_key; /* of the local port's table; 0 for the default partition, as a full member if
-			   possible */
+	uint16_t p_key; /* of the local port's table; 0 for the default one, a full member's first */
 	uint32_t qp;    /* 0 for the class's own */
 	uint32_t q_key; /* 0 for the well-known one */
 	uint8_t sl;
@@ -80,8 +79,10 @@ struct madfsm_transport_ops {
 	/* May overwrite the upper half of a request's transaction ID. */
 	int (*send)(struct madfsm_transport *transport, const struct madfsm_packet *packet);
 
-	/* Fails with -EAGAIN if nothing waits. The bytes are the transport's, and last until the next
-	 * receive. */
+	/*
+	 * Fails with -EAGAIN if nothing waits. The bytes are the transport's, and last until
+	 * the next receive.
+	 */
 	int (*receive)(struct madfsm_transport *transport, struct madfsm_packet *ret);
 
 	/* Stores the descriptors that become readable when a message waits, and returns how many. */

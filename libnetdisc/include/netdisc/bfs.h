@@ -10,8 +10,8 @@ struct netdisc_bfs;
 
 /*
  * Searches from @start, a node of @fabric. A @port other than 0 is the only one that the search leaves it by.
- * The search holds a reference to the fabric. Fails with -EINVAL for another fabric's node or a port that it
- * lacks.
+ * The search holds a reference to the fabric, and the caller frees it. Fails with -EINVAL for another
+ * fabric's node or a port that it lacks.
  */
 int netdisc_bfs_new(const struct netdisc_fabric *fabric, const struct netdisc_node *start, unsigned port,
 		    struct netdisc_bfs **ret);

@@ -11,7 +11,7 @@ MADFSM_BEGIN_DECLS
 
 struct netdisc_builder;
 
-/* Starts from a copy of @from, or empty if that is NULL. */
+/* Starts from a copy of @from, or empty if that is NULL. The caller finishes or frees the builder. */
 struct netdisc_builder *netdisc_builder_new(const struct netdisc_fabric *from);
 void netdisc_builder_free(struct netdisc_builder *builder);
 

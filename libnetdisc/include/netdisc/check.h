@@ -52,11 +52,14 @@ char *netdisc_finding_to_json(const struct netdisc_finding *finding);
 
 /* ---- Checks of the fabric alone. See also <netdisc/counters.h> and <netdisc/manager-check.h> ---- */
 
-/* Links that are not active, or below what both ends support, or where that is not known, below parallel
- * links. */
+/*
+ * Links that are not active, or below what both ends support, or where that is not known, below
+ * parallel links.
+ */
 void netdisc_check_links(struct netdisc_findings *findings);
 
-/* GUID 0, port GUIDs that several ports have, LIDs that are no unicast LIDs, and ranges of LIDs that overlap.
+/*
+ * GUID 0, port GUIDs that several ports have, LIDs that are no unicast LIDs, and ranges of LIDs that overlap.
  */
 void netdisc_check_addresses(struct netdisc_findings *findings);
 

@@ -20,6 +20,7 @@ struct netdisc_gap;
 
 enum netdisc_side { NETDISC_OLD, NETDISC_NEW };
 
+/* Compares the two. The caller frees the diff. */
 struct netdisc_diff *netdisc_diff_new(const struct netdisc_fabric *older, const struct netdisc_fabric *newer);
 void netdisc_diff_free(struct netdisc_diff *diff);
 
@@ -29,9 +30,9 @@ const struct netdisc_fabric *netdisc_diff_get_fabric(const struct netdisc_diff *
 bool netdisc_diff_is_empty(const struct netdisc_diff *diff);
 
 /*
- * Makes every difference in a copy of @fabric, which the caller unreferences. Fails with -ESTALE unless
- * @fabric has the old value of each node and port that differs, and with -E2BIG beyond the limits of a
- * fabric.
+ * Makes every difference in a copy of @fabric, which the caller unreferences. Fails with -ESTALE
+ * unless @fabric has the old value of each node and port that differs, and with -E2BIG beyond the
+ * limits of a fabric.
  */
 int netdisc_diff_apply(const struct netdisc_diff *diff, const struct netdisc_fabric *fabric,
 		       struct netdisc_fabric **ret, struct madfsm_error *error);
@@ -68,10 +69,10 @@ void netdisc_diff_ignore(struct netdisc_diff *diff, enum netdisc_change_kind kin
 enum netdisc_change_kind netdisc_change_get_kind(const struct netdisc_change *change);
 
 /*
- * The node and port that changed, as the fabric on @side has them, so that their getters give the old and the
- * new value, and the port's peer the old and the new far end. The node is NULL only on the side that lacks an
- * added or removed one. The port is NULL for a node's kinds and a description, and on a side whose node lacks
- * it.
+ * The node and port that changed, as the fabric on @side has them, so that their getters give the old and
+ * the new value, and the port's peer the old and the new far end. The node is NULL only on the side that
+ * lacks an added or removed one. The port is NULL for a node's kinds and a description, and on a side whose
+ * node lacks it.
  */
 const struct netdisc_node *netdisc_change_get_node(const struct netdisc_change *change,
 						   enum netdisc_side side);
@@ -100,8 +101,10 @@ const struct netdisc_node *netdisc_gap_get_cause(const struct netdisc_gap *gap);
 size_t netdisc_gap_count_nodes(const struct netdisc_gap *gap);
 const struct netdisc_node *netdisc_gap_get_node(const struct netdisc_gap *gap, size_t index);
 
-/* The ports that lead into it, of the fabric that has it. On the other side they are unknown. There may be
- * none. */
+/*
+ * The ports that lead into it, of the fabric that has it. On the other side they are unknown.
+ * There may be none.
+ */
 size_t netdisc_gap_count_ports(const struct netdisc_gap *gap);
 const struct netdisc_port *netdisc_gap_get_port(const struct netdisc_gap *gap, size_t index);
 

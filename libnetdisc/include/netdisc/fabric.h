@@ -47,6 +47,7 @@ unsigned netdisc_speed_get_lane_mbps(enum netdisc_speed speed);
 
 /* ---- The fabric ---- */
 
+/* Returns @fabric with one more reference. */
 struct netdisc_fabric *netdisc_fabric_ref(const struct netdisc_fabric *fabric);
 void netdisc_fabric_unref(struct netdisc_fabric *fabric);
 
@@ -101,12 +102,14 @@ int netdisc_node_get_system_guid(const struct netdisc_node *node, uint64_t *ret)
 /* Whether a switch's port 0 is an enhanced one: 1 or 0. */
 int netdisc_node_get_enhanced_port0(const struct netdisc_node *node);
 
-/* Attributes as they were read, less what depends on the route taken: LocalPortNum and an adapter's PortGUID.
+/*
+ * Attributes as they were read, less what depends on the route taken: LocalPortNum and an adapter's PortGUID.
  */
 const struct madfsm_node_info *netdisc_node_get_info(const struct netdisc_node *node);
 const struct madfsm_switch_info *netdisc_node_get_switch_info(const struct netdisc_node *node);
 
-/* Ports are numbered from 1 to this count. A switch also has port 0, which is never linked. Others give NULL.
+/*
+ * Ports are numbered from 1 to this count. A switch also has port 0, which is never linked. Others give NULL.
  */
 unsigned netdisc_node_count_ports(const struct netdisc_node *node);
 const struct netdisc_port *netdisc_node_get_port(const struct netdisc_node *node, unsigned number);
@@ -128,8 +131,10 @@ int netdisc_port_get_lmc(const struct netdisc_port *port);
 /* MADFSM_PORT_STATE_*. An unknown port may be known to be up, with only its far end unseen. */
 int netdisc_port_get_state(const struct netdisc_port *port);
 
-/* The active lanes and enum netdisc_speed. A down port has neither, nor has one with a code that is new to
- * us. */
+/*
+ * The active lanes and enum netdisc_speed. A down port has neither, nor has one with a code
+ * that is new to us.
+ */
 int netdisc_port_get_width(const struct netdisc_port *port);
 int netdisc_port_get_speed(const struct netdisc_port *port);
 
@@ -146,15 +151,13 @@ const struct madfsm_mlnx_ext_port_info *netdisc_port_get_mlnx_info(const struct 
 enum netdisc_problem_kind {
 	NETDISC_PROBLEM_SILENT_PEER = 1, /* the port is up, but its far end did not answer */
 	NETDISC_PROBLEM_NO_ANSWER,       /* the node did not answer for one attribute */
-	NETDISC_PROBLEM_BAD_REPLY, /* the node, or for NodeInfo the port's far end, refused or talked nonsense
-				    */
-	NETDISC_PROBLEM_LOSSY_LINK, /* the port's link loses SMPs, and was avoided if possible */
-	NETDISC_PROBLEM_DUPLICATE_GUID, /* the port leads to a second node with other_guid */
-	NETDISC_PROBLEM_UNSTABLE,       /* the port or node kept changing during the scan */
-	NETDISC_PROBLEM_TOO_FAR,        /* the port's far end is more than MADFSM_MAX_HOPS away */
-	NETDISC_PROBLEM_TOO_LARGE, /* the port's far end would exceed the scan's limit of nodes or ports */
-	NETDISC_PROBLEM_SA_INCOMPLETE, /* the SA's tables lack or contradict something about the node or port
-					*/
+	NETDISC_PROBLEM_BAD_REPLY,       /* a refusal or nonsense; to NodeInfo, from the port's far end */
+	NETDISC_PROBLEM_LOSSY_LINK,      /* the port's link loses SMPs, and was avoided if possible */
+	NETDISC_PROBLEM_DUPLICATE_GUID,  /* the port leads to a second node with other_guid */
+	NETDISC_PROBLEM_UNSTABLE,        /* the port or node kept changing during the scan */
+	NETDISC_PROBLEM_TOO_FAR,         /* the port's far end is more than MADFSM_MAX_HOPS away */
+	NETDISC_PROBLEM_TOO_LARGE,       /* the port's far end would exceed the limit of nodes or ports */
+	NETDISC_PROBLEM_SA_INCOMPLETE,   /* the SA's tables lack or contradict something here */
 };
 
 /* May gain members in `reserved`, so start from a zeroed one. */
@@ -172,7 +175,8 @@ struct netdisc_problem {
 size_t netdisc_fabric_count_problems(const struct netdisc_fabric *fabric);
 const struct netdisc_problem *netdisc_fabric_get_problem(const struct netdisc_fabric *fabric, size_t index);
 
-/* Whether no problem hid anything. What a user left out on purpose, by a hop limit or a cut, is no problem.
+/*
+ * Whether no problem hid anything. What a user left out on purpose, by a hop limit or a cut, is no problem.
  */
 bool netdisc_fabric_is_complete(const struct netdisc_fabric *fabric);
 

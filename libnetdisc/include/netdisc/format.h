@@ -29,7 +29,7 @@ int netdisc_fabric_load(const char *path, struct netdisc_fabric **ret, struct ma
 int netdisc_fabric_parse(const void *bytes, size_t size, const char *name, struct netdisc_fabric **ret,
 			 struct madfsm_error *error);
 
-/* Replaces a file atomically and durably: on failure it is as it was. */
+/* Replaces a file atomically and durably: on failure it is as it was. Fails as writing does, below. */
 int netdisc_fabric_save(const struct netdisc_fabric *fabric, enum netdisc_format format, const char *path,
 			struct madfsm_error *error);
 
@@ -40,7 +40,7 @@ int netdisc_fabric_save(const struct netdisc_fabric *fabric, enum netdisc_format
 int netdisc_file_replace(const char *path, void (*fill)(FILE *stream, void *data), void *data,
 			 struct madfsm_error *error);
 
-/* Writes to a stream and flushes it. */
+/* Writes to a stream and flushes it. Fails as the write does, or if the format cannot hold the fabric. */
 int netdisc_fabric_write(const struct netdisc_fabric *fabric, enum netdisc_format format, FILE *stream,
 			 struct madfsm_error *error);
 

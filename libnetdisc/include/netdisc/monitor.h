@@ -32,8 +32,8 @@ int netdisc_outage_compare(const struct netdisc_outage *a, const struct netdisc_
 
 /* All that a monitor needs to go on where another stopped. Start from a zeroed one. */
 struct netdisc_monitor_state {
-	const struct netdisc_fabric
-		*fabric; /* with what does not answer as last seen; NULL before the first sweep */
+	/* With what does not answer as last seen. NULL before the first sweep. */
+	const struct netdisc_fabric *fabric;
 	const struct netdisc_counters *baseline; /* the error counters as last reported, or NULL */
 	const struct netdisc_outage *outages;    /* reported and not over, in the order above */
 	size_t n_outages;
@@ -92,8 +92,8 @@ struct netdisc_monitor_options {
 
 /*
  * Starts a monitor by the engine's rules, with a sweep at once. After a failure of the local port it reopens
- * the engine after each cool-down. It frees itself after its last callback. @options may be NULL. Fails with
- * -EINVAL, or as madfsm_engine_add_timer() does.
+ * the engine after each cool-down. It frees itself after its last callback. @options and @ret may be NULL.
+ * Fails with -EINVAL, or as madfsm_engine_add_timer() does.
  */
 int netdisc_monitor_start(struct madfsm_engine *engine, const struct netdisc_monitor_options *options,
 			  netdisc_monitor_fn callback, void *data, struct netdisc_monitor **ret);

@@ -32,10 +32,10 @@ struct netdisc_scan_options {
 	unsigned flags;
 	unsigned hops;
 	/*
-	 * The centre of a limited scan: the node with the GUID `from`, else the one at `from_route`, else the
-	 * local one. A GUID is sought first where `earlier` had it, so that the cost is in proportion to the
-	 * part, and otherwise in the whole fabric. Of a switch at the rim, only the ports that lead inwards
-	 * are read.
+	 * The centre of a limited scan: the node with the GUID `from`, else the one at `from_route`, else
+	 * the local one. A GUID is sought first where `earlier` had it, so that the cost is in proportion
+	 * to the part, and otherwise in the whole fabric. Of a switch at the rim, only the ports that lead
+	 * inwards are read.
 	 */
 	const uint64_t *from;
 	const struct madfsm_route *from_route;

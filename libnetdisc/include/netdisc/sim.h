@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * libnetdisc-sim: a fabric in memory, with a subnet manager, faults and a virtual clock, for engines to run
- * on.
+ * libnetdisc-sim: a fabric in memory, with a subnet manager, faults and a virtual clock, for
+ * engines to run on.
  *
  * A simulator and its engines belong to one thread at a time, and simulators share nothing. The same calls
  * give the same results, since all chance comes from a seed. Like libnetdisc, it aborts when memory runs out.
@@ -19,9 +19,8 @@ struct netdisc_sim;
  * Reads a file as netdisc_fabric_load() does, or generates a shape, and fails with -EINVAL for a bad one:
  *
  *   fattree:RADIX:LEVELS[:PODS]   hosts "node00000 mlx5_0"...; in two levels, "leaf00"... and "spine00"...
- *   chain:N                       node00000, then "switch00"... in a row from port 2 to port 1, then
- * node00001 random:SWITCHES:HOSTS:SEED    connected, with parallel links, loopbacks, dual ports, routers and
- * mixed rates
+ *   chain:N                       node00000, "switch00"... in a row from port 2 to port 1, node00001
+ *   random:SWITCHES:HOSTS:SEED    connected; has parallel links, loopbacks, dual ports, routers, mixed rates
  *
  * The caller unreferences *@ret.
  */
@@ -37,9 +36,9 @@ struct netdisc_sim *netdisc_sim_new(const struct netdisc_fabric *fabric);
 void netdisc_sim_free(struct netdisc_sim *sim);
 
 /*
- * Opens an engine on the node with @guid, or for 0 on the fabric's origin, else its first adapter. @port 0 is
- * the origin's port, else the first that is up. Fails with -ENODEV for no such node or port. The caller frees
- * *@ret.
+ * Opens an engine on the node with @guid, or for 0 on the fabric's origin, else its first adapter. @port
+ * 0 is the origin's port, else the first that is up. Fails with -ENODEV for no such node or port. The
+ * caller frees *@ret.
  */
 int netdisc_sim_open(struct netdisc_sim *sim, uint64_t guid, unsigned port, struct madfsm_engine **ret,
 		     struct madfsm_error *error);
@@ -60,9 +59,10 @@ int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned 
  *             lid PORT LID [LMC] | p-keys PORT P_KEY...
  *   Counters  errors PORT COUNTER [+]NUMBER | clear PORT | wide-errors on|off
  *   Adapters  hang [PORT] | remove [PORT] | no-qp0 [PORT] | restore [PORT] | fail-send N
- *   Subnet    manager PORT|none | rival PORT | standby PORT | m-key KEY | sm-key KEY | prefix NUMBER | sm-sl
- * SL grh on|off The SA    sa-busy N | sa-redirect N|loop | sa-cut on|off | sa-silent on|off | service PORT ID
- * NAME Model     seed N | loss SHARE | duplicate SHARE | jitter TIME | host-time TIME | hop-time TIME
+ *   Subnet    manager PORT|none | rival PORT | standby PORT | m-key KEY | sm-key KEY | prefix NUMBER
+ *             sm-sl SL | grh on|off
+ *   The SA    sa-busy N | sa-redirect N|loop | sa-cut on|off | sa-silent on|off | service PORT ID NAME
+ *   Model     seed N | loss SHARE | duplicate SHARE | jitter TIME | host-time TIME | hop-time TIME
  *             service-time TIME | queue N | transit N
  *   Time      advance TIME | clock real|virtual | after N|TIME CHANGE
  *
@@ -79,7 +79,7 @@ void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric
  */
 struct netdisc_fabric *netdisc_sim_dup_fabric(struct netdisc_sim *sim);
 
-/* A request, and what is about to come back. */
+/* A request, and what is about to come back. May gain members at its end. */
 struct netdisc_sim_exchange {
 	const void *request; /* MADFSM_MAD_SIZE bytes */
 	uint64_t guid;       /* of the node that it reached, or 0 if none */

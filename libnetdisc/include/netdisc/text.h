@@ -36,8 +36,10 @@ void netdisc_text_write_node_line(const struct netdisc_node *node, const char *p
 void netdisc_text_write_port_line(const struct netdisc_port *port, unsigned flags, const char *prefix,
 				  FILE *stream);
 
-/* The node's lines of --ports. A port with no link has one if its PortInfo is known, or is a switch's and
- * down. */
+/*
+ * The node's lines of --ports. A port with no link has one if its PortInfo is known, or is a
+ * switch's and down.
+ */
 void netdisc_text_write_ports(const struct netdisc_node *node, FILE *stream);
 
 /* The node's line of --list. */
@@ -45,7 +47,8 @@ void netdisc_text_write_list_line(const struct netdisc_node *node, FILE *stream)
 
 enum { NETDISC_RATE_TEXT_SIZE = 16 };
 
-/* Writes "4xHDR" and returns @text. A half that is not known is "??" or "???", and with neither it is empty.
+/*
+ * Writes "4xHDR" and returns @text. A half that is not known is "??" or "???", and with neither it is empty.
  */
 char *netdisc_port_format_rate(const struct netdisc_port *port, char text[NETDISC_RATE_TEXT_SIZE]);
 

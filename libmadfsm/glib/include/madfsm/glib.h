@@ -17,7 +17,8 @@ MADFSM_BEGIN_DECLS
  */
 GSource *madfsm_source_new(struct madfsm_engine *engine);
 
-/* For requests, timers, scans and reopening, from any code in the source's thread. It remains the source's.
+/*
+ * For requests, timers, scans and reopening, from any code in the source's thread. It remains the source's.
  */
 struct madfsm_engine *madfsm_source_get_engine(GSource *source);
 

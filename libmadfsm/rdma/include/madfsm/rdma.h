@@ -11,8 +11,8 @@
 MADFSM_BEGIN_DECLS
 
 /*
- * The path as the primary one of a connection, for rdma_addrinfo's ai_route. Fails with -EINVAL unless it is
- * reversible.
+ * The path as the primary one of a connection, for rdma_addrinfo's ai_route. Fails with -EINVAL unless it
+ * is reversible.
  */
 int madfsm_rdma_init_path_data(const struct madfsm_path_record *path, struct ibv_path_data *ret,
 			       struct madfsm_error *error);
