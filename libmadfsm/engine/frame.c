@@ -39,7 +39,7 @@ bool method_gets_table(uint8_t method)
 	       method == MADFSM_METHOD_GET_MULTI;
 }
 
-uint8_t method_get_response(uint8_t method)
+static uint8_t method_get_response(uint8_t method)
 {
 	if (method == MADFSM_METHOD_SET)
 		return MADFSM_METHOD_GET;

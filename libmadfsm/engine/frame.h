@@ -45,7 +45,6 @@ static inline bool service_is_same_class(const struct madfsm_service *a, const s
 bool class_has_rmpp(uint8_t mgmt_class);
 size_t class_get_data_offset(uint8_t mgmt_class);
 bool method_gets_table(uint8_t method);
-uint8_t method_get_response(uint8_t method);
 
 /* The class that a message of at least one header belongs to, with no methods. */
 struct madfsm_service frame_get_service(const union frame *frame, size_t size);

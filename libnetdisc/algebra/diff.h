@@ -83,10 +83,6 @@ void diff_find_replacements(struct netdisc_diff *diff);
 
 void diff_compare_links(struct netdisc_diff *diff);
 
-/* Whether the other side has this linked port's cable too. */
-bool diff_keeps_link(const struct netdisc_diff *diff, enum netdisc_side side,
-		     const struct netdisc_port *port);
-
 /* A link's state, width and speed: the lower of its ends', or 0 if not known. */
 struct reading {
 	uint8_t state, width, speed;

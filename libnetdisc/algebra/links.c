@@ -70,7 +70,9 @@ static bool keeps_link_at(const struct netdisc_diff *diff, enum netdisc_side sid
 		!node_is_switch(twin->peer->node));
 }
 
-bool diff_keeps_link(const struct netdisc_diff *diff, enum netdisc_side side, const struct netdisc_port *port)
+/* Whether the other side has this linked port's cable too. */
+static bool diff_keeps_link(const struct netdisc_diff *diff, enum netdisc_side side,
+			    const struct netdisc_port *port)
 {
 	return keeps_link_at(diff, side, port) || keeps_link_at(diff, side, port->peer);
 }

@@ -131,8 +131,7 @@ static bool leads_to(const struct netdisc_port *port, uint64_t guid)
 	return port && port->peer && port->peer->node->guid == guid;
 }
 
-/* A scan keeps the twin that it met first. That is the wrong one if @reference has the GUID where the other
- * is. */
+/* A scan keeps the twin that it met first: the wrong one, if @reference has the GUID where the other is. */
 static const struct netdisc_node *find_impostor(const struct netdisc_fabric *fabric,
 						const struct netdisc_problem *problem,
 						const struct netdisc_fabric *reference)

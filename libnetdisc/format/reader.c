@@ -165,7 +165,7 @@ int reader_check_links(struct reader *reader)
 		PORT_ARGUMENTS(first->peer), PORT_ARGUMENTS(first));
 }
 
-enum netdisc_speed speed_from_name(struct span name)
+static enum netdisc_speed speed_from_name(struct span name)
 {
 	const char *known;
 

@@ -46,8 +46,7 @@ int reader_find_port(struct reader *reader, uint64_t guid, unsigned number, stru
 int reader_link(struct reader *reader, struct netdisc_port *port, struct netdisc_port *peer);
 int reader_check_links(struct reader *reader);
 
-/* These give 0 for a name that they do not know. */
-enum netdisc_speed speed_from_name(struct span name);
+/* Gives 0 for a name that it does not know. */
 enum netdisc_problem_kind problem_kind_from_name(struct span name);
 
 /* Reads "4x" and "HDR". Both give 0 for question marks, as does a speed that is newer than we are. */

@@ -2,16 +2,13 @@
 /* Fabrics for tests: sketched in a line, or made at random. */
 #pragma once
 
+#include "../common.h"
+
 #include <netdisc/algebra.h>
 #include <netdisc/builder.h>
 #include <netdisc/diff.h>
 
 #include <glib.h>
-
-typedef struct netdisc_fabric Fabric;
-typedef struct netdisc_diff Diff;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, netdisc_fabric_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, netdisc_diff_free)
 
 /*
  * sN is a switch of 8 ports, and hN an adapter of 2; the first h0:1 is the origin. As after a scan, a port

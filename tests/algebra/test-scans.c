@@ -7,9 +7,6 @@
 
 #include <inttypes.h>
 
-typedef struct netdisc_sim Sim;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sim, netdisc_sim_free)
-
 static Sim *random_sim(GRand *rand)
 {
 	const int switches = g_rand_int_range(rand, 1, 8), hosts = g_rand_int_range(rand, 2, 14);

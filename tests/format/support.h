@@ -2,14 +2,13 @@
 /* Fabrics to write, and ways to compare what was read back. */
 #pragma once
 
+#include "../common.h"
+
 #include <netdisc/builder.h>
 #include <netdisc/format.h>
 
 #include <errno.h>
 #include <glib.h>
-
-typedef struct netdisc_fabric Fabric;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, netdisc_fabric_unref)
 
 /* Connected, with every detail known or not at random, odd descriptions, mapped names and problems. */
 Fabric *random_fabric(unsigned seed);

@@ -1,16 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The builder, lookups, breadth-first search, and the decoding of PortInfo. */
+#include "../common.h"
+
 #include <netdisc/bfs.h>
 #include <netdisc/builder.h>
 #include <netdisc/sim.h>
 
 #include <errno.h>
 #include <glib.h>
-
-typedef struct netdisc_fabric Fabric;
-typedef struct netdisc_builder Builder;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, netdisc_fabric_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Builder, netdisc_builder_free)
 
 static struct netdisc_node *add(Builder *builder, uint64_t guid, enum netdisc_node_type type,
 				const char *description)

@@ -33,18 +33,6 @@ void rig_add_test(const char *path, rig_test_fn test)
 	g_test_add_data_func_full(path, g_memdup2((void *)&test, sizeof test), run_test, g_free);
 }
 
-void rig_apply(struct rig *rig, const char *format, ...)
-{
-	struct madfsm_error error = { "" };
-	va_list arguments;
-
-	va_start(arguments, format);
-	g_autofree char *changes = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	netdisc_sim_apply(rig->sim, changes, &error);
-	g_assert_cmpstr(error.message, ==, "");
-}
-
 uint64_t rig_guid(const struct rig *rig, const char *name)
 {
 	struct netdisc_fabric *fabric = netdisc_sim_dup_fabric(rig->sim);

@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include "../common.h"
+
 #include <netdisc/monitor.h>
 #include <netdisc/sim.h>
 
@@ -32,7 +34,7 @@ typedef void (*rig_test_fn)(struct rig *rig);
 /* The test gets a rig whose monitor has not been started. */
 void rig_add_test(const char *path, rig_test_fn test);
 
-void rig_apply(struct rig *rig, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define rig_apply(rig, ...) sim_apply((rig)->sim, __VA_ARGS__)
 uint64_t rig_guid(const struct rig *rig, const char *name);
 
 /* The caller unreferences the result. */

@@ -37,8 +37,7 @@ void bed_add_test(const char *name, void (*test)(struct bed *bed))
 
 void bed_apply(struct bed *bed, const char *changes)
 {
-	if (netdisc_sim_apply(bed->sim, changes, &bed->cause) < 0)
-		g_error("%s", bed->cause.message);
+	sim_apply(bed->sim, "%s", changes);
 }
 
 uint64_t bed_count(const struct bed *bed, enum netdisc_sim_counter counter)

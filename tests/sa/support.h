@@ -2,6 +2,8 @@
 /* A simulated subnet of two hosts on two rails, and path queries on it. */
 #pragma once
 
+#include "../common.h"
+
 #include <madfsm/path.h>
 #include <netdisc/sim.h>
 

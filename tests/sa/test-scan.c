@@ -5,9 +5,6 @@
 #include <netdisc/algebra.h>
 #include <netdisc/scan.h>
 
-typedef struct netdisc_fabric Fabric;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, netdisc_fabric_unref)
-
 static const struct netdisc_scan_options via_sa = { .flags = NETDISC_SCAN_VIA_SA };
 
 static Fabric *scan(struct bed *bed, const struct netdisc_scan_options *options)

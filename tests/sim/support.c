@@ -36,18 +36,6 @@ void bed_free(Bed *bed)
 	g_free(bed);
 }
 
-void apply(Bed *bed, const char *format, ...)
-{
-	struct madfsm_error error;
-	va_list arguments;
-
-	va_start(arguments, format);
-	g_autofree char *changes = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	if (netdisc_sim_apply(bed->sim, changes, &error) < 0)
-		g_error("%s", error.message);
-}
-
 uint64_t count(const Bed *bed, enum netdisc_sim_counter counter)
 {
 	return netdisc_sim_get_counter(bed->sim, counter);

@@ -2,6 +2,8 @@
 /* A simulator with one engine, and blocking questions to it. */
 #pragma once
 
+#include "../common.h"
+
 #include <netdisc/builder.h>
 #include <netdisc/sim.h>
 
@@ -20,9 +22,6 @@
 #define LEAF_GUID(leaf) SPINE_GUID(2 + (leaf))
 #define DEFAULT_PREFIX 0xfe80000000000000U
 
-typedef struct netdisc_fabric Fabric;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, netdisc_fabric_unref)
-
 typedef struct {
 	struct netdisc_sim *sim;
 	struct madfsm_engine *engine;
@@ -37,7 +36,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bed, bed_free)
 /* Moves the engine to another port. */
 void bed_open(Bed *bed, uint64_t guid, unsigned port);
 
-void apply(Bed *bed, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define apply(bed, ...) sim_apply((bed)->sim, __VA_ARGS__)
 uint64_t count(const Bed *bed, enum netdisc_sim_counter counter);
 
 /* These return the engine's error, or the reply's status. */
