@@ -42,7 +42,7 @@ static void check_flaps(struct netdisc_findings *findings, const struct end *nea
 
 	if (times)
 		set_counter(findings_add(findings, NETDISC_FINDING_LINK_FLAPPED, near->port, far->port,
-					 "went down and came back %" PRIu64 " time%s", times,
+					 "went down %" PRIu64 " time%s since the last reading", times,
 					 times > 1 ? "s" : ""),
 			    end, counter);
 }

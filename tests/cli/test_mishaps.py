@@ -107,3 +107,20 @@ def test_an_ending_counts_in_any_case(netdisc, tmp_path):
 def test_a_slip_gets_advice(netdisc, tmp_path, words, advice):
     assert advice in netdisc(*words, input="", status=2).stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_store_keeps_to_its_subnet(netdisc, tmp_path):
+    (tmp_path / "rails").write_text('Hca 2 "a"\n[1] "left"[1]\n[2] "right"[1]\n\n'
+                                    'Hca 2 "b"\n[1] "left"[2]\n[2] "right"[2]\n\n'
+                                    'Switch 2 "left"\n[1] "a"[1]\n[2] "b"[1]\n\n'
+                                    'Switch 2 "right"\n[1] "a"[2]\n[2] "b"[2]\n')
+    watch = ("watch", "--store", "db", "--sim", "rails", "--count", "1")
+    netdisc(*watch, "-P", "1")
+    assert "no switch in common" in netdisc(*watch, "-P", "2", status=2).stderr
+    assert '"left"' in netdisc("history", "--store", "db", "--at", "now").stdout
+    assert netdisc(*watch, "-C", "b", "-P", "1").stdout == ""
+
+
+def test_a_cable_pulled_between_two_readings_is_not_said_to_be_back(netdisc):
+    result = netdisc("check", *SIM, "--counters", "--fault", "after 1s unplug leaf03:5", status=1)
+    assert result.stdout.endswith("leaf03 port 5: went down 1 time since the last reading\n")

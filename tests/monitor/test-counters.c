@@ -73,7 +73,7 @@ static void test_flap(struct rig *rig)
 	rig_start(rig, COUNTERS);
 	assert_sweep(rig, "link-flapped");
 	assert_says(rig->texts->str,
-		    "spine00 port 2, cabled to leaf01 port 5: went down and came back 2 times");
+		    "spine00 port 2, cabled to leaf01 port 5: went down 2 times since the last reading");
 	assert_sweep(rig, "");
 }
 

@@ -50,7 +50,8 @@ all commands share.
 # EXIT STATUS
 
 0 without findings, 1 with findings, and 2 if the check could not run. It is 3 if
-there are no findings, but a subnet manager or a counter could not be read.
+there are no findings, but a subnet manager or a counter could not be read, or a
+file does not say what is behind a switch's port.
 
 # EXAMPLE
 

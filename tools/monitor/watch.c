@@ -31,6 +31,7 @@ struct watch {
 	uint64_t interval_ms, keep_ms, count; /* 0 if not given */
 	bool is_json;
 	struct store *store;
+	Fabric *resumed; /* what the store knew, until a sweep has succeeded */
 	struct metrics *metrics;
 	struct netdisc_monitor *monitor;
 	uint64_t n_sweeps, n_events;
@@ -73,6 +74,35 @@ static void warn_of_gaps(struct watch *watch, const struct netdisc_sweep *sweep)
 	watch->has_unread = sweep->unread;
 }
 
+static bool share_a_switch(const Fabric *a, const Fabric *b)
+{
+	const struct netdisc_node *node;
+
+	for (size_t i = 0; (node = netdisc_fabric_get_node(a, i)); i++)
+		if (netdisc_node_get_type(node) == NETDISC_NODE_SWITCH &&
+		    netdisc_fabric_find_node(b, netdisc_node_get_guid(node)))
+			return true;
+	return false;
+}
+
+/* After a restart the default port may be one on another rail, whose fabric would take the place of this one.
+ */
+static bool is_same_subnet(struct watch *watch, const Fabric *scan)
+{
+	g_autoptr(Fabric) known = g_steal_pointer(&watch->resumed);
+	const struct netdisc_origin *then = known ? netdisc_fabric_get_origin(known) : NULL;
+	const struct netdisc_origin *now = netdisc_fabric_get_origin(scan);
+
+	if (!then || !now || (then->node_guid == now->node_guid && then->port == now->port) ||
+	    share_a_switch(known, scan))
+		return true;
+	cli_warn(
+		"the store '%s' was kept from another port, whose fabric has no switch in common with this one; "
+		"choose that port by -C and -P, or name another file",
+		typed.store);
+	return false;
+}
+
 static void on_sweep(const struct netdisc_sweep *sweep, void *data)
 {
 	struct watch *watch = data;
@@ -82,7 +112,8 @@ static void on_sweep(const struct netdisc_sweep *sweep, void *data)
 		watch->is_done = true;
 		return;
 	}
-	watch->is_broken = !store_commit(watch->store, sweep, now_ms) || !print_events(watch) ||
+	watch->is_broken = (!sweep->error && !is_same_subnet(watch, sweep->scan)) ||
+			   !store_commit(watch->store, sweep, now_ms) || !print_events(watch) ||
 			   (watch->keep_ms && !store_prune(watch->store, now_ms - (int64_t)watch->keep_ms));
 	watch->has_failed = sweep->error;
 	if (!watch->is_broken && watch->metrics && !metrics_update(watch->metrics, sweep, now_ms))
@@ -138,6 +169,7 @@ static bool start_monitor(struct cli *cli, struct watch *watch, struct madfsm_en
 	};
 	state.fabric = named;
 	watch->is_new = !named;
+	watch->resumed = netdisc_fabric_ref(named);
 
 	int r = netdisc_monitor_start(engine, &settings, on_sweep, watch, &watch->monitor);
 	if (r < 0)
@@ -188,6 +220,7 @@ static enum cli_status run(struct cli *cli)
 
 	enum cli_status status = watch_fabric(cli, &watch, engine ?: sim_feed_open(cli));
 	metrics_free(watch.metrics);
+	netdisc_fabric_unref(watch.resumed);
 	return status;
 }
 
