@@ -128,7 +128,8 @@ static unsigned timeout_ms_of(const struct query *query)
 	bool second =
 		query->topic == IDENTITY || query->topic > START ||
 		(query->topic < START && question_of(query->site, query->end, query->topic)->failures) ||
-		(query->topic == END_PEER && query->end->peer);
+		(query->topic == END_PEER && query->end->peer) ||
+		(query->topic == END_INFO && query->end->reread);
 
 	return second ? (unsigned)CLAMP(8 * survey->slowest_us / US_PER_MS, MAX(full_ms / 4, 1), full_ms) : 0;
 }

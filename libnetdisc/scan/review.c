@@ -102,19 +102,44 @@ static bool probe_deserves_retry(const struct end *end)
 	return end_outcome(end, END_PEER) != SILENT || end->site->troubled || end->peer || end->seen;
 }
 
+/* Whether the switch, or each of the adapter's, was last asked who it is in vain and has no new route. */
+static bool is_cut_off(const struct site *site)
+{
+	if (site_is_switch(site) || !site->way_in)
+		return site->questions[IDENTITY].outcome == SILENT;
+	for (unsigned number = 1; number <= site->n_ports; number++) {
+		const struct end *peer = site->ends[number].peer;
+
+		if (peer && peer->site->questions[IDENTITY].outcome != SILENT)
+			return false;
+	}
+	return true;
+}
+
+static void retry_end(struct survey *survey, struct end *end)
+{
+	for (enum topic topic = END_INFO; topic < START; topic++)
+		if (deserves_retry(question_of(end->site, end, topic)) &&
+		    (topic != END_PEER || (!end_is_down(end) && probe_deserves_retry(end))))
+			ask_end(survey, end, topic);
+}
+
+/* One question tests a route that has failed, or the loss of one switch would cost minutes. */
 static void retry_failures(struct survey *survey)
 {
 	mend_routes(survey);
 	FOR_EACH_SITE(site, survey) {
-		for (enum topic topic = 0; topic < N_SITE_TOPICS; topic++)
+		if (is_cut_off(site))
+			continue;
+		for (enum topic topic = 0; topic < IDENTITY; topic++)
 			if (deserves_retry(&site->questions[topic]))
 				ask_site(survey, site, topic);
-		for (struct end *end = site->ends; end <= site->ends + site->n_ports; end++)
-			for (enum topic topic = END_INFO; topic < START; topic++)
-				if (deserves_retry(question_of(site, end, topic)) &&
-				    (topic != END_PEER || (!end_is_down(end) && probe_deserves_retry(end))))
-					ask_end(survey, end, topic);
+		for (unsigned number = 0; number <= site->n_ports; number++)
+			retry_end(survey, &site->ends[number]);
 	}
+	FOR_EACH_SITE(site, survey)
+		if (deserves_retry(&site->questions[IDENTITY]))
+			ask_site(survey, site, IDENTITY);
 }
 
 /* A port that will not say whether it is up may still lead somewhere, if its node is there at all. */

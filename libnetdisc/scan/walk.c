@@ -161,15 +161,17 @@ void walk_claimed_links(struct survey *survey)
 	}
 }
 
-/* A failure may also be the route's, or mean that the cable by which the walk went on has been moved. */
+/* A failure may also be the route's, or mean that one of the two cables has been moved. */
 static void finish_loop_walk(const struct query *query, enum outcome outcome)
 {
 	struct end *loop = query->loop, *out = query->end->peer;
 
 	if (loop->peer)
 		loop->loop_outcome = loop->peer->loop_outcome = (uint8_t)outcome;
-	if (outcome != ANSWERED)
-		site_doubt_route(loop->site);
+	if (outcome == ANSWERED)
+		return;
+	site_doubt_route(loop->site);
+	loop->stale = true;
 	if (outcome == REFUSED && out)
 		out->stale = true;
 }

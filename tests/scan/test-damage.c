@@ -26,6 +26,17 @@ static void test_silent_nodes(void)
 	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_TIME_US), <, 3 * PATIENCE_US / 2);
 }
 
+/* All that was under way is lost at once, and is not asked again while the way is known to be shut. */
+static void test_first_switch_dies(void)
+{
+	g_autoptr(Bed) bed = bed_new("fattree:16:2", "after 400 dead leaf00");
+	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+
+	assert_true_of(scan, bed->served);
+	g_assert_false(netdisc_fabric_is_complete(scan));
+	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_TIME_US), <, 4 * PATIENCE_US);
+}
+
 struct loss {
 	GPtrArray *seen; /* the distinct requests, in order */
 	unsigned victim;
@@ -289,6 +300,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/scan/silent-nodes-are-named-and-awaited-together", test_silent_nodes);
+	g_test_add_func("/scan/first-switch-dies-in-mid-scan", test_first_switch_dies);
 	g_test_add_func("/scan/each-mad-lost-for-good", test_each_mad_lost);
 	g_test_add_func("/scan/each-send-failed", test_each_send_failed);
 	g_test_add_func("/scan/failing-uplink-hides-nothing", test_failing_uplink);

@@ -250,10 +250,10 @@ static void test_property(void)
 		run_trial(first_seed() + i);
 }
 
-/* These once failed: a loopback checked over a moved cable, and over a lossy one. */
+/* A loopback that is checked over a moved cable, over a lossy one, and after it was moved itself. */
 static void test_hard_seeds(void)
 {
-	static const unsigned seeds[] = { 1799, 25007 };
+	static const unsigned seeds[] = { 1799, 25007, 52022 };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++)
 		run_trial(seeds[i]);
