@@ -196,6 +196,11 @@ def test_keys_leave_the_list_of_processes(tools):
     assert "--sm-key" in shown and "5ec2e7" not in shown
 
 
+def test_a_mistyped_node_in_a_fault_gets_a_suggestion(netdisc):
+    assert netdisc("discover", "--sim", "chain:1", "--fault", "dead swtch00", status=2).stderr == \
+        "netdisc: no node is called 'swtch00'; did you mean 'switch00'?\n"
+
+
 def test_faults_add_up(netdisc):
     errors = netdisc("discover", *SMALL, "--fault", "dead node00005", "--fault", "dead node00009", status=3).stderr
     assert re.findall(r"leaf\d+", errors) == ["leaf01", "leaf02"]

@@ -82,6 +82,15 @@ static bool start_sim(struct cli *cli)
 	return true;
 }
 
+/* The simulator quotes a name that it lacks, and looking that up here adds the suggestion. */
+static void report_fault(const struct cli_state *state, const char *message)
+{
+	g_auto(GStrv) pieces = g_regex_split_simple("has no node '(.*)'$", message, G_REGEX_RAW, 0);
+
+	if (!pieces[1] || cli_find_node(state->sim_fabric, pieces[1]))
+		cli_warn("--fault: %s", message);
+}
+
 /* After the ports are open, since a fault may be about the port in use. */
 static bool apply_faults(struct cli_state *state)
 {
@@ -89,7 +98,7 @@ static bool apply_faults(struct cli_state *state)
 
 	for (char **fault = state->faults; fault && *fault; fault++)
 		if (netdisc_sim_apply(state->sim, *fault, &error) < 0) {
-			cli_warn("--fault: %s", error.message);
+			report_fault(state, error.message);
 			return false;
 		}
 	return true;
