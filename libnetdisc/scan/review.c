@@ -42,6 +42,17 @@ static void recheck_disputes(struct survey *survey)
 				recheck_dispute(survey, end);
 }
 
+/* A probe by a new route cannot vouch for what an adapter said late, by the old one. */
+static void reread_adapter(struct survey *survey, struct end *end)
+{
+	if (!end || site_is_switch(end->site) || end->reread || !route_was_replaced(end->peer->site))
+		return;
+	end->reread = true;
+	end->has_info = false;
+	ask_end(survey, end, END_INFO);
+	ask_site(survey, end->site, DESCRIPTION);
+}
+
 /* What was seen late, over a route that was failing, may have been seen from another switch. */
 static void refresh_sightings(struct survey *survey)
 {
@@ -49,6 +60,8 @@ static void refresh_sightings(struct survey *survey)
 		FOR_EACH_END(end, site) {
 			if (end->stale || (end->seen_late && site->troubled &&
 					   site->questions[IDENTITY].outcome == ANSWERED)) {
+				if (end->stale)
+					reread_adapter(survey, end->peer);
 				end->seen_late &= !site->troubled;
 				end->stale = false;
 				probe_again(survey, end);
@@ -73,12 +86,22 @@ static void confirm_identities(struct survey *survey)
 			ask_site(survey, site, IDENTITY);
 }
 
+/* Whether its own attributes went unanswered, or its probes did while its answers took many sends. */
+static bool has_failing_route(const struct site *site)
+{
+	const struct site *parent = site->way_in->peer->site;
+
+	if (parent->questions[IDENTITY].outcome == SILENT)
+		return false;
+	return site_has_silence(site) ||
+	       (site->has_silent_probe && site_loses_smps(site) && !site_loses_smps(parent));
+}
+
 /* A silence is blamed on the first link of its route beyond which no switch answers. */
 static void mend_routes(struct survey *survey)
 {
 	FOR_EACH_SITE(site, survey)
-		if (site_is_switch(site) && site->way_in && site_has_silence(site) &&
-		    site->way_in->peer->site->questions[IDENTITY].outcome != SILENT)
+		if (site_is_switch(site) && site->way_in && has_failing_route(site))
 			route_blame(site);
 	FOR_EACH_SITE(site, survey)
 		site->troubled |= route_is_lossy(site);

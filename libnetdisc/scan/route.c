@@ -81,6 +81,14 @@ bool route_is_lossy(const struct site *site)
 	return false;
 }
 
+bool route_was_replaced(const struct site *site)
+{
+	for (; site; site = parent_of(site))
+		if (site->rerouted)
+			return true;
+	return false;
+}
+
 bool site_loses_smps(const struct site *site)
 {
 	return !site->slow && site->repeated_answers >= LEAST_REPEATS &&

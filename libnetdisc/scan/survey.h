@@ -55,7 +55,7 @@ struct end {
 	/* Its PortInfo. */
 	bool has_info : 1;
 	bool plain_modifier : 1; /* its node refuses the bit that asks for extended speeds */
-	bool reread : 1;         /* after a silence beyond it, which is done once */
+	bool reread : 1;         /* after a silence beyond it, or by a new route; done once */
 
 	/* Its probes. */
 	bool seen : 1;        /* one was answered; without this, a peer is only the peer's claim */
@@ -303,6 +303,7 @@ bool route_for(const struct survey *survey, enum topic topic, const struct site 
 	       struct madfsm_route *ret);
 struct end *route_get_last_exit(const struct query *query);
 bool route_is_lossy(const struct site *site);
+bool route_was_replaced(const struct site *site);
 bool site_loses_smps(const struct site *site);
 void route_blame(struct site *site);
 bool route_mend(struct survey *survey, struct site *site);

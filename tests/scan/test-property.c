@@ -250,10 +250,16 @@ static void test_property(void)
 		run_trial(first_seed() + i);
 }
 
-/* A loopback that is checked over a moved cable, over a lossy one, and after it was moved itself. */
 static void test_hard_seeds(void)
 {
-	static const unsigned seeds[] = { 1799, 25007, 52022 };
+	static const unsigned seeds[] = {
+		1799,  /* a loopback is checked over a moved cable */
+		25007, /* or over a lossy one */
+		52022, /* or has been moved itself */
+		60345, /* a switch behind a lossy link answers in the end, but its probes do not */
+		70800, /* likewise */
+		94451, /* an adapter is read late, by a route that is then replaced */
+	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++)
 		run_trial(seeds[i]);
