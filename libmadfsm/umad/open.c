@@ -3,9 +3,12 @@
 #include "internal.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { DRAIN_GAP_MS = 100, MOST_DRAINED = 4096 };
 
 static const struct madfsm_service directed_smps = { .mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
 						     .class_version = 1 };
@@ -30,13 +33,32 @@ void transport_close(struct umad_transport *umad)
 	close_device(&umad->gsi);
 }
 
+static bool awaits_ibsim(const struct device *device)
+{
+	return agent_any_waits(device) && fcntl(umad_get_fd(device->port_id), F_GETFD) < 0;
+}
+
+static void drain(struct umad_transport *umad)
+{
+	struct pollfd readable = { umad_get_fd(umad->gsi.port_id), POLLIN };
+	struct madfsm_packet packet;
+
+	for (unsigned i = 0; i < MOST_DRAINED && agent_any_waits(&umad->gsi); i++)
+		if (poll(&readable, 1, DRAIN_GAP_MS) <= 0 ||
+		    umad->transport.ops->receive(&umad->transport, &packet) < 0)
+			return;
+}
+
 /*
  * ibsim's library, whose descriptors the kernel does not know, crashes the program when an answer arrives for
- * one that has been closed. So such a descriptor is left open while answers are due.
+ * one that has been closed, and deadlocks when one arrives as the program exits. So the answers that are due
+ * are awaited briefly, and if some still are, the descriptor is left open.
  */
 void transport_close_for_good(struct umad_transport *umad)
 {
-	if (agent_any_waits(&umad->gsi) && fcntl(umad_get_fd(umad->gsi.port_id), F_GETFD) < 0)
+	if (awaits_ibsim(&umad->gsi))
+		drain(umad);
+	if (awaits_ibsim(&umad->gsi))
 		adopt(&umad->gsi, -1);
 	transport_close(umad);
 }
