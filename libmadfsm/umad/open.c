@@ -3,12 +3,12 @@
 #include "internal.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { DRAIN_GAP_MS = 100, MOST_DRAINED = 4096 };
+enum { NAP_NS = 2000000, MOST_NAPS = 50, MOST_DRAINED = 4096 };
 
 static const struct madfsm_service directed_smps = { .mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
 						     .class_version = 1 };
@@ -38,15 +38,23 @@ static bool awaits_ibsim(const struct device *device)
 	return agent_any_waits(device) && fcntl(umad_get_fd(device->port_id), F_GETFD) < 0;
 }
 
+/* It sleeps rather than polls, since under a timing model a poll() would pass for time spent on the fabric.
+ */
 static void drain(struct umad_transport *umad)
 {
-	struct pollfd readable = { umad_get_fd(umad->gsi.port_id), POLLIN };
+	const struct timespec nap = { .tv_nsec = NAP_NS };
 	struct madfsm_packet packet;
 
-	for (unsigned i = 0; i < MOST_DRAINED && agent_any_waits(&umad->gsi); i++)
-		if (poll(&readable, 1, DRAIN_GAP_MS) <= 0 ||
-		    umad->transport.ops->receive(&umad->transport, &packet) < 0)
-			return;
+	for (unsigned read = 0, naps = 0;
+	     read < MOST_DRAINED && naps < MOST_NAPS && agent_any_waits(&umad->gsi);) {
+		if (umad->transport.ops->receive(&umad->transport, &packet) == 0) {
+			read++;
+			naps = 0;
+		} else {
+			nanosleep(&nap, NULL);
+			naps++;
+		}
+	}
 }
 
 /*

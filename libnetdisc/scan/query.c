@@ -2,7 +2,7 @@
 /* A survey's traffic with the engine. */
 #include "survey.h"
 
-enum { ANSWERS_PER_PROGRESS = 64, US_PER_MS = 1000 };
+enum { ANSWERS_PER_PROGRESS = 64 };
 
 static const uint16_t attributes[] = {
 	[DESCRIPTION] = MADFSM_ATTR_NODE_DESCRIPTION,
@@ -131,7 +131,9 @@ static unsigned timeout_ms_of(const struct query *query)
 		(query->topic == END_PEER && query->end->peer) ||
 		(query->topic == END_INFO && query->end->reread);
 
-	return second ? (unsigned)CLAMP(8 * survey->slowest_us / US_PER_MS, MAX(full_ms / 4, 1), full_ms) : 0;
+	return second ? (unsigned)CLAMP(8 * survey->slowest_us / G_TIME_SPAN_MILLISECOND, MAX(full_ms / 4, 1),
+					full_ms)
+		      : 0;
 }
 
 /* Takes the query. */

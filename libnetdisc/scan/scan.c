@@ -146,7 +146,8 @@ int netdisc_scan_start(struct madfsm_engine *engine, const struct netdisc_scan_o
 		       netdisc_scan_fn callback, void *data, struct netdisc_scan **ret)
 {
 	options = options ?: &(const struct netdisc_scan_options){ 0 };
-	if (!callback || options->flags & ~KNOWN_FLAGS || options->max_nodes > NETDISC_MAX_NODES ||
+	if (!callback || !RESERVED_IS_ZERO(options) || options->flags & ~KNOWN_FLAGS ||
+	    options->max_nodes > NETDISC_MAX_NODES ||
 	    (options->from_route && options->from_route->hops > MADFSM_MAX_HOPS))
 		return -EINVAL;
 

@@ -110,6 +110,14 @@ def test_same_records_and_few_drops_in_the_timing_model(ibsim, fattree, records,
     assert ours.overruns <= 0.02 * ours.mads
 
 
+def test_closing_the_port_takes_no_modelled_time(ibsim, fattree):
+    """The model's clock is virtual. A lost SMP is repeated within 10 ms, and nothing may wait for it after that."""
+    sim = ibsim(fattree(32, 2))
+    lossy = sim.onwire("netdisc", "discover", env={"WIRE_LOSS": 0.001})
+    assert lossy.mads > sim.onwire("netdisc", "discover").mads
+    assert lossy.seconds < 0.1
+
+
 @pytest.mark.parametrize("window", [1, 2, 5])
 def test_window_holds_it_down(ibsim, fattree, window):
     sim = ibsim(fattree(16, 2))

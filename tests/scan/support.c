@@ -17,7 +17,7 @@ Bed *bed_new(const char *source, const char *changes)
 	bed->sim = netdisc_sim_new(bed->served);
 	bed_move_to(bed, 0, 0);
 	if (changes)
-		bed_apply(bed, "%s", changes);
+		sim_apply(bed->sim, "%s", changes);
 	return bed;
 }
 
@@ -27,18 +27,6 @@ void bed_free(Bed *bed)
 	netdisc_sim_free(bed->sim);
 	netdisc_fabric_unref(bed->served);
 	g_free(bed);
-}
-
-void bed_apply(Bed *bed, const char *format, ...)
-{
-	struct madfsm_error error;
-	va_list arguments;
-
-	va_start(arguments, format);
-	g_autofree char *changes = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	if (netdisc_sim_apply(bed->sim, changes, &error) < 0)
-		g_error("%s", error.message);
 }
 
 void bed_move_to(Bed *bed, uint64_t guid, unsigned port)

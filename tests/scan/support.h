@@ -2,6 +2,8 @@
 /* A simulator to scan, and ways to hold a scan against the truth. */
 #pragma once
 
+#include "../common.h"
+
 #include <netdisc/algebra.h>
 #include <netdisc/bfs.h>
 #include <netdisc/builder.h>
@@ -11,9 +13,6 @@
 
 #include <errno.h>
 #include <glib.h>
-
-typedef struct netdisc_fabric Fabric;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fabric, netdisc_fabric_unref)
 
 typedef struct {
 	struct netdisc_sim *sim;
@@ -26,7 +25,6 @@ Bed *bed_new(const char *source, const char *changes);
 void bed_free(Bed *bed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bed, bed_free)
 
-void bed_apply(Bed *bed, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void bed_move_to(Bed *bed, uint64_t guid, unsigned port);
 uint64_t bed_count(const Bed *bed, enum netdisc_sim_counter counter);
 

@@ -104,7 +104,7 @@ static void test_port_failure(void)
 			struct madfsm_error error;
 			Fabric *none;
 
-			bed_apply(bed, "after %u %s", moment, failures[i].change);
+			sim_apply(bed->sim, "after %u %s", moment, failures[i].change);
 			g_assert_cmpint(netdisc_scan_run(bed->engine, NULL, NULL, &none, &error), ==,
 					failures[i].error);
 			g_assert_nonnull(strstr(error.message, "local"));
@@ -174,9 +174,10 @@ static void try_to_block(int error, void *data)
 static void test_refusals(void)
 {
 	g_autoptr(Bed) bed = bed_new("chain:1", NULL);
-	const struct netdisc_scan_options unknown_flag = { 1 << 20 };
+	const struct netdisc_scan_options unknown_flag = { 1 << 20 }, rubbish = { .reserved[3] = 1 };
 
 	g_assert_cmpint(netdisc_scan_start(bed->engine, &unknown_flag, on_done, NULL, NULL), ==, -EINVAL);
+	g_assert_cmpint(netdisc_scan_start(bed->engine, &rubbish, on_done, NULL, NULL), ==, -EINVAL);
 	g_assert_cmpint(madfsm_engine_add_timer(bed->engine, 0, try_to_block, bed->engine, NULL), ==, 0);
 	g_assert_cmpint(madfsm_engine_run(bed->engine), ==, 0);
 	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_MADS), ==, 0);

@@ -112,7 +112,7 @@ static void test_each_send_failed(void)
 	for (unsigned nth = 1, sends = 1; nth <= sends; nth++) {
 		g_autoptr(Bed) bed = bed_new("fattree:4:2", NULL);
 
-		bed_apply(bed, "fail-send %u", nth);
+		sim_apply(bed->sim, "fail-send %u", nth);
 		madfsm_engine_set_option(bed->engine, MADFSM_OPTION_SMP_WINDOW, nth % 2);
 
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
@@ -130,7 +130,7 @@ static void test_failing_uplink(void)
 		for (unsigned moment = 1; moment < 260; moment += 7) {
 			g_autoptr(Bed) bed = bed_new("fattree:8:2", NULL);
 
-			bed_apply(bed, "after %u lossy leaf05:%u 1", moment, uplink);
+			sim_apply(bed->sim, "after %u lossy leaf05:%u 1", moment, uplink);
 
 			g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 			assert_true_of(scan, bed->served);
@@ -179,7 +179,7 @@ static void test_stopped_process(void)
 	for (unsigned moment = 1; moment < 300; moment += 3) {
 		g_autoptr(Bed) bed = bed_new("fattree:8:2", NULL);
 
-		bed_apply(bed, "seed %u; loss 0.05; after %u advance 10s", moment, moment);
+		sim_apply(bed->sim, "seed %u; loss 0.05; after %u advance 10s", moment, moment);
 
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 		assert_whole(scan, bed->served);
@@ -196,11 +196,11 @@ static void test_moved_cable(const void *changes)
 		g_autoptr(Bed) bed = bed_new("fattree:8:2", NULL);
 
 		for (char **step = steps; *step; step++)
-			bed_apply(bed, "after %uus %s", moment + (**step == '+' ? 150000 : 0),
+			sim_apply(bed->sim, "after %uus %s", moment + (**step == '+' ? 150000 : 0),
 				  *step + (**step == '+'));
 
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
-		bed_apply(bed, "advance 1s");
+		sim_apply(bed->sim, "advance 1s");
 
 		g_autoptr(Fabric) after = netdisc_sim_dup_fabric(bed->sim);
 		g_autofree char *untruth =
@@ -252,7 +252,7 @@ static void test_hidden_twin(void)
 				     "guid y x");
 
 	for (unsigned seed = 1; seed <= 50; seed++) {
-		bed_apply(bed, "seed %u; jitter 1ms", seed);
+		sim_apply(bed->sim, "seed %u; jitter 1ms", seed);
 
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 		assert_true_of_either_twin(scan, bed, "x", "y");

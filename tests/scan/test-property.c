@@ -51,7 +51,7 @@ static void apply(struct trial *trial, const char *verb, const struct netdisc_no
 	g_autofree char *number = port ? g_strdup_printf(":%u", port) : g_strdup("");
 
 	g_test_message("%s %s%s %s", verb, netdisc_node_get_name(node), number, rest);
-	bed_apply(trial->bed, "%s 0x%" PRIx64 "%s %s", verb, netdisc_node_get_guid(node), number, rest);
+	sim_apply(trial->bed->sim, "%s 0x%" PRIx64 "%s %s", verb, netdisc_node_get_guid(node), number, rest);
 }
 
 static void block(struct trial *trial, const struct netdisc_node *node, unsigned only_port)
@@ -166,7 +166,7 @@ static void assert_claims_true(const Fabric *scan, const struct trial *trial)
 
 	if (trial->changes) {
 		/* Between pulling and plugging, the cables were in neither place. */
-		bed_apply(trial->bed, "advance 1s");
+		sim_apply(trial->bed->sim, "advance 1s");
 		truth.after = after = netdisc_sim_dup_fabric(trial->bed->sim);
 		truth.ports_were_down = true;
 	}

@@ -21,9 +21,9 @@ static void test_link_lost_early(void)
 		g_autoptr(Bed) bed = bed_new("fattree:4:2", NULL);
 
 		if (moment)
-			bed_apply(bed, "after %u unplug node00000", moment);
+			sim_apply(bed->sim, "after %u unplug node00000", moment);
 		else
-			bed_apply(bed, "unplug node00000");
+			sim_apply(bed->sim, "unplug node00000");
 		assert_fails(bed, NULL, -ENOLINK, "lost its link");
 	}
 }
@@ -116,7 +116,7 @@ static void test_long_detour(void)
 				    "plug switch62:1 switch00:3; plug switch62:2 switch01:3");
 		g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(bed->sim);
 
-		bed_apply(bed, "after %u lossy switch00:2 1", moment);
+		sim_apply(bed->sim, "after %u lossy switch00:2 1", moment);
 
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 		g_test_message("after %u", moment);
@@ -161,7 +161,7 @@ static void test_centre_leaves(void)
 		g_autoptr(Bed) bed = bed_new("fattree:8:2", "unplug leaf06:1");
 		const uint64_t guid = guid_of(bed->served, "node00020");
 
-		bed_apply(bed, "after %u unplug leaf05:1; after %u plug leaf06:1 node00020:1", moment,
+		sim_apply(bed->sim, "after %u unplug leaf05:1; after %u plug leaf06:1 node00020:1", moment,
 			  moment);
 
 		g_autoptr(Fabric) scan =
@@ -177,7 +177,7 @@ static void test_route_to_centre_fails(void)
 		g_autoptr(Bed) bed = bed_new("fattree:8:2", NULL);
 		const uint64_t guid = guid_of(bed->served, "leaf05");
 
-		bed_apply(bed, "after %u lossy leaf00:5 1", moment);
+		sim_apply(bed->sim, "after %u lossy leaf00:5 1", moment);
 
 		g_autoptr(Fabric) scan =
 			bed_scan(bed, &(struct netdisc_scan_options){ NETDISC_SCAN_LIMIT_HOPS, 1, &guid,
@@ -198,7 +198,7 @@ static void test_loopback_beside_a_bad_link(void)
 				"[5] \"h\"[1]\n\nHca 1 \"h\"\n[1] \"b\"[5]\n",
 				NULL);
 
-		bed_apply(bed, "after %u lossy a:%u 1", moment / 2, 2 + moment % 2);
+		sim_apply(bed->sim, "after %u lossy a:%u 1", moment / 2, 2 + moment % 2);
 
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 		g_test_message("after %u", moment);

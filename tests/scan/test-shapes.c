@@ -60,7 +60,7 @@ static void test_any_window_and_order(void)
 	g_autoptr(Fabric) first = bed_scan(bed, NULL);
 
 	for (unsigned window = 1; window <= 64; window *= 2) {
-		bed_apply(bed, "seed %u; jitter 3ms; duplicate 0.1; loss 0.02", window);
+		sim_apply(bed->sim, "seed %u; jitter 3ms; duplicate 0.1; loss 0.02", window);
 		g_assert_cmpint(madfsm_engine_set_option(bed->engine, MADFSM_OPTION_SMP_WINDOW, window), ==,
 				0);
 
@@ -108,7 +108,8 @@ static void test_rates(void)
 		for (size_t i = 0; i < G_N_ELEMENTS(widths); i++) {
 			g_autoptr(Bed) bed = bed_new("chain:1", NULL);
 
-			bed_apply(bed, "rate switch00:2 %dx%s", widths[i], netdisc_speed_get_name(speed));
+			sim_apply(bed->sim, "rate switch00:2 %dx%s", widths[i],
+				  netdisc_speed_get_name(speed));
 
 			g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 			const struct netdisc_port *ends[] = { port_named(scan, "switch00", 2),
@@ -205,7 +206,7 @@ static void test_descriptions(void)
 		g_autoptr(Bed) bed = bed_new("fattree:4:2", NULL);
 		g_autofree char *escaped = g_strescape(cases[i].given, NULL);
 
-		bed_apply(bed, "describe node00001 \"%s\"", escaped);
+		sim_apply(bed->sim, "describe node00001 \"%s\"", escaped);
 
 		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
 		const struct netdisc_node *node =
