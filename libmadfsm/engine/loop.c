@@ -71,33 +71,42 @@ static bool handle_message(struct madfsm_engine *engine, const struct madfsm_pac
 	return server_handle(engine, frame, packet);
 }
 
+/* Returns whether there was one. */
+static bool read_message(struct madfsm_engine *engine)
+{
+	struct madfsm_packet packet = { 0 };
+	int64_t before_us = engine_tick(engine);
+	int r = engine->watchdog.failure ? -EAGAIN
+					 : engine->transport->ops->receive(engine->transport, &packet);
+
+	engine->more_to_read = r >= 0;
+	if (r < 0 || ++engine->read_since > MOST_READ_BEFORE_ALARMS) {
+		engine->read_until_us = before_us;
+		engine->read_since = 0;
+	}
+	if (r < 0) {
+		if (r != -EAGAIN && r != -EINTR && r != -ENOMEM)
+			watchdog_fail_port(engine, r == -ENODEV ? r : -ENETDOWN);
+		return false;
+	}
+	engine_tick(engine);
+	if (!handle_message(engine, &packet))
+		engine->counters[MADFSM_COUNTER_DISCARDED]++;
+	return true;
+}
+
 static void read_messages(struct turn *turn, unsigned most_steps)
 {
-	struct madfsm_engine *engine = turn->engine;
+	while (may_go_on(turn, most_steps)) {
+		unsigned reads = 0;
 
-	do {
-		struct madfsm_packet packet = { 0 };
-		int64_t before_us = engine_tick(engine);
-		int r = engine->watchdog.failure
-				? -EAGAIN
-				: engine->transport->ops->receive(engine->transport, &packet);
-
-		engine->more_to_read = r >= 0;
-		if (r < 0 || ++engine->read_since > MOST_READ_BEFORE_ALARMS) {
-			engine->read_until_us = before_us;
-			engine->read_since = 0;
-		}
-		if (r < 0) {
-			if (r != -EAGAIN && r != -EINTR && r != -ENOMEM)
-				watchdog_fail_port(engine, r == -ENODEV ? r : -ENETDOWN);
+		for (; reads < WINDOW_BATCH && may_go_on(turn, most_steps) && read_message(turn->engine);
+		     reads++)
+			turn->steps++;
+		if (!reads)
 			return;
-		}
-		turn->steps++;
-		engine_tick(engine);
-		if (!handle_message(engine, &packet))
-			engine->counters[MADFSM_COUNTER_DISCARDED]++;
 		fill_windows(turn, most_steps);
-	} while (may_go_on(turn, most_steps));
+	}
 }
 
 /* Only as far as messages have been read: a process that was stopped or starved must not blame the fabric. */

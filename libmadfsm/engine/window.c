@@ -55,10 +55,12 @@ void window_note_answer(struct window *window, unsigned level)
 {
 	bool risky = window->ceiling && 4 * (window->size + 1) > 3 * window->ceiling;
 	unsigned proven = window->size + 1 == window->ceiling ? window->setbacks : 0;
+	unsigned slack =
+		risky ? 0 : MIN(window->size / 4, WINDOW_BATCH - 1); /* for the first sends of a batch */
 
 	window->losses -= window->losses / LOSS_MEMORY;
 	/* A window that was not full proves nothing about a larger one. */
-	if (level + 1 < window->size || window->size >= most(window))
+	if (level + 1 + slack < window->size || window->size >= most(window))
 		return;
 	if (++window->credit < (risky ? ANSWERS_PER_RISKY_STEP * (1 + proven) : 2 * window->size))
 		return;
@@ -69,13 +71,16 @@ void window_note_answer(struct window *window, unsigned level)
 
 void window_note_loss(struct window *window, unsigned level)
 {
+	/* A lone loss may be a bad cable's rather than congestion, and costs only one place. */
+	unsigned least = window->losses < LOSS_UNIT / 2 ? window->size - 1 : window->size * 3 / 4;
+
 	window->losses = MIN(window->losses + LOSS_UNIT, LOSS_MEMORY * LOSS_UNIT);
 	/* Losses come in bursts, and one from before the window shrank has been answered already. */
 	if (level >= window->size || window->size <= LEAST_SIZE)
 		return;
 	window->setbacks = window->ceiling == window->size ? MIN(window->setbacks + 1, MOST_SETBACKS) : 0;
 	window->ceiling = window->size;
-	window->size = MAX(MAX(level, window->size * 3 / 4), LEAST_SIZE);
+	window->size = MAX(MAX(level, least), LEAST_SIZE);
 	window->credit = 0;
 }
 

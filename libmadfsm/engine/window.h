@@ -15,6 +15,10 @@ void pace_learn(struct pace *pace, int64_t sample_us);
 /* The time after which an answer is overdue. */
 int64_t pace_get_limit_us(const struct pace *pace);
 
+/* Up to so many answers are read before their places are filled, as sends that go together cost fewer
+ * wake-ups. */
+enum { WINDOW_BATCH = 6 };
+
 struct window {
 	bool flow_controlled; /* as GMPs are; set before window_init(), which keeps it */
 	unsigned size;

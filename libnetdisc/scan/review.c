@@ -104,6 +104,9 @@ static void mend_routes(struct survey *survey)
 		if (site_is_switch(site) && site->way_in && has_failing_route(site))
 			route_blame(site);
 	FOR_EACH_SITE(site, survey)
+		if (site->has_silent_probe && !route_is_lossy(site))
+			route_blame_for_silent_probe(site);
+	FOR_EACH_SITE(site, survey)
 		site->troubled |= route_is_lossy(site);
 
 	/* A switch that has found a new way in may be one for its neighbours. */

@@ -89,10 +89,15 @@ bool route_was_replaced(const struct site *site)
 	return false;
 }
 
+static bool needs_repeats(const struct site *site)
+{
+	return site->repeated_answers >= LEAST_REPEATS && 4 * site->repeated_answers >= site->answers;
+}
+
+/* A slow switch may merely have had a full queue. */
 bool site_loses_smps(const struct site *site)
 {
-	return !site->slow && site->repeated_answers >= LEAST_REPEATS &&
-	       4 * site->repeated_answers >= site->answers;
+	return !site->slow && needs_repeats(site);
 }
 
 /* Blames the last link of the route, unless another is to blame already or this site has blamed enough. */
@@ -102,6 +107,19 @@ void route_blame(struct site *site)
 		return;
 	site->blames++;
 	site->way_in->lossy = site->way_in->peer->lossy = site->way_in->peer->blamed = true;
+}
+
+/* A silence beyond a switch that needed many repeats may be its route's doing, even if that switch is slow.
+ */
+void route_blame_for_silent_probe(struct site *site)
+{
+	struct site *first = NULL;
+
+	for (; site->way_in; site = parent_of(site))
+		if (needs_repeats(site))
+			first = site;
+	if (first)
+		route_blame(first);
 }
 
 /* The engine has the old routes of whatever is queued or lost. */

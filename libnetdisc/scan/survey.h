@@ -306,6 +306,7 @@ bool route_is_lossy(const struct site *site);
 bool route_was_replaced(const struct site *site);
 bool site_loses_smps(const struct site *site);
 void route_blame(struct site *site);
+void route_blame_for_silent_probe(struct site *site);
 bool route_mend(struct survey *survey, struct site *site);
 void route_note_answer(struct survey *survey, struct site *site, unsigned attempts);
 void route_find_shortest(struct survey *survey, bool adopt);

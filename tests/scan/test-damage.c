@@ -154,6 +154,20 @@ static void test_failing_uplink(void)
 	g_assert_cmpuint(rerouted, >, 0);
 }
 
+static void test_lossy_link_to_slow_switch(void)
+{
+	for (unsigned seed = 1; seed <= 40; seed++) {
+		g_autoptr(Bed) bed = bed_new("random:12:36:597", "lossy switch02:13 0.7; slow switch02 30ms");
+
+		sim_apply(bed->sim, "seed %u; jitter 100us", seed);
+
+		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+		assert_true_of(scan, bed->served);
+		g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==,
+				 netdisc_fabric_count_nodes(bed->served));
+	}
+}
+
 static void test_lossy_only_link(void)
 {
 	g_autoptr(Bed) bed = bed_new("fattree:16:2", "lossy node00000:1 0.4");
@@ -304,6 +318,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/scan/each-mad-lost-for-good", test_each_mad_lost);
 	g_test_add_func("/scan/each-send-failed", test_each_send_failed);
 	g_test_add_func("/scan/failing-uplink-hides-nothing", test_failing_uplink);
+	g_test_add_func("/scan/lossy-link-to-a-slow-switch-hides-nothing", test_lossy_link_to_slow_switch);
 	g_test_add_func("/scan/lossy-link-is-named", test_lossy_only_link);
 	g_test_add_data_func("/scan/congestion/narrow", "queue 2; transit 8", test_congestion);
 	g_test_add_data_func("/scan/congestion/narrower-and-slower", "queue 2; transit 4; service-time 1ms",
