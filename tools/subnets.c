@@ -6,7 +6,6 @@
 #include <netdisc/algebra.h>
 
 struct port_scan {
-	struct netdisc_scan *scan; /* until its callback */
 	struct madfsm_local_port port;
 	Fabric *fabric;
 	struct madfsm_error cause;
@@ -18,15 +17,14 @@ static void on_scan(int error, const Fabric *fabric, const struct madfsm_error *
 {
 	struct port_scan *one = data;
 
-	one->scan = NULL;
 	one->fabric = netdisc_fabric_ref(fabric);
 	if (error)
 		one->cause = *cause;
 	*one->done = --*one->running == 0;
 }
 
-/* Returns false if a signal came. */
-static bool run_scans(struct cli *cli, GPtrArray *engines, struct netdisc_scan_options options,
+/* A signal ends the program. */
+static void run_scans(struct cli *cli, GPtrArray *engines, struct netdisc_scan_options options,
 		      struct port_scan *scans)
 {
 	unsigned running = 0;
@@ -37,21 +35,16 @@ static bool run_scans(struct cli *cli, GPtrArray *engines, struct netdisc_scan_o
 		scans[i] = (struct port_scan){ .running = &running, .done = &done };
 
 		int r = madfsm_engine_get_port(engines->pdata[i], &scans[i].port)
-				?: netdisc_scan_start(engines->pdata[i], &options, on_scan, &scans[i],
-						      &scans[i].scan);
+				?: netdisc_scan_start(engines->pdata[i], &options, on_scan, &scans[i], NULL);
 		if (r < 0)
 			madfsm_error_set(&scans[i].cause, r, "%s", g_strerror(-r));
 		running += r == 0;
 	}
 
-	bool finished = !running || cli_drive(cli, &done);
+	if (running)
+		cli_drive(cli, &done);
 	cli_clear_progress();
-	for (unsigned i = 0; i < engines->len; i++) {
-		netdisc_scan_cancel(scans[i].scan);
-		while (scans[i].scan)
-			madfsm_engine_dispatch(engines->pdata[i]);
-	}
-	return finished;
+	cli_release_signals();
 }
 
 static bool is_linked(const struct netdisc_node *node, unsigned number)
@@ -104,12 +97,12 @@ GPtrArray *subnets_scan(struct cli *cli, const struct netdisc_scan_options *opti
 
 	g_autofree struct port_scan *scans = g_new(struct port_scan, engines->len);
 	g_autoptr(GPtrArray) subnets = g_ptr_array_new_with_free_func((GDestroyNotify)netdisc_fabric_unref);
-	bool finished = run_scans(cli, engines, *options, scans);
 
+	run_scans(cli, engines, *options, scans);
 	for (unsigned i = 0; i < engines->len; i++) {
 		if (scans[i].fabric) {
 			g_ptr_array_add(subnets, cli_apply_names(cli, scans[i].fabric));
-		} else if (finished) {
+		} else {
 			cli_warn("cannot scan from %s port %u: %s", scans[i].port.device,
 				 scans[i].port.number, scans[i].cause.message);
 			*status = STATUS_PARTIAL;
@@ -117,7 +110,7 @@ GPtrArray *subnets_scan(struct cli *cli, const struct netdisc_scan_options *opti
 		netdisc_fabric_unref(scans[i].fabric);
 	}
 	fold(subnets);
-	return finished && subnets->len ? g_steal_pointer(&subnets) : NULL;
+	return subnets->len ? g_steal_pointer(&subnets) : NULL;
 }
 
 /* Standard output, a pipe or a device, which has no numbered siblings. */

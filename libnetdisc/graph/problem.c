@@ -47,17 +47,6 @@ static const struct netdisc_port *peer_in(const struct netdisc_fabric *fabric,
 	return port ? port->peer : NULL;
 }
 
-/* A port that leads to @node, a switch's if there is one. */
-static const struct netdisc_port *way_to(const struct netdisc_node *node)
-{
-	const struct netdisc_port *way = NULL;
-
-	FOR_EACH_PORT(port, node)
-		if (port->peer && (!way || (!node_is_switch(way->node) && node_is_switch(port->peer->node))))
-			way = port->peer;
-	return way;
-}
-
 static void append_twin(GString *text, const struct netdisc_fabric *fabric, uint64_t guid)
 {
 	const struct netdisc_node *first = netdisc_fabric_find_node(fabric, guid);
@@ -66,8 +55,7 @@ static void append_twin(GString *text, const struct netdisc_fabric *fabric, uint
 	if (!first)
 		return;
 	g_string_append_printf(text, "; the first is %s", netdisc_node_get_name(first));
-	if (way_to(first))
-		place_append(text, ", behind ", way_to(first));
+	place_append_way_to(text, ", behind ", first);
 }
 
 static const char *attribute_name(uint16_t attribute)
@@ -100,8 +88,8 @@ char *netdisc_problem_describe(const struct netdisc_problem *problem, const stru
 	place_append_by_name(text, node ? netdisc_node_get_name(node) : guid, problem->port);
 	if (peer)
 		place_append(text, ", cabled to ", peer);
-	else if (node && !problem->port && way_to(node))
-		place_append(text, ", behind ", way_to(node));
+	else if (node && !problem->port)
+		place_append_way_to(text, ", behind ", node);
 	g_string_append_printf(text, ": %s",
 			       netdisc_problem_kind_get_name(problem->kind) ? kinds[problem->kind].words
 									    : "a problem");

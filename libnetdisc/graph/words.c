@@ -36,3 +36,14 @@ const char *node_describe_type(const struct netdisc_node *node)
 {
 	return node_is_switch(node) ? "switch" : node->type == NETDISC_NODE_CA ? "adapter" : "router";
 }
+
+void place_append_way_to(GString *text, const char *before, const struct netdisc_node *node)
+{
+	const struct netdisc_port *way = NULL;
+
+	FOR_EACH_PORT(port, node)
+		if (port->peer && (!way || (!node_is_switch(way->node) && node_is_switch(port->peer->node))))
+			way = port->peer;
+	if (way)
+		place_append(text, before, way);
+}

@@ -13,6 +13,9 @@ void place_append(GString *text, const char *before, const struct netdisc_port *
 /* The same for a port that a fabric need not have. */
 void place_append_by_name(GString *text, const char *name, unsigned port);
 
+/* The same for a port that leads to @node, a switch's if there is one; or nothing. */
+void place_append_way_to(GString *text, const char *before, const struct netdisc_node *node);
+
 /* "switch", "adapter" or "router". */
 const char *node_describe_type(const struct netdisc_node *node);
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* A scan: as many surveys as it takes, or the SA's tables, and then the part that was asked for. */
+#include "../graph/words.h"
 #include "../sa-scan/sa-scan.h"
 #include "survey.h"
 
@@ -27,7 +28,14 @@ struct netdisc_scan {
 	unsigned hops;
 	uint64_t guid;
 	struct madfsm_route route;
+	char *last_seen; /* what the earlier fabric says of the node with that GUID, or NULL */
 };
+
+static void scan_free(struct netdisc_scan *scan)
+{
+	g_free(scan->last_seen);
+	g_free(scan);
+}
 
 static int cut(const struct netdisc_scan *scan, const struct netdisc_fabric *whole,
 	       struct netdisc_fabric **ret, struct madfsm_error *cause)
@@ -40,8 +48,8 @@ static int cut(const struct netdisc_scan *scan, const struct netdisc_fabric *who
 	if (centre)
 		return netdisc_fabric_cut(whole, centre->guid, scan->hops, ret);
 	if (scan->by_guid)
-		return madfsm_error_set(cause, -ENOENT, "node 0x%016" PRIx64 " is not in the fabric%s",
-					scan->guid, caveat);
+		return madfsm_error_set(cause, -ENOENT, "node 0x%016" PRIx64 " is not in the fabric%s%s",
+					scan->guid, caveat, scan->last_seen ?: "");
 	return madfsm_error_set(cause, -ENOENT, "route %s leads to no node of the fabric%s",
 				madfsm_route_format(&scan->route, route), caveat);
 }
@@ -85,7 +93,7 @@ static void on_done(int error, const struct netdisc_fabric *fabric, const struct
 	if (!error && scan->cuts)
 		error = cut(scan, fabric, &part, &cause);
 	scan->callback(error, error ? NULL : part ?: fabric, &cause, scan->data);
-	g_free(scan);
+	scan_free(scan);
 }
 
 static void on_progress(const struct netdisc_progress *progress, void *data)
@@ -128,6 +136,18 @@ static bool find_route(struct netdisc_scan *scan, const struct netdisc_fabric *e
 	return r == 0;
 }
 
+static char *describe_last_seen(const struct netdisc_fabric *earlier, uint64_t guid)
+{
+	const struct netdisc_node *node = earlier ? netdisc_fabric_find_node(earlier, guid) : NULL;
+
+	if (!node)
+		return NULL;
+
+	GString *text = g_string_new("; it was ");
+	place_append_way_to(g_string_append(text, netdisc_node_get_name(node)), ", behind ", node);
+	return g_string_free(text, FALSE);
+}
+
 static void plan_part(struct netdisc_scan *scan, const struct netdisc_scan_options *options)
 {
 	scan->hops = scan->plan.max_distance = MIN(options->hops, NO_LIMIT - 1U);
@@ -135,6 +155,7 @@ static void plan_part(struct netdisc_scan *scan, const struct netdisc_scan_optio
 	if (options->from) {
 		scan->guid = *options->from;
 		scan->plan.centre_guid = &scan->guid;
+		scan->last_seen = describe_last_seen(options->earlier, scan->guid);
 	} else if (options->from_route) {
 		scan->route = scan->plan.centre_route = *options->from_route;
 	}
@@ -173,7 +194,7 @@ int netdisc_scan_start(struct madfsm_engine *engine, const struct netdisc_scan_o
 			? sa_scan_start(engine, scan->plan.request_flags, on_done, scan, &scan->sa_scan)
 			: start_survey(scan);
 	if (r < 0)
-		g_free(scan);
+		scan_free(scan);
 	else if (ret)
 		*ret = scan;
 	return r;

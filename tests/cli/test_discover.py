@@ -158,11 +158,12 @@ def test_stopped_process_reports_no_timeout(ibsim, fattree, records):
     assert len(records(output)) == 2144
 
 
-def test_interrupt_leaves_the_old_file(tools, tmp_path):
+@pytest.mark.parametrize("ports", [[], ["--all-ports"]])
+def test_interrupt_leaves_the_old_file(tools, tmp_path, ports):
     (tmp_path / "fabric.topo").write_text("old")
     terminal, other_side = pty.openpty()
     scan = tools.popen("netdisc", "discover", "--sim", "fattree:36:2", "--fault", "clock real; slow leaf05 1s",
-                       "-o", "fabric.topo", stderr=other_side, env={"TERM": "xterm"})
+                       "-o", "fabric.topo", *ports, stderr=other_side, env={"TERM": "xterm"})
     assert b"nodes" in os.read(terminal, 1000)
     scan.send_signal(signal.SIGINT)
     assert scan.wait(timeout=30) == -signal.SIGINT

@@ -111,7 +111,9 @@ static void test_absent_centre(void)
 	Fabric *none;
 
 	g_assert_cmpint(netdisc_scan_run(bed->engine, &options, NULL, &none, &error), ==, -ENOENT);
-	g_assert_cmpstr(error.message, ==, "node 0x0002c90300100014 is not in the fabric");
+	g_assert_cmpstr(
+		error.message, ==,
+		"node 0x0002c90300100014 is not in the fabric; it was node00005 mlx5_0, behind leaf02 port 2");
 }
 
 int main(int argc, char **argv)

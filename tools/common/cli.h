@@ -149,3 +149,6 @@ const char *cli_get_sim_source(const struct cli *cli);
  */
 bool cli_drive(struct cli *cli, const bool *done);
 void cli_accept_signal(struct cli *cli);
+
+/* Lets SIGINT and SIGTERM end the program at once again, and ends it if one has come. */
+void cli_release_signals(void);

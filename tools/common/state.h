@@ -43,9 +43,6 @@ bool cli_parse_key(const char *what, char *text, uint64_t *ret);
 bool cli_load_names(struct cli *cli);
 bool cli_choose_format(struct cli *cli, const char *name);
 
-/* Lets SIGINT and SIGTERM end the program at once again, and ends it if one has come. */
-void cli_release_signals(void);
-
 /*
  * Brackets a program's work. The end releases everything, and returns false if standard output lost anything.
  */
