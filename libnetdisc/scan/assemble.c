@@ -129,19 +129,13 @@ static enum netdisc_problem_kind judge_loose_end(const struct survey *survey, co
 	return survey->full ? NETDISC_PROBLEM_TOO_LARGE : NETDISC_PROBLEM_UNSTABLE;
 }
 
-/* It may have been seen from another switch, which has taken this one's place and does not say so. */
-static bool is_unconfirmed(const struct end *end)
-{
-	return end->seen_late && end->site->questions[IDENTITY].outcome >= SILENT;
-}
-
 /* Why a link cannot be part of the fabric, or 0 if it can. */
 static enum netdisc_problem_kind judge_link(const struct end *end)
 {
 	const struct end *peer = end->peer;
 
-	if (end->unstable || peer->unstable || peer->site->moved || is_unconfirmed(end) ||
-	    is_unconfirmed(peer))
+	if (end->unstable || peer->unstable || peer->site->moved || end_is_unconfirmed(end) ||
+	    end_is_unconfirmed(peer))
 		return NETDISC_PROBLEM_UNSTABLE;
 	if (peer->site->is_twin || end->loop_outcome == REFUSED ||
 	    (end->loop_outcome == SILENT && end->site->next_twin))

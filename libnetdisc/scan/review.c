@@ -58,11 +58,13 @@ static void refresh_sightings(struct survey *survey)
 {
 	FOR_EACH_SITE(site, survey) {
 		FOR_EACH_END(end, site) {
-			if (end->stale || (end->seen_late && site->troubled &&
-					   site->questions[IDENTITY].outcome == ANSWERED)) {
+			bool suspect = end->seen_late && !end->refreshed && site->troubled &&
+				       site->questions[IDENTITY].outcome == ANSWERED;
+
+			if (end->stale || suspect) {
 				if (end->stale)
 					reread_adapter(survey, end->peer);
-				end->seen_late &= !site->troubled;
+				end->refreshed |= suspect;
 				end->stale = false;
 				probe_again(survey, end);
 			}
@@ -70,11 +72,12 @@ static void refresh_sightings(struct survey *survey)
 	}
 }
 
-static void doubt_unexplained_disputes(struct survey *survey)
+static void doubt_the_unexplained(struct survey *survey)
 {
 	FOR_EACH_SITE(site, survey)
 		FOR_EACH_END(end, site)
-			if (end->disputed && !site->is_twin && !link_is_duplicate(survey, end))
+			if (!site->is_twin &&
+			    (end_is_unconfirmed(end) || (end->disputed && !link_is_duplicate(survey, end))))
 				survey_note_change(survey);
 }
 
@@ -242,9 +245,9 @@ static void explore_twins(struct survey *survey)
 void review(struct survey *survey)
 {
 	static void (*const steps[])(struct survey *) = {
-		recheck_disputes,           confirm_identities,  retry_failures, refresh_sightings,
-		doubt_unexplained_disputes, probe_unread_ports,  shorten_ways,   explore_twins,
-		walk_claimed_links,         root_confirm_centre,
+		recheck_disputes,      confirm_identities,  retry_failures, refresh_sightings,
+		doubt_the_unexplained, probe_unread_ports,  shorten_ways,   explore_twins,
+		walk_claimed_links,    root_confirm_centre,
 	};
 
 	survey->gave_up = survey->reviews++ >= MOST_REVIEWS;

@@ -61,6 +61,7 @@ struct end {
 	bool seen : 1;        /* one was answered; without this, a peer is only the peer's claim */
 	bool seen_switch : 1; /* and by a switch */
 	bool seen_late : 1;   /* and long after its own site last answered */
+	bool refreshed : 1;   /* and therefore probed again, by a route that works */
 	bool stale : 1;       /* what it saw may have been moved since, so it is to be probed again */
 	bool put_back : 1;    /* one was withdrawn to spare a slow switch, which is done once */
 	bool was_silent : 1;  /* one went unanswered, whatever came later */
@@ -226,6 +227,13 @@ static inline bool end_is_down(const struct end *end)
 static inline bool end_is_up(const struct end *end)
 {
 	return end->has_info && !end_is_down(end);
+}
+
+/* It may have been seen from another switch, which has taken this one's place and does not say so. */
+static inline bool end_is_unconfirmed(const struct end *end)
+{
+	return end->refreshed ? end_outcome(end, END_PEER) >= SILENT
+			      : end->seen_late && end->site->questions[IDENTITY].outcome >= SILENT;
 }
 
 /* The port by which its route arrives. */

@@ -225,6 +225,22 @@ static void test_moved_cable(const void *changes)
 	}
 }
 
+/* The route to switch03 comes to lead to a switch that forwards probes, but never says who it is. */
+static void test_cable_moved_to_mute_switch(void)
+{
+	g_autoptr(Bed) bed =
+		bed_new("random:4:12:94451",
+			"seed 94451; loss 0.01; jitter 240us; queue 2; transit 19; slow node00011 300ms;"
+			"mute switch02; lossy router00009:1 0.7;"
+			"after 8617us unplug switch00:8; after 508617us plug switch00:8 switch02:6;"
+			"after 8617us unplug node00002:1; after 508617us plug node00002:1 switch03:8");
+	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+
+	g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_UNSTABLE), ==, 0);
+	g_assert_true(netdisc_port_get_peer(port_named(scan, "switch00", 9)) ==
+		      port_named(scan, "switch03", 3));
+}
+
 static void assert_true_of_either_twin(const Fabric *scan, const Bed *bed, const char *first,
 				       const char *second)
 {
@@ -335,6 +351,7 @@ int main(int argc, char **argv)
 		"unplug leaf02:5;unplug leaf03:5;plug leaf02:5 spine00:4;plug leaf03:5 spine00:3",
 		test_moved_cable);
 	g_test_add_data_func("/scan/moved/pulled-uplink", "unplug leaf00:6", test_moved_cable);
+	g_test_add_func("/scan/moved/to-a-mute-switch", test_cable_moved_to_mute_switch);
 	g_test_add_func("/scan/duplicates/switches", test_twin_switches);
 	g_test_add_func("/scan/duplicates/switches-that-never-collide", test_hidden_twin);
 	g_test_add_func("/scan/duplicates/adapters", test_twin_adapters);

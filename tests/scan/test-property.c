@@ -220,10 +220,10 @@ static void run_trial(unsigned seed)
 	int switches = g_rand_int_range(random, 2, 16);
 	g_autofree char *shape = seed % 5 ? g_strdup_printf("random:%d:%d:%u", switches, 3 * switches, seed)
 					  : g_strdup(seed % 2 ? "fattree:8:2" : "fattree:6:3:3");
-	g_autofree char *model =
-		g_strdup_printf("seed %u; loss 0.0%d; jitter %dus; queue %d; transit %d", seed,
-				g_rand_int_range(random, 0, 4), g_rand_int_range(random, 0, 500),
-				g_rand_int_range(random, 2, 6), g_rand_int_range(random, 4, 40));
+	int transit = g_rand_int_range(random, 4, 40), queue = g_rand_int_range(random, 2, 6);
+	int jitter_us = g_rand_int_range(random, 0, 500), loss_percent = g_rand_int_range(random, 0, 4);
+	g_autofree char *model = g_strdup_printf("seed %u; loss 0.0%d; jitter %dus; queue %d; transit %d",
+						 seed, loss_percent, jitter_us, queue, transit);
 	g_autoptr(Bed) bed = bed_new(shape, model);
 	struct trial trial = { random, bed, netdisc_builder_new(bed->served) };
 
@@ -255,6 +255,7 @@ static void test_hard_seeds(void)
 	static const unsigned seeds[] = {
 		1799,  /* a loopback is checked over a moved cable */
 		25007, /* or over a lossy one */
+		32933, /* what a mute switch forwarded is not seen again by the new route */
 		52022, /* or has been moved itself */
 		60345, /* a switch behind a lossy link answers in the end, but its probes do not */
 		70800, /* likewise */
