@@ -255,8 +255,8 @@ static void test_hard_seeds(void)
 	static const unsigned seeds[] = {
 		1799,  /* a loopback is checked over a moved cable */
 		25007, /* or over a lossy one */
-		32933, /* what a mute switch forwarded is not seen again by the new route */
 		52022, /* or has been moved itself */
+		32933, /* what a mute switch forwarded is not seen again by the new route */
 		60345, /* a switch behind a lossy link answers in the end, but its probes do not */
 		70800, /* likewise */
 		94451, /* an adapter is read late, by a route that is then replaced */
