@@ -4,11 +4,11 @@ netdisc_sources = []
 netdisc_deps = [madfsm_dep, glib_dep, yajl_dep]
 subdir('graph')
 subdir('algebra')
-subdir('health')
+subdir('analysis')
 subdir('format')
-subdir('dot')
+subdir('export')
+subdir('collect')
 subdir('scan')
-subdir('sa-scan')
 subdir('monitor')
 
 netdisc_include = include_directories('include')

@@ -5,6 +5,7 @@ netdisc_sources += files(
   'diff.c',
   'fates.c',
   'gap.c',
+  'identify.c',
   'inherit.c',
   'json.c',
   'links.c',

@@ -4,7 +4,6 @@ netdisc_sources += files(
   'cache-read.c',
   'cache-write.c',
   'file.c',
-  'identify.c',
   'input.c',
   'json-read.c',
   'json-schema.c',

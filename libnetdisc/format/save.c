@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Writes a fabric in the format that was asked for, and a diff as a picture. */
-#include "../dot/dot.h"
+#include "../export/dot.h"
 #include "formats.h"
 
 static const struct {

@@ -2,8 +2,8 @@
 /* What a monitor knows, and the events by which a scan changes that. None of it touches the engine. */
 #pragma once
 
-#include "../health/counters.h"
-#include "../health/findings.h"
+#include "../analysis/counters.h"
+#include "../analysis/findings.h"
 
 #include <netdisc/monitor.h>
 

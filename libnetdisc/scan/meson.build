@@ -14,3 +14,4 @@ netdisc_sources += files(
   'visit.c',
   'walk.c',
 )
+subdir('sa')

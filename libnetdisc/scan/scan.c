@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* A scan: as many surveys as it takes, or the SA's tables, and then the part that was asked for. */
 #include "../graph/words.h"
-#include "../sa-scan/sa-scan.h"
+#include "sa/sa-scan.h"
 #include "survey.h"
 
 #include <netdisc/algebra.h>

@@ -363,7 +363,7 @@ def test_a_signal_ends_a_write_that_is_blocked(tools):
 def complete(tools):
     def offered(*words):
         script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _netdisc "$1"; echo "${COMPREPLY[@]}"'
-        result = tools.run("bash", "-c", script, harness.ROOT / "tools" / "completion" / "netdisc", *words,
+        result = tools.run("bash", "-c", script, harness.ROOT / "tools" / "packaging" / "netdisc.bash", *words,
                            stderr=subprocess.STDOUT)
         return set(result.stdout.split())
     return offered

@@ -214,7 +214,7 @@ def test_bad_options(site, options, words):
 
 
 def test_the_unit_is_valid(tools):
-    unit = (tools.build / "tools/monitor/netdisc-watch.service").read_text()
+    unit = (tools.build / "tools/packaging/netdisc-watch.service").read_text()
     command = re.search(r"(?m)^ExecStart=\S+/netdisc (.*)", unit)[1]
     subprocess.run(f"netdisc {command}", shell=True, check=True, env=tools.environment(
         {"STATE_DIRECTORY": tools.cwd, "NETDISC_WATCH_OPTIONS": "--sim chain:2 --count 1"}))

@@ -2,7 +2,7 @@
 /* Scans from all local ports at once, and sorts the results into subnets. */
 #pragma once
 
-#include "common/cli.h"
+#include "cli.h"
 
 /* Returns a fabric for each subnet, which the caller unreferences. A port that failed makes *@status partial.
  */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Decides each switch's tier, which hosts are drawn, and the order of things. */
-#include "scene.h"
+#include "dot-scene.h"
 
 /* More hosts than this do not fit side by side on a screen. */
 enum { MAX_DRAWN_HOSTS = 16 };

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The picture of a diff: the new fabric, and in it what the old one had besides. */
+#include "dot-scene.h"
 #include "dot.h"
-#include "scene.h"
 
 #include "../algebra/diff.h"
-#include "../health/rate.h"
+#include "../analysis/rate.h"
 
 /* Returns NULL for a node that is not drawn, because its removal is ignored. */
 static struct vertex *old_vertex(struct scene *scene, const struct netdisc_diff *diff,

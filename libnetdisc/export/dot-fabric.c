@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The picture of a fabric, with its degraded links and what did not answer. */
+#include "dot-scene.h"
 #include "dot.h"
-#include "scene.h"
 
-#include "../health/rate.h"
+#include "../analysis/rate.h"
 
 void scene_add_fabric(struct scene *scene, const struct netdisc_fabric *fabric)
 {

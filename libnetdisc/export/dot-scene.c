@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Holds a scene. */
-#include "scene.h"
+#include "dot-scene.h"
 
 static void vertex_free(void *data)
 {

@@ -2,7 +2,7 @@
 /* Finds the subnet managers, and asks them for their states. */
 #include <netdisc/manager-check.h>
 
-#include "../health/findings.h"
+#include "../analysis/findings.h"
 
 #include <netdisc/bfs.h>
 

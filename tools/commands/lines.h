@@ -2,7 +2,7 @@
 /* The lines of output that check, watch and history have in common. */
 #pragma once
 
-#include "store.h"
+#include "../store/store.h"
 
 /* Reads a --format of text or json. NULL is text. */
 bool lines_parse_format(const char *text, bool *ret_json);

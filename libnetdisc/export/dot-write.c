@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Writes a scene in Graphviz's language. */
-#include "scene.h"
+#include "dot-scene.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 /* Joins the SA's records by their LIDs, and notes whatever they lack or disagree on. */
 #include "assembly.h"
 
-#include "../graph/graph.h"
+#include "../../graph/graph.h"
 
 #include <netdisc/bfs.h>
 

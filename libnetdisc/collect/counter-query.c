@@ -2,8 +2,8 @@
 /* Reads the counters of a fabric's ports: many nodes at once, and one request at a time from each. */
 #include <netdisc/counter-query.h>
 
+#include "../analysis/counters.h"
 #include "../graph/graph.h"
-#include "../health/counters.h"
 
 #include <madfsm/layout.h>
 

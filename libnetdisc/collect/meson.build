@@ -1,0 +1,1 @@
+netdisc_sources += files('counter-query.c', 'manager-check.c')

@@ -1,1 +1,0 @@
-compat_sources = files('config.c', 'diff.c', 'flags.c', 'main.c', 'topology.c', 'walk.c')

@@ -1,1 +1,0 @@
-command_sources += files('cut.c', 'diff.c', 'files.c', 'merge.c', 'route.c', 'show.c', 'splice.c')
