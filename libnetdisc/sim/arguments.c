@@ -232,6 +232,7 @@ int sim_read_argument(const struct netdisc_sim *sim, const char *kind, const cha
 		{ "LID", NULL, UINT16_MAX },
 		{ "P_KEY", NULL, UINT16_MAX },
 		{ "LMC", NULL, MAX_LMC },
+		{ "HOPS", NULL, MADFSM_MAX_HOPS },
 		{ "SL", NULL, MAX_SL },
 	};
 	const struct reading reading = { sim, word, ret, error };

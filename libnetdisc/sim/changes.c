@@ -18,7 +18,7 @@ enum { DEFAULT_SLOW_US = 50 * G_TIME_SPAN_MILLISECOND };
 	}
 
 #define FOR_EACH_END(end, port)                                                                              \
-	for (struct sim_port * (end) = (port); end; (end) = (end) == (port) ? (end)->peer : NULL)
+	for (struct sim_port * (end) = (port); end; (end) = (end) == (port) ? port_get_far_end(end) : NULL)
 
 static const char *needs_link(const struct argument *arguments)
 {
@@ -29,7 +29,7 @@ static const char *needs_link(const struct argument *arguments)
 
 CHANGE(unplug)
 {
-	struct sim_port *ends[] = { arguments[0].port, arguments[0].port->peer };
+	struct sim_port *ends[] = { arguments[0].port, port_get_far_end(arguments[0].port) };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(ends) && ends[i]; i++) {
 		ends[i]->last_peer = g_steal_pointer(&ends[i]->peer);
@@ -47,9 +47,7 @@ static const char *needs_free_ports(const struct argument *arguments)
 		return "name one of the switch's ports, as NODE:NUMBER";
 	if (a->peer || (b && b->peer))
 		return "a port has a cable already: unplug that first";
-	if (!b)
-		return "no cable was pulled from that port: name both ends";
-	return a == b ? "a cable needs two ports" : NULL;
+	return b ? NULL : "no cable was pulled from that port: name both ends";
 }
 
 /* A port that never had a link is as fast as its node's others. */
@@ -270,6 +268,8 @@ CHANGE(set_clock)
 }
 
 SETTING(set_wide_errors, wide_errors, arguments[0].number)
+SETTING(set_max_hops, max_hops, arguments[0].number)
+SETTING(set_looping_routes, looping_routes, arguments[0].number)
 SETTING(fail_send, sends_to_failure, arguments[0].number)
 SETTING(set_sm_key, subnet.sm_key, arguments[0].number)
 SETTING(set_grh, subnet.needs_grh, arguments[0].number)
@@ -300,6 +300,8 @@ const struct verb sim_verbs[] = {
 	{ "describe", "NODE TEXT", describe },
 	{ "guid", "NODE GUID", claim_guid },
 	{ "lid", "PORT LID [LMC]", set_lid },
+	{ "max-hops", "HOPS", set_max_hops },
+	{ "looping-routes", "on|off", set_looping_routes },
 	{ "p-keys", "PORT P_KEY...", set_p_keys },
 	{ "errors", "PORT COUNTER [+]N", set_counter },
 	{ "clear", "PORT", clear_counters },

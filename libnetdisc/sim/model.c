@@ -148,6 +148,8 @@ struct netdisc_sim *netdisc_sim_new(const struct netdisc_fabric *fabric)
 	struct netdisc_sim *sim = g_new(struct netdisc_sim, 1);
 
 	*sim = (struct netdisc_sim){
+		.max_hops = MADFSM_MAX_HOPS,
+		.looping_routes = true,
 		.subnet = { .prefix = LINK_LOCAL_PREFIX, .sm_key = 1 },
 		.sa.services = g_array_new(FALSE, FALSE, sizeof(struct madfsm_service_record)),
 		.sa.seen.any_state = true,

@@ -34,7 +34,8 @@ struct port_faults {
 
 struct sim_port {
 	struct sim_node *node;
-	struct sim_port *peer, *last_peer;
+	struct sim_port *peer;      /* the port itself, if it has a loopback plug */
+	struct sim_port *last_peer; /* before its cable was pulled */
 	struct port_faults faults;
 	uint16_t lid; /* on a switch, only port 0 has this and the LMC */
 	uint8_t number, lmc, state;
@@ -103,6 +104,8 @@ struct netdisc_sim {
 	uint64_t lids_version;
 	uint16_t top_lid;
 	struct sim_tree forwarding;
+	uint8_t max_hops;    /* longer directed routes are dropped */
+	bool looping_routes; /* whether a directed route may pass through a switch twice */
 
 	struct sim_subnet subnet;
 	struct sim_sa sa;
@@ -161,6 +164,12 @@ static inline struct sim_place port_get_place(const struct sim_port *port)
 static inline bool port_is_up(const struct sim_port *port)
 {
 	return port->state != MADFSM_PORT_STATE_DOWN;
+}
+
+/* The other end of the port's cable. A loopback plug has none. */
+static inline struct sim_port *port_get_far_end(const struct sim_port *port)
+{
+	return port->peer == port ? NULL : port->peer;
 }
 
 static inline bool sim_happens(struct netdisc_sim *sim, double share)

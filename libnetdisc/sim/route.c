@@ -36,7 +36,7 @@ struct sim_port *sim_find_lid(struct netdisc_sim *sim, uint16_t lid)
 
 static bool carries(const struct sim_tree *tree, const struct sim_port *port)
 {
-	if (!port->peer || port->node->faults.dead || port->peer->node->faults.dead)
+	if (!port_get_far_end(port) || port->node->faults.dead || port->peer->node->faults.dead)
 		return false;
 	return tree->any_state ||
 	       (port->state == MADFSM_PORT_STATE_ACTIVE && port->peer->state == MADFSM_PORT_STATE_ACTIVE);
@@ -118,22 +118,36 @@ static struct sim_port *hop(struct netdisc_sim *sim, const struct sim_port *at, 
 	return sim_happens(sim, node->ports[exit].faults.loss) ? NULL : node->ports[exit].peer;
 }
 
+static bool is_among(const struct sim_node *node, const struct sim_node *const *nodes, unsigned count)
+{
+	for (unsigned i = 0; i < count; i++)
+		if (nodes[i] == node)
+			return true;
+	return false;
+}
+
 void sim_route_directed(struct sim_request *request, struct sim_tree *tree)
 {
 	const struct madfsm_dr_smp *smp = (const void *)request->header;
 	const uint8_t *path = madfsm_dr_smp_get_initial_path(smp);
 	unsigned hops = madfsm_dr_smp_get_hop_count(smp);
 	uint8_t way_back[MADFSM_MAX_HOPS + 1] = { 0 };
+	const struct sim_node *left[MADFSM_MAX_HOPS]; /* the node that each hop has left */
 	bool starts_here = madfsm_dr_smp_get_dr_slid(smp) == MADFSM_PERMISSIVE_LID;
 
-	if (madfsm_dr_smp_get_dr_dlid(smp) != MADFSM_PERMISSIVE_LID)
+	if (madfsm_dr_smp_get_dr_dlid(smp) != MADFSM_PERMISSIVE_LID || hops > request->sim->max_hops)
 		return;
 	if (!starts_here)
 		sim_route_by_lid(request, tree);
 	else if (!hops || request->address->lid == MADFSM_PERMISSIVE_LID)
 		request->arrival = request->from;
 	for (unsigned i = 1; i <= hops && request->arrival; i++) {
-		request->arrival = hop(request->sim, request->arrival, path[i], starts_here && i == 1);
+		left[i - 1] = request->arrival->node;
+		if (!request->sim->looping_routes && is_among(left[i - 1], left, i - 1))
+			request->arrival = NULL;
+		else
+			request->arrival =
+				hop(request->sim, request->arrival, path[i], starts_here && i == 1);
 		way_back[i] = request->arrival ? request->arrival->number : 0;
 	}
 	request->hops += hops;

@@ -77,7 +77,7 @@ static void offer_links(struct sa_query *query, const struct sim_port *base)
 	{
 		struct madfsm_link_record record = { 0 };
 
-		if (!port->peer || !sa_query_sees(query, port_get_base(port->peer)))
+		if (!port_get_far_end(port) || !sa_query_sees(query, port_get_base(port->peer)))
 			continue;
 		madfsm_link_record_set_from_lid(&record, base->lid);
 		madfsm_link_record_set_from_port(&record, port->number);

@@ -36,7 +36,7 @@ static void record_port(const struct netdisc_sim *sim, const struct sim_port *po
 	/* The capabilities on a switch's port 0 follow the rates of its other ports. */
 	if (port->changed || sim->subnet.changed || (!port->number && netdisc_port_get_info(copy)))
 		record_details(sim, port, copy);
-	if (port->peer) {
+	if (port_get_far_end(port)) {
 		struct netdisc_port *peer = edit_port(builder, port->peer);
 
 		netdisc_port_set_unknown(copy);

@@ -18,6 +18,39 @@ static void test_cables(void)
 	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, HOST_GUID(7));
 }
 
+static void test_loopback_plug(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+
+	apply(bed, "unplug leaf00:3; plug leaf00:3 leaf00:3; rate leaf00:3 1xEDR; flap leaf00:3");
+	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, LEAF_GUID(0));
+	g_assert_cmpuint(madfsm_node_info_get_local_port_num(answer(bed)), ==, 3);
+	g_assert_cmphex(who_is_at(bed, "0,1,3,4"), ==, SPINE_GUID(1));
+	g_assert_cmpint(ask_lid(bed, 14, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
+
+	g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(bed->sim);
+	const struct netdisc_port *port = port_of(truth, LEAF_GUID(0), 3);
+	g_assert_cmpint(netdisc_port_get_link(port), ==, NETDISC_LINK_UNKNOWN);
+	g_assert_cmpint(netdisc_port_get_state(port), ==, MADFSM_PORT_STATE_ACTIVE);
+	g_assert_cmpint(netdisc_port_get_width(port), ==, 1);
+
+	apply(bed, "unplug leaf00:3");
+	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, 0);
+	apply(bed, "plug leaf00:3");
+	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, LEAF_GUID(0));
+}
+
+static void test_loopback_plug_on_the_local_port(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+
+	apply(bed, "unplug node00000; plug node00000 node00000");
+	g_assert_cmphex(who_is_at(bed, "0,1"), ==, HOST_GUID(0));
+	g_assert_cmphex(who_is_at(bed, "0,1,1"), ==, 0);
+	g_assert_cmpint(ask_lid(bed, 1, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
+	g_assert_cmpint(ask_lid(bed, 4, MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+}
+
 static void test_dead_and_mute(void)
 {
 	g_autoptr(Bed) bed = bed_new(SMALL);
@@ -107,7 +140,8 @@ static void test_bad_changes_say_why(void)
 		{ "unplug leaf00", "NODE:NUMBER" },
 		{ "unplug leaf00:3; unplug spine00:1", "has no link" },
 		{ "plug leaf00:3", "has a cable already" },
-		{ "unplug leaf00:3; plug leaf00:3 leaf00:3", "two ports" },
+		{ "unplug leaf00:3; plug leaf00:3 leaf00:3; plug spine00:1", "has a cable already" },
+		{ "max-hops 64", "from 0 to 63" },
 		{ "rate leaf00:3 3xHDR", "'3xHDR' is not a rate" },
 		{ "state leaf00:3 down", "init|armed|active" },
 		{ "lid leaf00 65536", "from 0 to 65535" },
@@ -189,6 +223,8 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/changes/cables", test_cables);
+	g_test_add_func("/changes/loopback-plug", test_loopback_plug);
+	g_test_add_func("/changes/loopback-plug-on-the-local-port", test_loopback_plug_on_the_local_port);
 	g_test_add_func("/changes/dead-and-mute", test_dead_and_mute);
 	g_test_add_func("/changes/duplicate-guid", test_duplicate_guid);
 	g_test_add_func("/changes/true-fabric", test_true_fabric);

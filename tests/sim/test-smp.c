@@ -35,6 +35,27 @@ static void test_63_hops(void)
 	g_assert_cmphex(who_is_at(bed, route->str), ==, HOST_GUID(1));
 }
 
+static void test_long_routes_can_be_dropped(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+
+	apply(bed, "max-hops 3");
+	g_assert_cmphex(who_is_at(bed, "0,1,4,3"), ==, LEAF_GUID(2));
+	g_assert_cmpint(ask_route(bed, "0,1,4,3,2", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+	g_assert_cmpint(ask_lid(bed, 12, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
+}
+
+static void test_looping_routes_can_be_dropped(void)
+{
+	g_autoptr(Bed) bed = bed_new(SMALL);
+
+	g_assert_cmphex(who_is_at(bed, "0,1,3,1,4"), ==, SPINE_GUID(1));
+	apply(bed, "looping-routes off");
+	g_assert_cmpint(ask_route(bed, "0,1,3,1,4", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+	g_assert_cmphex(who_is_at(bed, "0,1,3,2,4,1"), ==, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(bed, "0,1,3,2,4,1,2"), ==, 0);
+}
+
 static void test_opens_on_a_switch(void)
 {
 	g_autoptr(Bed) bed = bed_new(SMALL);
@@ -216,6 +237,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/smp/node-info-follows-the-arrival", test_node_info_follows_the_arrival);
 	g_test_add_func("/smp/only-switches-forward", test_only_switches_forward);
 	g_test_add_func("/smp/63-hops", test_63_hops);
+	g_test_add_func("/smp/long-routes-can-be-dropped", test_long_routes_can_be_dropped);
+	g_test_add_func("/smp/looping-routes-can-be-dropped", test_looping_routes_can_be_dropped);
 	g_test_add_func("/smp/opens-on-a-switch", test_opens_on_a_switch);
 	g_test_add_func("/smp/refusals", test_refusals);
 	g_test_add_func("/smp/only-port-0-has-lid-and-capabilities",

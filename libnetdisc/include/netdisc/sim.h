@@ -57,6 +57,7 @@ int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned 
  *             lossy PORT SHARE
  *   Nodes     dead NODE | mute NODE | slow NODE [TIME] | heal NODE | describe NODE TEXT | guid NODE GUID
  *             lid PORT LID [LMC] | p-keys PORT P_KEY...
+ *   Routes    max-hops HOPS | looping-routes on|off
  *   Counters  errors PORT COUNTER [+]NUMBER | clear PORT | wide-errors on|off
  *   Adapters  hang [PORT] | remove [PORT] | no-qp0 [PORT] | restore [PORT] | fail-send N
  *   Subnet    manager PORT|none | rival PORT | standby PORT | m-key KEY | sm-key KEY | prefix NUMBER
@@ -75,7 +76,8 @@ void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric
 
 /*
  * The truth: the served fabric with the changes made to it. Dead nodes are in it, and each node has its
- * original GUID, as in changes. The caller unreferences it.
+ * original GUID, as in changes. A port with a loopback plug is up, and its link is unknown. The caller
+ * unreferences the fabric.
  */
 struct netdisc_fabric *netdisc_sim_dup_fabric(struct netdisc_sim *sim);
 
