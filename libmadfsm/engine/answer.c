@@ -6,8 +6,6 @@ enum {
 	MOST_BUSY_ANSWERS = 8,
 	FIRST_BUSY_DELAY_US = 10000,
 	STALL_US = 100000,
-	/* Trying two at a time again may cost a loss, so this keeps such losses under 1%. */
-	PROBATION_ANSWERS = 128,
 };
 
 static void learn(struct madfsm_engine *engine, struct request *request, unsigned attempt, int64_t latency_us)
@@ -16,7 +14,8 @@ static void learn(struct madfsm_engine *engine, struct request *request, unsigne
 	struct target *target = request->ticket.target;
 	const struct round *round = &request->round;
 
-	/* An alarm that is long past means that this process stood still, and the answer waited for it. */
+	/* If the alarm is long past, this process was not running, and the latency says nothing about the
+	 * target. */
 	if (engine->now_us - request->operation.alarm.due_us < STALL_US) {
 		if (!target->pace.mean_us)
 			pace_learn(&pacer->first_answers, latency_us);
@@ -31,12 +30,6 @@ static void learn(struct madfsm_engine *engine, struct request *request, unsigne
 		window_undo_loss(&pacer->window, round->window_before_loss);
 	else if (!attempt)
 		window_note_answer(&pacer->window, round->level);
-
-	/* A node that drops requests may have room for only one. */
-	if (attempt && class_is_smp(frame_get_class(&request->frame)))
-		target->probation = PROBATION_ANSWERS;
-	else if (target->probation)
-		target->probation--;
 }
 
 /* Returns 1 if the request goes on, 0 if this answer is its result, or why it has failed. */

@@ -73,10 +73,9 @@ static void review_turns(struct pacer *pacer, struct target *target)
 		[LANE_BULK] = target->holders ? &pacer->asked : &pacer->unasked,
 		[LANE_URGENT] = &pacer->urgent,
 	};
-	unsigned most_holders = target->probation ? 1 : target->most_holders;
 
 	for (enum lane lane = 0; lane < N_LANES; lane++) {
-		if (target->holders >= most_holders || list_is_empty(&target->queue[lane]))
+		if (target->holders >= target->most_holders || list_is_empty(&target->queue[lane]))
 			list_remove(&target->turn[lane]);
 		else if (list_is_empty(&target->turn[lane]))
 			list_append(lines[lane], &target->turn[lane]);

@@ -16,7 +16,6 @@ struct target {
 	struct list turn[N_LANES];  /* its place among the targets that could be sent to */
 	struct list idle;
 	unsigned tickets, holders, most_holders;
-	unsigned probation;  /* clean answers that it owes before it gets several requests at a time again */
 	unsigned unanswered; /* requests started since its last answer */
 	struct pace pace;
 	int64_t answered_us;

@@ -24,7 +24,6 @@ enum {
 	LEAST_GMP_GAP_US = 100000,
 	HOLD_TARGET_US = 150000,
 	VERDICT_POLL_US = 10000,
-	USUAL_HOPS = 8,
 };
 
 static enum lane lane_of(const struct request *request)
@@ -105,19 +104,18 @@ int madfsm_engine_post(struct madfsm_engine *engine, const struct madfsm_request
 	return 0;
 }
 
+/* A target that has never answered is expected to be as fast as the first answers of the others. */
 static int64_t expected_us(const struct request *request)
 {
 	const struct ticket *ticket = &request->ticket;
-	bool directed = frame_get_class(&request->frame) == MADFSM_CLASS_SMP_DIRECTED;
 
-	if (ticket->target->pace.mean_us)
-		return pace_get_limit_us(&ticket->target->pace);
-	return pace_get_limit_us(&ticket->pacer->first_answers) *
-	       (1 + (directed ? madfsm_dr_smp_get_hop_count(&request->frame.dr) / USUAL_HOPS : 0));
+	return pace_get_limit_us(ticket->target->pace.mean_us ? &ticket->target->pace
+							      : &ticket->pacer->first_answers);
 }
 
 /*
- * Whoever caps the window wants slow answers to stay within it too, at the price of waiting for silent nodes.
+ * How long an attempt keeps its place in the window. If the user has capped the window, a first attempt keeps
+ * it longer, so that the cap also holds for slow nodes. The price is a longer wait for dead ones.
  */
 static int64_t hold_window_us(const struct request *request)
 {

@@ -35,7 +35,10 @@ void window_init(struct window *window, unsigned cap);
 void window_note_answer(struct window *window, unsigned level);
 void window_note_loss(struct window *window, unsigned level);
 
-/* Takes back a loss that proved to be a late answer. @size is what the window was before. */
+/*
+ * Takes back a loss that proved to be a late answer. @size is what the window was before. Without this, nodes
+ * that are late with one answer in a hundred would keep the window near its least size.
+ */
 void window_undo_loss(struct window *window, unsigned size);
 
 /* Whether so much is being lost that a few repeats would not be enough. */

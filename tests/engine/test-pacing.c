@@ -68,15 +68,6 @@ static void test_cancelling_keeps_to_the_window(struct mock *mock)
 	g_assert_cmpint(mock_ask(mock, 1, NULL).error, ==, 0);
 }
 
-static void test_probation(struct mock *mock)
-{
-	mock_warm_up(mock);
-	mock->lose_next = 1;
-	g_assert_cmpuint(mock_ask(mock, 1, NULL).attempts, ==, 2);
-	g_assert_cmpuint(run_load(mock, 100, 1, NULL).at_node, ==, 1);
-	g_assert_cmpuint(run_load(mock, 100, 1, NULL).at_node, ==, 2);
-}
-
 static void test_two_per_target(struct mock *mock)
 {
 	mock_warm_up(mock);
@@ -112,6 +103,23 @@ static void test_shrinks_on_loss(struct mock *mock)
 	mock->fabric = mock_deliver;
 	g_assert_cmpuint(run_load(mock, 100, 64, NULL).in_window, <=, 8);
 	g_assert_cmpuint(run_load(mock, 5000, 64, NULL).in_window, ==, 20);
+}
+
+static int answer_some_late(struct mock *mock, const struct message *sent)
+{
+	if (mock->sent->len % 101)
+		return mock_deliver(mock, sent);
+	mock_answer(mock, sent, 3 * MS);
+	return 0;
+}
+
+static void test_late_is_no_congestion(struct mock *mock)
+{
+	mock_warm_up(mock);
+	mock->fabric = answer_some_late;
+	run_load(mock, 5000, 64, NULL);
+	mock->fabric = mock_deliver;
+	g_assert_cmpuint(run_load(mock, 20, 20, NULL).in_window, >=, 18);
 }
 
 static void test_dead_is_no_congestion(struct mock *mock)
@@ -269,9 +277,9 @@ int main(int argc, char **argv)
 		{ "/window/cap-holds-for-slow-answers", test_cap_holds_for_slow_answers },
 		{ "/window/cancelling-does-not-widen-it", test_cancelling_keeps_to_the_window },
 		{ "/window/shrinks-on-loss-and-recovers", test_shrinks_on_loss },
+		{ "/window/late-answers-do-not-shrink-it", test_late_is_no_congestion },
 		{ "/window/dead-nodes-neither-hold-nor-shrink-it", test_dead_is_no_congestion },
 		{ "/targets/have-at-most-two-requests", test_two_per_target },
-		{ "/targets/one-at-a-time-after-a-loss-until-it-recovers", test_probation },
 		{ "/targets/take-turns", test_turns },
 		{ "/targets/slow-one-is-not-swamped", test_slow_target },
 		{ "/targets/repeats-have-new-ids-and-growing-gaps", test_repeats },
