@@ -122,7 +122,13 @@ def test_version(netdisc):
     ("discover --fromat json", "did you mean --format?"),
     ("discover -format json", "did you mean --format?"),
     ("discover --xyzzy", "'netdisc discover --help' lists the options"),
-    ("discover --format", "--format; see 'netdisc discover --help'"),
+    ("discover --format", "--format takes a value; see 'netdisc discover --help'"),
+    ("discover --forma json", "unknown option --forma; did you mean --format?"),
+    ("discover --forma", "unknown option --forma; did you mean --format?"),
+    ("discover --all", "unknown option --all; did you mean --all-ports?"),
+    ("discover --h", "unknown option --h;"),
+    ("show -5", "unknown option -5;"),
+    ("show file -x", "unknown option -x;"),
     ("discover --format jsno", "did you mean 'json'?"),
     ("discover --format xyzzy", "text, ports, json, snapshot, cache, dot"),
     ("discover surplus", "unexpected argument 'surplus'; usage: netdisc discover"),
@@ -183,6 +189,7 @@ def test_sm_key_reaches_the_sa(netdisc):
 
 
 @pytest.mark.parametrize("words", ["discover --m-key 5ec2e7", "discover --sm-key=5ec2e7", "discover --mkey=5ec2e7",
+                                   "discover --m=5ec2e7", "discover -y5ec2e7",
                                    "--m-key=5ec2e7 discover", "show x --m-key=5ec2e7"])
 def test_keys_are_never_echoed(netdisc, words):
     assert "5ec2e7" not in netdisc(*words.split(), status=2).stderr
@@ -267,6 +274,19 @@ def test_the_ending_chooses_the_format(netdisc, tmp_path, name, kind):
 def test_a_value_may_follow_its_letter_and_two_dashes_end_the_options(netdisc):
     netdisc("discover", *SMALL, "-Cnode00003", "-P1", "-o./-o1")
     assert "leaf07" in netdisc("show", "--", "-o1").stdout
+
+
+@pytest.mark.parametrize("words", ["f --from=leaf01 --hops=1", "--hops 3 f --hops 1 --from leaf01",
+                                   "--from leaf01 --hops 1 -- f"])
+@pytest.mark.parametrize("env", [{}, {"POSIXLY_CORRECT": "1"}])
+def test_options_stand_anywhere_and_the_last_wins(netdisc, words, env):
+    netdisc("discover", *SMALL, "-o", "f")
+    assert netdisc("cut", *words.split(), env=env).stdout == netdisc("cut", "--from", "leaf01", "--hops", 1, "f").stdout
+
+
+def test_a_value_after_a_flag_is_passed_over_with_a_warning(netdisc):
+    result = netdisc("check", *SMALL, "--counters=yes", "--format", "json")
+    assert json.loads(result.stdout)["counters"] and "--counters takes no value" in result.stderr
 
 
 def test_format_wins_over_the_ending(netdisc, tmp_path):

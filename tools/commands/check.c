@@ -11,15 +11,14 @@
 enum { DEFAULT_INTERVAL_MS = 2000, MAX_INTERVAL_MS = 86400000 };
 
 static struct {
-	char *interval, *format;
-	gboolean counters;
+	const char *interval, *format;
+	bool counters;
 } typed;
 
-static const GOptionEntry options[] = {
-	{ "counters", 0, 0, G_OPTION_ARG_NONE, &typed.counters, "Also read the error counters, twice", NULL },
-	{ "interval", 0, 0, G_OPTION_ARG_STRING, &typed.interval, "Between those two readings (default: 2)",
-	  "SECONDS" },
-	{ "format", 0, 0, G_OPTION_ARG_STRING, &typed.format, "text (default) or json", "FORMAT" },
+static const struct cli_option own_options[] = {
+	{ "counters", NULL, "Also read the error counters, twice", .flag = &typed.counters },
+	{ "interval", "SECONDS", "Between those two readings (default: 2)", .text = &typed.interval },
+	{ "format", "FORMAT", "text (default) or json", .text = &typed.format },
 	{ 0 },
 };
 
@@ -316,6 +315,6 @@ const struct command command_check = {
 		"  netdisc check --sim fattree:8:2 --fault 'rate leaf01:5 1xHDR'\n",
 	.max_arguments = 1,
 	.groups = CLI_LIVE | CLI_NAMES,
-	.options = options,
+	.own_options = own_options,
 	.run = run,
 };

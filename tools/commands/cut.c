@@ -4,11 +4,11 @@
 
 #include <netdisc/algebra.h>
 
-static char *from, *hops_text;
+static const char *from, *hops_text;
 
-static const GOptionEntry options[] = {
-	{ "from", 0, 0, G_OPTION_ARG_STRING, (void *)&from, "The node in the centre", "NODE" },
-	{ "hops", 0, 0, G_OPTION_ARG_STRING, (void *)&hops_text, "How many links to go from it", "N" },
+static const struct cli_option own_options[] = {
+	{ "from", "NODE", "The node in the centre", .text = &from },
+	{ "hops", "N", "How many links to go from it", .text = &hops_text },
 	{ 0 },
 };
 
@@ -42,6 +42,6 @@ const struct command command_cut = {
 	.min_arguments = 1,
 	.max_arguments = 1,
 	.groups = CLI_NAMES | CLI_FABRIC_OUTPUT,
-	.options = options,
+	.own_options = own_options,
 	.run = run,
 };

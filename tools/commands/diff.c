@@ -14,22 +14,18 @@ enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT };
 /* A terminal's codes. */
 enum colour { RED = 31, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
 
-static char *format_name;
-static char **ignored_lists;
+static const char *format_name;
+static GPtrArray *ignored_lists;
 
-static const GOptionEntry options[] = {
-	{ "format", 0, 0, G_OPTION_ARG_STRING, (void *)&format_name, "text (default), json or dot",
-	  "FORMAT" },
-	{ "ignore", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *)&ignored_lists,
-	  "Leave out these kinds of change", "KIND,..." },
+static const struct cli_option own_options[] = {
+	{ "format", "FORMAT", "text (default), json or dot", .text = &format_name },
+	{ "ignore", "KIND,...", "Leave out these kinds of change", .list = &ignored_lists },
 	{ 0 },
 };
 
 /* Bit N of *@ret stands for the kind N. */
 static bool parse_ignored(unsigned *ret)
 {
-	g_autofree char *joined = ignored_lists ? g_strjoinv(",", ignored_lists) : g_strdup("");
-	g_auto(GStrv) words = g_strsplit(joined, ",", 0);
 	g_autoptr(GPtrArray) kinds = g_ptr_array_new();
 	unsigned index;
 
@@ -38,11 +34,15 @@ static bool parse_ignored(unsigned *ret)
 	while (kinds->pdata[kinds->len - 1]);
 
 	*ret = 0;
-	for (char **word = words; *word; word++) {
-		if (!cli_parse_choice("--ignore", g_strstrip(*word), (const char *const *)kinds->pdata,
-				      &index))
-			return false;
-		*ret |= 1U << (index + 1);
+	for (unsigned i = 0; ignored_lists && i < ignored_lists->len; i++) {
+		g_auto(GStrv) words = g_strsplit(ignored_lists->pdata[i], ",", 0);
+
+		for (char **word = words; *word; word++) {
+			if (!cli_parse_choice("--ignore", g_strstrip(*word),
+					      (const char *const *)kinds->pdata, &index))
+				return false;
+			*ret |= 1U << (index + 1);
+		}
 	}
 	return true;
 }
@@ -193,6 +193,6 @@ const struct command command_diff = {
 	.min_arguments = 1,
 	.max_arguments = 2,
 	.groups = CLI_NAMES | CLI_LIVE,
-	.options = options,
+	.own_options = own_options,
 	.run = run,
 };

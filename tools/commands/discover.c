@@ -6,19 +6,16 @@
 #include <netdisc/algebra.h>
 #include <netdisc/check.h>
 
-static char *via, *from, *hops, *earlier_path;
-static gboolean all_ports;
+static const char *via, *from, *hops, *earlier_path;
+static bool all_ports;
 
-static const GOptionEntry entries[] = {
-	{ "via", 0, 0, G_OPTION_ARG_STRING, (void *)&via,
-	  "dr for directed routes (the default), or sa to ask the SA", "WAY" },
-	{ "from", 0, 0, G_OPTION_ARG_STRING, (void *)&from, "Scan only around this node", "NODE" },
-	{ "hops", 0, 0, G_OPTION_ARG_STRING, (void *)&hops, "How many links to go from it (default: 1)",
-	  "N" },
-	{ "load", 0, 0, G_OPTION_ARG_FILENAME, (void *)&earlier_path,
-	  "An earlier fabric, to find NODE in and to name what is silent", "FILE" },
-	{ "all-ports", 0, 0, G_OPTION_ARG_NONE, &all_ports, "Scan from all of this host's InfiniBand ports",
-	  NULL },
+static const struct cli_option own_options[] = {
+	{ "via", "WAY", "dr for directed routes (the default), or sa to ask the SA", .text = &via },
+	{ "from", "NODE", "Scan only around this node", .text = &from },
+	{ "hops", "N", "How many links to go from it (default: 1)", .text = &hops },
+	{ "load", "FILE", "An earlier fabric, to find NODE in and to name what is silent",
+	  .text = &earlier_path },
+	{ "all-ports", NULL, "Scan from all of this host's InfiniBand ports", .flag = &all_ports },
 	{ 0 },
 };
 
@@ -139,6 +136,6 @@ const struct command command_discover = {
 		"  netdisc discover -o monday.snap\n"
 		"  netdisc discover --load monday.snap --from leaf07 --hops 1\n",
 	.groups = CLI_LIVE | CLI_NAMES | CLI_FABRIC_OUTPUT,
-	.options = entries,
+	.own_options = own_options,
 	.run = run,
 };

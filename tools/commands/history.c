@@ -6,19 +6,18 @@
 #include <inttypes.h>
 
 static struct {
-	char *store, *since, *until, *node, *at, *prune;
-	gboolean flaps;
+	const char *store, *since, *until, *node, *at, *prune;
+	bool flaps;
 } typed;
 
-static const GOptionEntry options[] = {
-	{ "store", 0, 0, G_OPTION_ARG_STRING, &typed.store, "The store that netdisc watch keeps", "FILE" },
-	{ "since", 0, 0, G_OPTION_ARG_STRING, &typed.since, "Leave out what happened before TIME", "TIME" },
-	{ "until", 0, 0, G_OPTION_ARG_STRING, &typed.until, "Leave out what happened after TIME", "TIME" },
-	{ "node", 0, 0, G_OPTION_ARG_STRING, &typed.node, "Only what concerns NODE or its cables", "NODE" },
-	{ "flaps", 0, 0, G_OPTION_ARG_NONE, &typed.flaps, "Rank the links by how often they went down",
-	  NULL },
-	{ "at", 0, 0, G_OPTION_ARG_STRING, &typed.at, "Write the fabric as it was at TIME", "TIME" },
-	{ "prune", 0, 0, G_OPTION_ARG_STRING, &typed.prune, "Delete the history before TIME", "TIME" },
+static const struct cli_option own_options[] = {
+	{ "store", "FILE", "The store that netdisc watch keeps", .text = &typed.store },
+	{ "since", "TIME", "Leave out what happened before TIME", .text = &typed.since },
+	{ "until", "TIME", "Leave out what happened after TIME", .text = &typed.until },
+	{ "node", "NODE", "Only what concerns NODE or its cables", .text = &typed.node },
+	{ "flaps", NULL, "Rank the links by how often they went down", .flag = &typed.flaps },
+	{ "at", "TIME", "Write the fabric as it was at TIME", .text = &typed.at },
+	{ "prune", "TIME", "Delete the history before TIME", .text = &typed.prune },
 	{ 0 },
 };
 
@@ -194,6 +193,6 @@ const struct command command_history = {
 		"  netdisc history --store fabric.db --since 7d --flaps\n"
 		"  netdisc history --store fabric.db --at '2026-03-01 14:05' -o then.snap\n",
 	.groups = CLI_NAMES | CLI_FABRIC_OUTPUT,
-	.options = options,
+	.own_options = own_options,
 	.run = run,
 };

@@ -12,10 +12,10 @@ struct end {
 	const struct netdisc_port *port; /* if the user named one port of an adapter */
 };
 
-static char *load;
+static const char *load;
 
-static const GOptionEntry options[] = {
-	{ "load", 0, 0, G_OPTION_ARG_STRING, (void *)&load, "Use a fabric file instead of a scan", "FILE" },
+static const struct cli_option own_options[] = {
+	{ "load", "FILE", "Use a fabric file instead of a scan", .text = &load },
 	{ 0 },
 };
 
@@ -166,6 +166,6 @@ const struct command command_route = {
 	.min_arguments = 2,
 	.max_arguments = 2,
 	.groups = CLI_NAMES | CLI_LIVE,
-	.options = options,
+	.own_options = own_options,
 	.run = run,
 };

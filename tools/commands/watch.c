@@ -6,24 +6,18 @@
 #include "sim-feed.h"
 
 static struct {
-	char *store, *interval, *count, *metrics, *keep, *format;
-	gboolean counters;
+	const char *store, *interval, *count, *metrics, *keep, *format;
+	bool counters;
 } typed;
 
-static const GOptionEntry options[] = {
-	{ "store", 0, 0, G_OPTION_ARG_STRING, &typed.store,
-	  "The SQLite file that keeps the history; made if absent", "FILE" },
-	{ "interval", 0, 0, G_OPTION_ARG_STRING, &typed.interval,
-	  "Between sweeps: 0.5, 30 or 5m (default: 60)", "SECONDS" },
-	{ "count", 0, 0, G_OPTION_ARG_STRING, &typed.count, "Stop after N sweeps", "N" },
-	{ "counters", 0, 0, G_OPTION_ARG_NONE, &typed.counters,
-	  "Also report rising errors, and flaps between sweeps", NULL },
-	{ "metrics", 0, 0, G_OPTION_ARG_STRING, &typed.metrics,
-	  "Replace FILE with Prometheus text after each sweep", "FILE" },
-	{ "keep", 0, 0, G_OPTION_ARG_STRING, &typed.keep, "Prune history older than this, such as 90d",
-	  "AGE" },
-	{ "format", 0, 0, G_OPTION_ARG_STRING, &typed.format, "text (default), or json for one object a line",
-	  "FORMAT" },
+static const struct cli_option own_options[] = {
+	{ "store", "FILE", "The SQLite file that keeps the history; made if absent", .text = &typed.store },
+	{ "interval", "SECONDS", "Between sweeps: 0.5, 30 or 5m (default: 60)", .text = &typed.interval },
+	{ "count", "N", "Stop after N sweeps", .text = &typed.count },
+	{ "counters", NULL, "Also report rising errors, and flaps between sweeps", .flag = &typed.counters },
+	{ "metrics", "FILE", "Replace FILE with Prometheus text after each sweep", .text = &typed.metrics },
+	{ "keep", "AGE", "Prune history older than this, such as 90d", .text = &typed.keep },
+	{ "format", "FORMAT", "text (default), or json for one object a line", .text = &typed.format },
 	{ 0 },
 };
 
@@ -235,6 +229,6 @@ const struct command command_watch = {
 		"  netdisc watch --store fabric.db --counters --metrics netdisc.prom\n"
 		"  netdisc watch --store demo.db --sim fattree:8:2 --interval 1 --fault 'after 2s unplug leaf01:5'\n",
 	.groups = CLI_LIVE | CLI_NAMES,
-	.options = options,
+	.own_options = own_options,
 	.run = run,
 };

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include "options.h"
+
 #include <netdisc/format.h>
 #include <netdisc/scan.h>
 #include <netdisc/sim.h>
@@ -41,7 +43,8 @@ struct command {
 	const char *summary;                           /* one line */
 	const char *help;                              /* ends with an example */
 	unsigned min_arguments, max_arguments, groups; /* G_MAXUINT for no maximum */
-	const GOptionEntry *options;                   /* its own, or NULL */
+	const struct cli_option *own_options;          /* beside the shared ones; may be NULL */
+	const GOptionEntry *options;                   /* the former form of own_options */
 	enum cli_status (*run)(struct cli *cli);
 };
 

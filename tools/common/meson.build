@@ -1,7 +1,18 @@
 cli_deps = [netdisc_dep, netdisc_sim_dep, glib_dep, cc.find_library('rt', required: false)]
 cli_library = static_library(
   'cli',
-  files('drive.c', 'files.c', 'message.c', 'node.c', 'options.c', 'port.c', 'program.c', 'scan.c', 'value.c'),
+  files(
+    'command-line.c',
+    'drive.c',
+    'files.c',
+    'message.c',
+    'node.c',
+    'options.c',
+    'port.c',
+    'program.c',
+    'scan.c',
+    'value.c',
+  ),
   dependencies: cli_deps,
 )
 cli_dep = declare_dependency(link_with: cli_library, include_directories: '.', dependencies: cli_deps)

@@ -96,8 +96,8 @@ static bool apply_faults(struct cli_state *state)
 {
 	struct madfsm_error error;
 
-	for (char **fault = state->faults; fault && *fault; fault++)
-		if (netdisc_sim_apply(state->sim, *fault, &error) < 0) {
+	for (unsigned i = 0; state->faults && i < state->faults->len; i++)
+		if (netdisc_sim_apply(state->sim, state->faults->pdata[i], &error) < 0) {
 			report_fault(state, error.message);
 			return false;
 		}

@@ -43,11 +43,7 @@ bool cli_end(struct cli *cli)
 	g_clear_pointer(&state->sim, netdisc_sim_free);
 	netdisc_fabric_unref(state->sim_fabric);
 	g_clear_pointer(&state->names, netdisc_names_free);
-	g_free(state->device);
-	g_free(state->sim_source);
-	g_strfreev(state->faults);
-	g_free(state->names_path);
-	g_free(state->output);
-	g_strfreev(cli->arguments);
+	g_clear_pointer(&state->faults, g_ptr_array_unref);
+	g_free((void *)cli->arguments);
 	return finish_output();
 }

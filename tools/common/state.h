@@ -6,14 +6,14 @@
 
 enum { CLI_MAX_PORT = 255, CLI_MAX_WINDOW = 1024, CLI_MAX_TIMEOUT_MS = 3600 * 1000 };
 
-/* Zero and NULL mean the default. The strings and arrays are its own. */
+/* Zero and NULL mean the default. The strings are borrowed from the command line. */
 struct cli_state {
-	char *device;
+	const char *device;
 	uint64_t port, timeout_ms, window, m_key, sm_key;
-	char *sim_source;
-	char **faults;
-	char *names_path;
-	char *output;
+	const char *sim_source;
+	GPtrArray *faults;
+	const char *names_path;
+	const char *output;
 	enum netdisc_format format;
 
 	struct netdisc_names *names;
@@ -30,14 +30,11 @@ struct cli_state {
 bool cli_parse_options(struct cli *cli, char **words, bool *helped);
 void cli_print_help(const struct command *command);
 
-/* One line of help. @letter may be 0, and @value NULL. */
-void cli_print_option(FILE *stream, char letter, const char *name, const char *value, const char *help);
-
 /* Refuses --fault without --sim. */
 bool cli_check_faults(const struct cli_state *state);
 
-/* Reads a management key, and wipes @text so that it shows in neither a message nor the list of processes. */
-bool cli_parse_key(const char *what, char *text, uint64_t *ret);
+/* Reads a management key. The message about a bad one does not quote it. */
+bool cli_parse_key(const char *what, const char *text, uint64_t *ret);
 
 /* Reads the name map that was asked for, or the system's if there is one. */
 bool cli_load_names(struct cli *cli);

@@ -33,12 +33,11 @@ bool cli_parse_number(const char *what, const char *text, uint64_t min, uint64_t
 	return true;
 }
 
-bool cli_parse_key(const char *what, char *text, uint64_t *ret)
+bool cli_parse_key(const char *what, const char *text, uint64_t *ret)
 {
 	const char *rest = read_number(text, ret);
 	const bool valid = rest && !*rest;
 
-	memset(text, '*', strlen(text));
 	if (!valid)
 		cli_warn("%s takes a key of up to 64 bits, in decimal or after 0x", what);
 	return valid;

@@ -30,8 +30,7 @@ struct flags {
 };
 
 /* Returns false, with the status to end on, if there is nothing more to do. */
-bool flags_parse(int argc, char **argv, struct cli_state *state, struct flags *ret,
-		 enum compat_status *status);
+bool flags_parse(char **argv, struct cli_state *state, struct flags *ret, enum compat_status *status);
 
 /* Applies an ibdiag.conf. What is wrong with it is only a warning. */
 void config_read(const char *path, struct cli_state *state);

@@ -22,8 +22,7 @@ bool config_set_number(uint64_t *setting, const char *text)
 
 void config_set_device(struct cli_state *state, const char *text)
 {
-	g_free(state->device);
-	state->device = *text ? g_strdup(text) : NULL;
+	state->device = *text ? g_intern_string(text) : NULL;
 }
 
 bool config_set_timeout(struct cli_state *state, const char *text)

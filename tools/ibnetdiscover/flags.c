@@ -1,95 +1,18 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* ibnetdiscover's command line. Scripts rely on getopt's ways, such as -P1 and --Sw, which GOption lacks. */
+/* ibnetdiscover's command line. */
 #include "compat.h"
 
-#include <getopt.h>
 #include <unistd.h>
 
 #define SYSTEM_CONFIG "/etc/infiniband-diags/ibdiag.conf"
 
-enum { NAME_MAP = 256, CACHE, LOAD_CACHE, DIFF, DIFF_CHECK, SIM, FAULT };
-
-static const struct {
-	const char *name;
-	int code;
-	const char *value, *help;
-} table[] = {
-	{ "list", 'l', NULL, "One line for each node" },
-	{ "Hca_list", 'H', NULL, "One line for each adapter" },
-	{ "Switch_list", 'S', NULL, "One line for each switch" },
-	{ "Router_list", 'R', NULL, "One line for each router" },
-	{ "ports", 'p', NULL, "One line for each port, always on standard output" },
-	{ "grouping", 'g', NULL, "Group the nodes that share a system image GUID" },
-	{ "full", 'f', NULL, "Add the speed, width and VL codes to port lines" },
-	{ "show", 's', NULL, "First print the directed route to each link's far end" },
-	{ "max_hops", 'm', NULL, "Add the hops and the MADs used to the header" },
-	{ "node-name-map", NAME_MAP, "FILE", "Names by GUID (default: /etc/rdma/ib-node-name-map)" },
-	{ "cache", CACHE, "FILE", "Also write the binary cache" },
-	{ "load-cache", LOAD_CACHE, "FILE", "Read a fabric instead of scanning" },
-	{ "diff", DIFF, "FILE", "Print what has changed since FILE" },
-	{ "diffcheck", DIFF_CHECK, "KEYS", "Of sw,ca,router,port (the default), lid and nodedesc" },
-	{ "Ca", 'C', "DEVICE", "The local adapter; with --sim, the node to start from" },
-	{ "Port", 'P', "PORT", "Its port" },
-	{ "timeout", 't', "MS", "Wait up to four times this long for an answer (default: 1000)" },
-	{ "outstanding_smps", 'o', "N", "The most SMPs outstanding (default: adapts)" },
-	{ "m_key", 'y', "KEY", "The M_Key; anything but a number asks for it" },
-	{ "config", 'z', "FILE", "Read FILE after " SYSTEM_CONFIG },
-	{ "sim", SIM, "FABRIC", "Simulate a fabric file, or a shape such as fattree:8:2" },
-	{ "fault", FAULT, "FAULT", "Break the simulation, as in 'dead leaf01'; repeatable" },
-	{ "errors", 'e', NULL, "Accepted; problems are always shown" },
-	{ "verbose", 'v', NULL, "Accepted" },
-	{ "debug", 'd', NULL, "Print the engine's counters on standard error" },
-	{ "help", 'h', NULL, "Show this help" },
-	{ "version", 'V', NULL, "Show the version" },
-};
-
-static enum compat_status print_usage(void)
+static enum compat_status print_usage(const struct cli_option *table)
 {
 	fprintf(stderr, "Usage: %s [OPTION...] [TOPOLOGY-FILE]\n\n", g_get_prgname());
 	fputs("Discover the fabric, with the flags, output and exit statuses of ibnetdiscover\n\nOptions:\n",
 	      stderr);
-	for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
-		cli_print_option(stderr, table[i].code < NAME_MAP ? (char)table[i].code : '\0', table[i].name,
-				 table[i].value, table[i].help);
+	options_print(table, stderr);
 	fprintf(stderr, "\nExample, which needs no hardware:\n  %s --sim fattree:8:2 -S\n", g_get_prgname());
-	return COMPAT_USAGE;
-}
-
-static int next_option(int argc, char **argv)
-{
-	/* --sim and --fault would make these two abbreviations ambiguous. */
-	struct option options[G_N_ELEMENTS(table) + 3] = { { "s", .val = 's' }, { "f", .val = 'f' } };
-	g_autoptr(GString) letters = g_string_new(":");
-
-	for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
-		options[i + 2] =
-			(struct option){ table[i].name, table[i].value != NULL, NULL, table[i].code };
-		if (table[i].code < NAME_MAP)
-			g_string_append_printf(letters, "%c%s", table[i].code, table[i].value ? ":" : "");
-	}
-	return getopt_long(argc, argv, letters->str, options, NULL);
-}
-
-static enum compat_status report_misuse(int code, const char *word)
-{
-	const char *names[G_N_ELEMENTS(table) + 1] = { 0 };
-	g_autofree char *option = g_strndup(word, strcspn(word, "=")); /* what follows may be a key */
-	bool is_known = false;
-
-	for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
-		names[i] = table[i].name;
-		is_known |= table[i].code == optopt;
-	}
-
-	const char *nearest = cli_suggest(option + strspn(option, "-"), names);
-	if (is_known)
-		cli_warn("%s takes %s value; -h lists the options", option, code == ':' ? "a" : "no");
-	else if (optopt)
-		cli_warn("unknown option -%c; -h lists the options", optopt);
-	else if (nearest)
-		cli_warn("unknown option %s; did you mean --%s?", option, nearest);
-	else
-		cli_warn("unknown option %s; -h lists the options", option);
 	return COMPAT_USAGE;
 }
 
@@ -130,24 +53,10 @@ static void parse_leniently(int code, const char *text, uint64_t *setting)
 		cli_warn("-%c takes a number, not '%s'; going on without it", code, text);
 }
 
-static void replace(char **setting, const char *text)
+/* Acts on an option whose row in the table names no place to store it. */
+static enum compat_status apply_letter(char letter, char *value, struct cli_state *state, struct flags *flags)
 {
-	g_free(*setting);
-	*setting = g_strdup(text);
-}
-
-static void append(char ***list, const char *text)
-{
-	const unsigned length = *list ? g_strv_length(*list) : 0;
-
-	*list = g_renew(char *, *list, length + 2);
-	(*list)[length] = g_strdup(text);
-	(*list)[length + 1] = NULL;
-}
-
-static void apply_output_flag(int code, struct flags *flags)
-{
-	switch (code) {
+	switch (letter) {
 	case 'l':
 		flags->list = SELECT_NODES;
 		break;
@@ -166,85 +75,116 @@ static void apply_output_flag(int code, struct flags *flags)
 	case 'f':
 		flags->text |= NETDISC_TEXT_FULL;
 		break;
-	case CACHE:
-		flags->cache = optarg;
-		break;
-	case LOAD_CACHE:
-		flags->load_cache = optarg;
-		break;
-	case DIFF:
-		flags->diff = optarg;
-		break;
-	default:
-		flags->ports |= code == 'p';
-		flags->show |= code == 's';
-		flags->max_hops |= code == 'm';
-		flags->debug |= code == 'd';
-	}
-}
-
-static enum compat_status apply_flag(int code, struct cli_state *state, struct flags *flags)
-{
-	switch (code) {
 	case 'C':
-		config_set_device(state, optarg);
+		config_set_device(state, value);
 		break;
 	case 'P':
-		parse_leniently(code, optarg, &state->port);
+		parse_leniently(letter, value, &state->port);
 		break;
 	case 'o':
-		parse_leniently(code, optarg, &state->window);
+		parse_leniently(letter, value, &state->window);
 		break;
 	case 'z':
-		config_read(optarg, state);
-		break;
-	case NAME_MAP:
-		replace(&state->names_path, optarg);
-		break;
-	case SIM:
-		replace(&state->sim_source, optarg);
-		break;
-	case FAULT:
-		append(&state->faults, optarg);
+		config_read(value, state);
 		break;
 	case 't':
-		if (config_set_timeout(state, optarg))
+		if (config_set_timeout(state, value))
 			break;
-		cli_warn("-t takes a positive number of milliseconds, not '%s'", optarg);
+		cli_warn("-t takes a positive number of milliseconds, not '%s'", value);
 		return compat_fail(flags, "Invalid timeout");
 	case 'y':
-		return parse_key(optarg, &state->m_key) ? COMPAT_SUCCESS : compat_fail(flags, "Bad M_Key");
-	case DIFF_CHECK:
-		return parse_diff_checks(optarg, &flags->diff_checks) ? COMPAT_SUCCESS : COMPAT_USAGE;
-	case 'h':
-		return print_usage();
+		return parse_key(value, &state->m_key) ? COMPAT_SUCCESS : compat_fail(flags, "Bad M_Key");
 	default:
-		apply_output_flag(code, flags);
+		break;
 	}
 	return COMPAT_SUCCESS;
 }
 
-bool flags_parse(int argc, char **argv, struct cli_state *state, struct flags *ret,
-		 enum compat_status *status)
+/* Options act in the order given, so that a later one overrides an earlier one, or a file that -z has read.
+ */
+static bool read_options(char **argv, struct cli_state *state, struct flags *flags, GPtrArray *arguments,
+			 enum compat_status *status)
 {
+	const char *diff_checks = NULL;
+	const struct cli_option table[] = {
+		{ "list", NULL, "One line for each node", 'l' },
+		{ "Hca_list", NULL, "One line for each adapter", 'H' },
+		{ "Switch_list", NULL, "One line for each switch", 'S' },
+		{ "Router_list", NULL, "One line for each router", 'R' },
+		{ "ports", NULL, "One line for each port, always on standard output", 'p',
+		  .flag = &flags->ports },
+		{ "grouping", NULL, "Group the nodes that share a system image GUID", 'g' },
+		{ "full", NULL, "Add the speed, width and VL codes to port lines", 'f' },
+		{ "show", NULL, "First print the directed route to each link's far end", 's',
+		  .flag = &flags->show },
+		{ "max_hops", NULL, "Add the hops and the MADs used to the header", 'm',
+		  .flag = &flags->max_hops },
+		{ "node-name-map", "FILE", "Names by GUID (default: /etc/rdma/ib-node-name-map)",
+		  .text = &state->names_path },
+		{ "cache", "FILE", "Also write the binary cache", .text = &flags->cache },
+		{ "load-cache", "FILE", "Read a fabric instead of scanning", .text = &flags->load_cache },
+		{ "diff", "FILE", "Print what has changed since FILE", .text = &flags->diff },
+		{ "diffcheck", "KEYS", "Of sw,ca,router,port (the default), lid and nodedesc",
+		  .text = &diff_checks },
+		{ "Ca", "DEVICE", "The local adapter; with --sim, the node to start from", 'C' },
+		{ "Port", "PORT", "Its port", 'P' },
+		{ "timeout", "MS", "Wait up to four times this long for an answer (default: 1000)", 't' },
+		{ "outstanding_smps", "N", "The most SMPs outstanding (default: adapts)", 'o' },
+		{ "m_key", "KEY", "The M_Key; anything but a number asks for it", 'y' },
+		{ "config", "FILE", "Read FILE after " SYSTEM_CONFIG, 'z' },
+		{ "sim", "FABRIC", "Simulate a fabric file, or a shape such as fattree:8:2",
+		  .text = &state->sim_source },
+		{ "fault", "FAULT", "Break the simulation, as in 'dead leaf01'; repeatable",
+		  .list = &state->faults },
+		{ "errors", NULL, "Accepted; problems are always shown", 'e' },
+		{ "verbose", NULL, "Accepted", 'v' },
+		{ "debug", NULL, "Print the engine's counters on standard error", 'd',
+		  .flag = &flags->debug },
+		{ "help", NULL, "Show this help", 'h' },
+		{ "version", NULL, "Show the version", 'V' },
+		/* ibnetdiscover takes these two abbreviations, which --sim and --fault would make ambiguous.
+		 */
+		{ "s", .flag = &flags->show },
+		{ "f", .letter = 'f' },
+		{ 0 },
+	};
+	g_autofree char *help_command = g_strconcat(g_get_prgname(), " -h", NULL);
+	struct option_reader reader = { table, argv, help_command, .is_traditional = true,
+					.arguments = arguments };
+
+	for (const struct cli_option *option;
+	     *status == COMPAT_SUCCESS && (option = options_read_next(&reader));) {
+		if (option->letter == 'V') {
+			fprintf(stderr, "%s BUILD VERSION: %s (netdisc)\n", argv[0], NETDISC_VERSION);
+			return false;
+		}
+		if (option->letter == 'h')
+			*status = print_usage(table);
+		else if (option->text == &diff_checks)
+			*status = parse_diff_checks(reader.value, &flags->diff_checks) ? COMPAT_SUCCESS
+										       : COMPAT_USAGE;
+		else
+			*status = apply_letter(option->letter, reader.value, state, flags);
+	}
+	if (reader.has_failed)
+		*status = COMPAT_USAGE;
+	return *status == COMPAT_SUCCESS;
+}
+
+bool flags_parse(char **argv, struct cli_state *state, struct flags *ret, enum compat_status *status)
+{
+	g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+
 	*ret = (struct flags){ .invoked_as = argv[0], .diff_checks = SELECT_NODES | SELECT_PORT };
 	*status = COMPAT_SUCCESS;
 	if (access(SYSTEM_CONFIG, R_OK) == 0)
 		config_read(SYSTEM_CONFIG, state);
+	if (!read_options(argv, state, ret, arguments, status))
+		return false;
 
-	for (int code; (code = next_option(argc, argv)) != -1;) {
-		if (code == 'V') {
-			fprintf(stderr, "%s BUILD VERSION: %s (netdisc)\n", argv[0], NETDISC_VERSION);
-			return false;
-		}
-		*status = code == '?' || code == ':' ? report_misuse(code, argv[optind - 1])
-						     : apply_flag(code, state, ret);
-		if (*status != COMPAT_SUCCESS)
-			return false;
-	}
-	if (optind + 1 < argc)
-		cli_warn("only one file is written; ignoring '%s'", argv[optind + 1]);
-	state->output = optind < argc && !ret->ports ? g_strdup(argv[optind]) : NULL;
+	if (arguments->len > 1)
+		cli_warn("only one file is written; ignoring '%s'", (const char *)arguments->pdata[1]);
+	state->output = arguments->len && !ret->ports ? arguments->pdata[0] : NULL;
 	state->window = MIN(state->window, CLI_MAX_WINDOW);
 	state->port = MIN(state->port, UINT_MAX);
 	if (!cli_check_faults(state))

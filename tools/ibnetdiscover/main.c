@@ -102,7 +102,7 @@ int main(int argc, char **argv)
 	if (argc < 1)
 		return COMPAT_USAGE;
 	cli_begin(basename(argv[0]));
-	if (flags_parse(argc, argv, cli.state, &flags, &status))
+	if (flags_parse(argv, cli.state, &flags, &status))
 		status = run(&cli, &flags);
 	return cli_end(&cli) ? (int)status : COMPAT_FAILURE;
 }
