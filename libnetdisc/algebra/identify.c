@@ -1,17 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Settles, by another fabric, who a node is: one known only by a port's GUID, or one of two with a GUID. */
-#include "../graph/graph.h"
+#include "../graph/lookup.h"
 
 #include <netdisc/algebra.h>
 #include <netdisc/format.h>
-
-static const struct netdisc_port *find_port(const struct netdisc_fabric *fabric, uint64_t guid,
-					    unsigned number)
-{
-	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, guid);
-
-	return node ? netdisc_node_get_port(node, number) : NULL;
-}
 
 /* ---- Nodes under a port's GUID ---- */
 
@@ -23,7 +15,7 @@ static const struct netdisc_port *find_namesake(const struct netdisc_node *node,
 
 	if (port || node_is_switch(node) || netdisc_fabric_find_node(reference, node->guid))
 		return port;
-	port = find_port(reference, node->guid - node->n_ports, node->n_ports);
+	port = fabric_find_node_port(reference, node->guid - node->n_ports, node->n_ports);
 	return port && !(port->known & PORT_GUID) ? port : NULL;
 }
 
@@ -139,11 +131,12 @@ static const struct netdisc_node *find_impostor(const struct netdisc_fabric *fab
 	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, problem->other_guid);
 
 	if (problem->kind != NETDISC_PROBLEM_DUPLICATE_GUID || !node ||
-	    !leads_to(find_port(reference, problem->guid, problem->port), node->guid))
+	    !leads_to(fabric_find_node_port(reference, problem->guid, problem->port), node->guid))
 		return NULL;
 	FOR_EACH_PORT(port, node)
 		if (port->peer &&
-		    leads_to(find_port(reference, port->peer->node->guid, port->peer->number), node->guid))
+		    leads_to(fabric_find_node_port(reference, port->peer->node->guid, port->peer->number),
+			     node->guid))
 			return NULL;
 	return node;
 }

@@ -13,4 +13,5 @@ netdisc_sources += files(
   'problems.c',
   'replace.c',
   'subgraph.c',
+  'subnets.c',
 )

@@ -14,15 +14,22 @@ struct visit {
 struct netdisc_bfs {
 	struct netdisc_fabric *fabric;
 	GPtrArray *order;
+	unsigned start_port; /* the only port that the search leaves its start by, or 0 */
+	unsigned max_hops;
 	struct visit visits[]; /* by the node's index */
 };
 
 static void cross(struct netdisc_bfs *bfs, const struct netdisc_port *port)
 {
+	const struct visit *here = &bfs->visits[port->node->index];
+	bool is_up = port->peer || port->state > MADFSM_PORT_STATE_DOWN;
+
+	if (!port->number || !is_up || port == here->arrival)
+		return;
+	bfs->max_hops = (unsigned)here->hops + 1;
 	if (!port->peer || bfs->visits[port->peer->node->index].hops >= 0)
 		return;
-	bfs->visits[port->peer->node->index] =
-		(struct visit){ port->peer, bfs->visits[port->node->index].hops + 1 };
+	bfs->visits[port->peer->node->index] = (struct visit){ port->peer, here->hops + 1 };
 	g_ptr_array_add(bfs->order, port->peer->node);
 }
 
@@ -35,6 +42,8 @@ int netdisc_bfs_new(const struct netdisc_fabric *fabric, const struct netdisc_no
 	struct netdisc_bfs *bfs = g_malloc(sizeof *bfs + fabric->nodes->len * sizeof bfs->visits[0]);
 	bfs->fabric = netdisc_fabric_ref(fabric);
 	bfs->order = g_ptr_array_new();
+	bfs->start_port = port;
+	bfs->max_hops = 0;
 	for (unsigned i = 0; i < fabric->nodes->len; i++)
 		bfs->visits[i] = (struct visit){ .hops = -1 };
 	bfs->visits[start->index].hops = 0;
@@ -52,6 +61,14 @@ int netdisc_bfs_new(const struct netdisc_fabric *fabric, const struct netdisc_no
 	}
 	*ret = bfs;
 	return 0;
+}
+
+int netdisc_bfs_new_from_origin(const struct netdisc_fabric *fabric, struct netdisc_bfs **ret)
+{
+	if (!fabric->has_origin)
+		return -EINVAL;
+	return netdisc_bfs_new(fabric, netdisc_fabric_find_node(fabric, fabric->origin.node_guid),
+			       fabric->origin.port, ret);
 }
 
 void netdisc_bfs_free(struct netdisc_bfs *bfs)
@@ -86,23 +103,77 @@ const struct netdisc_port *netdisc_bfs_get_arrival(const struct netdisc_bfs *bfs
 	return netdisc_bfs_get_hops(bfs, node) > 0 ? bfs->visits[node->index].arrival : NULL;
 }
 
-int netdisc_bfs_get_route(const struct netdisc_bfs *bfs, const struct netdisc_node *node,
-			  struct madfsm_route *ret)
+unsigned netdisc_bfs_get_max_hops(const struct netdisc_bfs *bfs)
 {
-	int hops = netdisc_bfs_get_hops(bfs, node);
+	return MIN(bfs->max_hops, MADFSM_MAX_HOPS);
+}
+
+/* Only switches forward packets, so a way leaves no other node except the one where it begins. */
+static bool may_leave_by(const struct netdisc_bfs *bfs, const struct netdisc_port *port)
+{
+	int hops = netdisc_bfs_get_hops(bfs, port->node);
+
+	if (hops == 0)
+		return !bfs->start_port || port->number == bfs->start_port;
+	return hops > 0 && node_is_switch(port->node);
+}
+
+/* Returns the length of the way, and sets *@ret to the port by which it arrives, or NULL if it is empty. */
+static int find_arrival(const struct netdisc_bfs *bfs, const struct netdisc_node *node, unsigned number,
+			const struct netdisc_port **ret)
+{
+	const struct netdisc_port *port = netdisc_node_get_port(node, number);
+
+	if (!number || (port && !node_is_switch(node) && may_leave_by(bfs, port))) {
+		*ret = netdisc_bfs_get_arrival(bfs, node);
+		return netdisc_bfs_get_hops(bfs, node);
+	}
+	if (!port || !port->peer || !may_leave_by(bfs, port->peer))
+		return -EHOSTUNREACH;
+	*ret = port;
+	return netdisc_bfs_get_hops(bfs, port->peer->node) + 1;
+}
+
+int netdisc_bfs_get_path(const struct netdisc_bfs *bfs, const struct netdisc_node *node, unsigned port,
+			 const struct netdisc_port ***ret)
+{
+	const struct netdisc_port *arrival = NULL;
+	int hops = find_arrival(bfs, node, port, &arrival);
+
+	if (hops < 0)
+		return hops;
+	*ret = g_new(const struct netdisc_port *, hops);
+	for (int i = hops; arrival; arrival = netdisc_bfs_get_arrival(bfs, arrival->peer->node))
+		(*ret)[--i] = arrival->peer;
+	return hops;
+}
+
+static int get_route(const struct netdisc_bfs *bfs, const struct netdisc_node *node, unsigned port,
+		     struct madfsm_route *ret)
+{
+	const struct netdisc_port *arrival = NULL;
+	int hops = find_arrival(bfs, node, port, &arrival);
 
 	if (hops < 0)
 		return hops;
 	if (hops > MADFSM_MAX_HOPS)
 		return -E2BIG;
 	*ret = (struct madfsm_route){ .hops = (uint8_t)hops };
-	for (; hops > 0; hops--) {
-		const struct netdisc_port *exit = bfs->visits[node->index].arrival->peer;
-
-		ret->port[hops] = exit->number;
-		node = exit->node;
-	}
+	for (; arrival; arrival = netdisc_bfs_get_arrival(bfs, arrival->peer->node))
+		ret->port[hops--] = arrival->peer->number;
 	return 0;
+}
+
+int netdisc_bfs_get_route(const struct netdisc_bfs *bfs, const struct netdisc_node *node,
+			  struct madfsm_route *ret)
+{
+	return get_route(bfs, node, 0, ret);
+}
+
+int netdisc_bfs_get_port_route(const struct netdisc_bfs *bfs, const struct netdisc_port *port,
+			       struct madfsm_route *ret)
+{
+	return get_route(bfs, port->node, port->number, ret);
 }
 
 const struct netdisc_node *netdisc_fabric_follow_route(const struct netdisc_fabric *fabric,

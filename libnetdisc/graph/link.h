@@ -4,16 +4,16 @@
 
 #include "graph.h"
 
-/* The lower of those that are not 0. */
+/* The lower of two values, where 0 means "not known" and gives way to the other value. */
 static inline uint8_t detail_lower(uint8_t a, uint8_t b)
 {
 	return a && b ? MIN(a, b) : a | b;
 }
 
-/* True for one end of each link: a switch's, if only one end is. */
+/* True for exactly one end of each link. Between a switch and another node, that is the switch's end. */
 bool port_leads_link(const struct netdisc_port *port);
 
-/* Of a linked port: the lower of the two ends' values, or 0 if neither is known. */
+/* The lower of the values at the two ends of the port's link, or 0 if neither is known. */
 uint8_t link_get_state(const struct netdisc_port *port);
 uint8_t link_get_width(const struct netdisc_port *port);
 uint8_t link_get_speed(const struct netdisc_port *port);

@@ -1,14 +1,19 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Finds nodes and ports by GUID, LID and name. */
-#include "graph.h"
+#include "lookup.h"
 
-/* A key and what has it. Sorted by both, so that one search finds the first match or the next. */
+#include <netdisc/host.h>
+
+/* Entries are sorted by key and then by place, so one binary search finds the first match or the next. */
 struct entry {
 	uint64_t key;
 	uint64_t place; /* the node's index, then the port's number */
 };
 
-/* Names are listed by their hashes, and LIDs by their blocks of the largest range that an LMC can span. */
+/*
+ * The key of a name is the hash of its first word. The key of a LID is its block of 128, which is the largest
+ * range that an LMC can span. A match of keys is therefore only a candidate.
+ */
 struct lookups {
 	GArray *port_guids, *lids, *names;
 };
@@ -41,22 +46,15 @@ static uint64_t hash_first_word(const char *name)
 	return hash;
 }
 
-/* A managed switch calls itself "MF0;leaf07:MQM8700/U1". */
-static char *switch_host_name(const char *description)
-{
-	const char *start = strchr(description, ';'), *end = start ? strchr(start, ':') : NULL;
-
-	return end && g_str_has_prefix(description, "MF") ? g_strndup(start + 1, end - start - 1) : NULL;
-}
-
 static void add_node(struct lookups *lookups, const struct netdisc_node *node)
 {
-	g_autofree char *host = switch_host_name(node->name);
-	const char *names[] = { node->name, node->mapped_name, host };
+	g_autofree char *host = netdisc_node_dup_host_name(node);
 
-	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-		if (names[i])
-			add(lookups->names, hash_first_word(names[i]), node->ports);
+	add(lookups->names, hash_first_word(node->name), node->ports);
+	if (node->mapped_name)
+		add(lookups->names, hash_first_word(node->mapped_name), node->ports);
+	if (host && hash_first_word(host) != hash_first_word(node->name))
+		add(lookups->names, hash_first_word(host), node->ports);
 	FOR_EACH_PORT(port, node) {
 		if (port->known & PORT_GUID)
 			add(lookups->port_guids, port->guid, port);
@@ -134,6 +132,14 @@ const struct netdisc_node *netdisc_fabric_find_node(const struct netdisc_fabric 
 	return NULL;
 }
 
+const struct netdisc_port *fabric_find_node_port(const struct netdisc_fabric *fabric, uint64_t node_guid,
+						 unsigned number)
+{
+	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, node_guid);
+
+	return node ? netdisc_node_get_port(node, number) : NULL;
+}
+
 const struct netdisc_port *netdisc_fabric_find_port(const struct netdisc_fabric *fabric, uint64_t port_guid,
 						    const struct netdisc_port *after)
 {
@@ -156,9 +162,10 @@ static bool is_or_begins(const char *whole, const char *name)
 	return !strcmp(whole, name) || (length == strlen(name) && !strncmp(whole, name, length));
 }
 
+/* The first word finds a node even where it is no host name, as in "localhost mlx5_0". */
 static bool has_name(const struct netdisc_node *node, const char *name)
 {
-	g_autofree char *host = switch_host_name(node->name);
+	g_autofree char *host = netdisc_node_dup_host_name(node);
 
 	return is_or_begins(node->name, name) || (*name && !strcmp(node->description, name)) ||
 	       (node->mapped_name && is_or_begins(node->mapped_name, name)) || !g_strcmp0(host, name);

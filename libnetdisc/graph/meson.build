@@ -2,6 +2,7 @@ netdisc_sources += files(
   'bfs.c',
   'builder.c',
   'fabric.c',
+  'host.c',
   'json-line.c',
   'link.c',
   'lookup.c',

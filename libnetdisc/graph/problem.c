@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Puts a scan's problems into words that let an operator walk to the rack. */
+#include "lookup.h"
 #include "words.h"
 
 #include <inttypes.h>
@@ -41,8 +42,8 @@ bool netdisc_fabric_is_complete(const struct netdisc_fabric *fabric)
 static const struct netdisc_port *peer_in(const struct netdisc_fabric *fabric,
 					  const struct netdisc_problem *problem)
 {
-	const struct netdisc_node *node = fabric ? netdisc_fabric_find_node(fabric, problem->guid) : NULL;
-	const struct netdisc_port *port = node ? netdisc_node_get_port(node, problem->port) : NULL;
+	const struct netdisc_port *port =
+		fabric ? fabric_find_node_port(fabric, problem->guid, problem->port) : NULL;
 
 	return port ? port->peer : NULL;
 }

@@ -14,12 +14,26 @@ struct reading {
 	const struct netdisc_sim *sim;
 	const char *word;
 	struct argument *argument;
-	struct madfsm_error *error;
+	struct netdisc_sim_error *error;
 };
+
+int sim_refuse(struct netdisc_sim_error *error, enum netdisc_sim_error_kind kind, const char *word,
+	       const char *format, ...)
+{
+	va_list arguments;
+
+	error->kind = kind;
+	madfsm_text_clean(word, strnlen(word, sizeof error->word - 1), error->word);
+	va_start(arguments, format);
+	g_vsnprintf(error->cause.message, sizeof error->cause.message, format, arguments);
+	va_end(arguments);
+	return -EINVAL;
+}
 
 static int refuse(const struct reading *reading, const char *expected)
 {
-	return madfsm_error_set(reading->error, -EINVAL, "'%s' is not %s", reading->word, expected);
+	return sim_refuse(reading->error, NETDISC_SIM_ERROR_BAD_VALUE, reading->word, "'%s' is not %s",
+			  reading->word, expected);
 }
 
 static bool is_hex(const char *word)
@@ -44,8 +58,8 @@ static int read_number(const struct reading *reading, uint64_t most)
 		return 0;
 	if (most == UINT64_MAX)
 		return refuse(reading, "a number");
-	return madfsm_error_set(reading->error, -EINVAL, "'%s' is not a number from 0 to %" PRIu64,
-				reading->word, most);
+	return sim_refuse(reading->error, NETDISC_SIM_ERROR_BAD_VALUE, reading->word,
+			  "'%s' is not a number from 0 to %" PRIu64, reading->word, most);
 }
 
 static int read_node_named(const struct reading *reading, const char *name)
@@ -59,12 +73,13 @@ static int read_node_named(const struct reading *reading, const char *name)
 	else if ((node = netdisc_fabric_find_name(fabric, name, NULL)))
 		other = netdisc_fabric_find_name(fabric, name, node);
 	if (!node)
-		return madfsm_error_set(reading->error, -EINVAL, "the fabric has no node '%s'", name);
+		return sim_refuse(reading->error, NETDISC_SIM_ERROR_UNKNOWN_NODE, name,
+				  "the fabric has no node '%s'", name);
 	if (other)
-		return madfsm_error_set(reading->error, -EINVAL,
-					"several nodes are called '%s': give a GUID, such as 0x%016" PRIx64
-					" or 0x%016" PRIx64,
-					name, netdisc_node_get_guid(node), netdisc_node_get_guid(other));
+		return sim_refuse(reading->error, NETDISC_SIM_ERROR_AMBIGUOUS_NODE, name,
+				  "several nodes are called '%s': give a GUID, such as 0x%016" PRIx64
+				  " or 0x%016" PRIx64,
+				  name, netdisc_node_get_guid(node), netdisc_node_get_guid(other));
 	reading->argument->node = &reading->sim->nodes[netdisc_node_get_index(node)];
 	return 0;
 }
@@ -88,8 +103,8 @@ static int read_port(const struct reading *reading)
 
 	const struct sim_node *node = reading->argument->node;
 	if (numbered && (number > node->n_ports || (!number && !node->is_switch)))
-		return madfsm_error_set(reading->error, -EINVAL, "%s has no port %" PRIu64 ": its last is %u",
-					name, number, node->n_ports);
+		return sim_refuse(reading->error, NETDISC_SIM_ERROR_BAD_VALUE, reading->word,
+				  "%s has no port %" PRIu64 ": its last is %u", name, number, node->n_ports);
 	reading->argument->port = &node->ports[numbered ? number : !node->is_switch];
 	return 0;
 }
@@ -210,7 +225,7 @@ static int read_text(const struct reading *reading)
 }
 
 int sim_read_argument(const struct netdisc_sim *sim, const char *kind, const char *word, struct argument *ret,
-		      struct madfsm_error *error)
+		      struct netdisc_sim_error *error)
 {
 	static const struct {
 		const char *name;

@@ -29,4 +29,9 @@ extern const struct verb sim_verbs[];
 
 /* Reads @word as one of the kinds in a verb's usage. Fails with -EINVAL. */
 int sim_read_argument(const struct netdisc_sim *sim, const char *kind, const char *word, struct argument *ret,
-		      struct madfsm_error *error);
+		      struct netdisc_sim_error *error);
+
+/* Fills in @error, and returns -EINVAL. */
+G_GNUC_PRINTF(4, 5)
+int sim_refuse(struct netdisc_sim_error *error, enum netdisc_sim_error_kind kind, const char *word,
+	       const char *format, ...);

@@ -47,17 +47,18 @@ static const char *take_words(const char *at, GPtrArray *words)
 	return at;
 }
 
-static int refuse_verb(const char *name, struct madfsm_error *error)
+static int refuse_verb(const char *name, struct netdisc_sim_error *error)
 {
 	g_autoptr(GString) names = g_string_new(NULL);
 
 	for (const struct verb *verb = sim_verbs; verb->name; verb++)
 		g_string_append_printf(names, "%s, ", verb->name);
-	return madfsm_error_set(error, -EINVAL, "there is no change '%s': try %safter", name, names->str);
+	return sim_refuse(error, NETDISC_SIM_ERROR_UNKNOWN_CHANGE, name,
+			  "there is no change '%s': try %safter", name, names->str);
 }
 
 static int read_arguments(const struct netdisc_sim *sim, const struct verb *verb, char **words,
-			  struct argument arguments[MAX_ARGUMENTS], struct madfsm_error *error)
+			  struct argument arguments[MAX_ARGUMENTS], struct netdisc_sim_error *error)
 {
 	g_auto(GStrv) kinds = g_strsplit(verb->usage, " ", 0);
 	size_t n = 0;
@@ -66,8 +67,8 @@ static int read_arguments(const struct netdisc_sim *sim, const struct verb *verb
 		bool optional = g_str_has_suffix(*kind, "]"), repeats = g_str_has_suffix(*kind, "...");
 
 		if (!words[n] && !optional)
-			return madfsm_error_set(error, -EINVAL, "too few words: write '%s %s'", verb->name,
-						verb->usage);
+			return sim_refuse(error, NETDISC_SIM_ERROR_SYNTAX, "", "too few words: write '%s %s'",
+					  verb->name, verb->usage);
 		if (optional || repeats)
 			(*kind)[strcspn(*kind, "].")] = '\0';
 		for (size_t end = repeats ? MAX_ARGUMENTS : n + 1; words[n] && n < end; n++) {
@@ -77,12 +78,13 @@ static int read_arguments(const struct netdisc_sim *sim, const struct verb *verb
 				return r;
 		}
 	}
-	return words[n] ? madfsm_error_set(error, -EINVAL, "too many words: write '%s %s'", verb->name,
-					   verb->usage)
+	return words[n] ? sim_refuse(error, NETDISC_SIM_ERROR_SYNTAX, words[n],
+				     "too many words: write '%s %s'", verb->name, verb->usage)
 			: 0;
 }
 
-static int apply_words(struct netdisc_sim *sim, char **words, bool only_check, struct madfsm_error *error)
+static int apply_words(struct netdisc_sim *sim, char **words, bool only_check,
+		       struct netdisc_sim_error *error)
 {
 	struct argument arguments[MAX_ARGUMENTS] = { 0 };
 	const struct verb *verb = sim_verbs;
@@ -92,7 +94,7 @@ static int apply_words(struct netdisc_sim *sim, char **words, bool only_check, s
 	if (!verb->name)
 		return refuse_verb(words[0], error);
 	if (!sim->n_nodes)
-		return madfsm_error_set(error, -EINVAL, "the fabric has no nodes");
+		return sim_refuse(error, NETDISC_SIM_ERROR_IMPOSSIBLE, "", "the fabric has no nodes");
 
 	int r = read_arguments(sim, verb, words + 1, arguments, error);
 	if (r < 0 || only_check)
@@ -100,17 +102,18 @@ static int apply_words(struct netdisc_sim *sim, char **words, bool only_check, s
 
 	const char *objection = verb->object ? verb->object(arguments) : NULL;
 	if (objection)
-		return madfsm_error_set(error, -EINVAL, "%s", objection);
+		return sim_refuse(error, NETDISC_SIM_ERROR_IMPOSSIBLE, "", "%s", objection);
 	verb->make(sim, arguments);
 	sim->version++;
 	return 0;
 }
 
 /* Keeps the change as text, because the fabric may have been replaced when it is due. */
-static int delay(struct netdisc_sim *sim, char **words, struct madfsm_error *error)
+static int delay(struct netdisc_sim *sim, char **words, struct netdisc_sim_error *error)
 {
 	if (!words[0] || !words[1] || !strcmp(words[1], "after"))
-		return madfsm_error_set(error, -EINVAL, "write 'after N|TIME CHANGE', with one 'after'");
+		return sim_refuse(error, NETDISC_SIM_ERROR_SYNTAX, "",
+				  "write 'after N|TIME CHANGE', with one 'after'");
 
 	bool is_time = g_str_has_suffix(words[0], "s");
 	struct argument wait;
@@ -157,36 +160,57 @@ void sim_apply_delayed(struct netdisc_sim *sim)
 		netdisc_sim_apply(sim, delayed->text, NULL);
 }
 
-static int refuse_change(const char *start, const char *end, const struct madfsm_error *cause,
-			 struct madfsm_error *error)
+/* Makes the change that starts at @text, and sets *@end to its end. */
+static int apply_change(struct netdisc_sim *sim, const char *text, const char **end,
+			struct netdisc_sim_error *error)
 {
-	g_autofree char *change = g_strstrip(end ? g_strndup(start, end - start) : g_strdup(start));
-	g_autofree char *line = g_strdup_printf("%.200s: %s", change, cause->message);
-	g_autofree char *clean = madfsm_text_clean(line, strlen(line), g_malloc(strlen(line) + 1));
+	g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(g_free);
 
-	return madfsm_error_set(error, -EINVAL, "%s", clean);
+	*end = take_words(text, list);
+	if (!*end) {
+		*end = text + strlen(text);
+		return sim_refuse(error, NETDISC_SIM_ERROR_SYNTAX, "", "the closing quote is missing");
+	}
+	if (!list->len)
+		return 0;
+	g_ptr_array_add(list, NULL);
+
+	char **words = (char **)list->pdata;
+	return strcmp(words[0], "after") ? apply_words(sim, words, false, error)
+					 : delay(sim, words + 1, error);
+}
+
+/* Puts the text of the refused change in front of the message. */
+static void quote_change(struct madfsm_error *error, const char *start, const char *end)
+{
+	g_autofree char *change = g_strstrip(g_strndup(start, end - start));
+	g_autofree char *line = g_strdup_printf("%.200s: %s", change, error->message);
+
+	madfsm_text_clean(line, strnlen(line, sizeof error->message - 1), error->message);
+}
+
+int netdisc_sim_apply_full(struct netdisc_sim *sim, const char *changes, struct netdisc_sim_error *error)
+{
+	struct netdisc_sim_error unwanted;
+
+	error = error ?: &unwanted;
+	for (const char *end; *changes; changes = end + (*end != '\0')) {
+		int r = apply_change(sim, changes, &end, error);
+
+		if (r < 0) {
+			quote_change(&error->cause, changes, end);
+			return r;
+		}
+	}
+	return 0;
 }
 
 int netdisc_sim_apply(struct netdisc_sim *sim, const char *changes, struct madfsm_error *error)
 {
-	for (const char *end; *changes; changes = end + (*end != '\0')) {
-		g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(g_free);
-		struct madfsm_error cause;
+	struct netdisc_sim_error refusal;
+	int r = netdisc_sim_apply_full(sim, changes, &refusal);
 
-		end = take_words(changes, list);
-		if (!end) {
-			madfsm_error_set(&cause, -EINVAL, "the closing quote is missing");
-			return refuse_change(changes, NULL, &cause, error);
-		}
-		if (!list->len)
-			continue;
-		g_ptr_array_add(list, NULL);
-
-		char **words = (char **)list->pdata;
-		int r = strcmp(words[0], "after") ? apply_words(sim, words, false, &cause)
-						  : delay(sim, words + 1, &cause);
-		if (r < 0)
-			return refuse_change(changes, end, &cause, error);
-	}
-	return 0;
+	if (r < 0 && error)
+		*error = refusal.cause;
+	return r;
 }

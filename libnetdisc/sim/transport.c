@@ -2,6 +2,8 @@
 /* An open port, which accepts and refuses what the kernel's would. */
 #include "traffic.h"
 
+#include <netdisc/host.h>
+
 #include <inttypes.h>
 
 static bool is_present(const struct sim_port *port)
@@ -296,8 +298,8 @@ static struct madfsm_transport *open_port(struct netdisc_sim *sim, const struct 
 	return &local->transport;
 }
 
-int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned port,
-			       struct madfsm_transport **ret, struct madfsm_error *error)
+static int choose_port(const struct netdisc_sim *sim, uint64_t guid, unsigned port,
+		       const struct sim_port **ret, struct madfsm_error *error)
 {
 	const struct sim_port *chosen = sim_get_default_port(sim);
 
@@ -317,8 +319,19 @@ int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned 
 		chosen = sim_node_get_first_port(node);
 	if (!is_present(chosen))
 		return refuse_removed(node_get_guid(node), error);
-	*ret = open_port(sim, chosen);
+	*ret = chosen;
 	return 0;
+}
+
+int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned port,
+			       struct madfsm_transport **ret, struct madfsm_error *error)
+{
+	const struct sim_port *chosen = NULL;
+	int r = choose_port(sim, guid, port, &chosen, error);
+
+	if (chosen)
+		*ret = open_port(sim, chosen);
+	return r;
 }
 
 int netdisc_sim_open(struct netdisc_sim *sim, uint64_t guid, unsigned port, struct madfsm_engine **ret,
@@ -331,4 +344,44 @@ int netdisc_sim_open(struct netdisc_sim *sim, uint64_t guid, unsigned port, stru
 		return r;
 	r = madfsm_engine_new(transport, ret);
 	return r < 0 ? madfsm_error_set(error, r, "cannot make an engine: %s", g_strerror(-r)) : 0;
+}
+
+static void list_port(GArray *list, const struct sim_port *port)
+{
+	const struct netdisc_origin entry = { node_get_guid(port->node), sim_port_get_guid(port),
+					      port->number };
+
+	g_array_append_val(list, entry);
+}
+
+static bool are_adapters_of_one_host(const struct sim_node *a, const struct sim_node *b)
+{
+	g_autofree char *a_host = netdisc_node_dup_host_name(a->source);
+	g_autofree char *b_host = netdisc_node_dup_host_name(b->source);
+
+	return !a->is_switch && !b->is_switch && (a == b || (a_host && g_strcmp0(a_host, b_host) == 0));
+}
+
+int netdisc_sim_list_ports(struct netdisc_sim *sim, uint64_t guid, unsigned port, struct netdisc_origin **ret,
+			   struct madfsm_error *error)
+{
+	const struct sim_port *first = NULL;
+	int r = choose_port(sim, guid, port, &first, error);
+
+	if (!first)
+		return r;
+
+	GArray *list = g_array_new(FALSE, FALSE, sizeof **ret);
+	list_port(list, first);
+	FOR_EACH_NODE(node, sim) {
+		if (!are_adapters_of_one_host(first->node, node))
+			continue;
+		FOR_EACH_PORT(other, node)
+			if (other != first && other->peer && is_present(other) &&
+			    (!port || other->number == port))
+				list_port(list, other);
+	}
+	r = (int)list->len;
+	*ret = (void *)g_array_free(list, FALSE);
+	return r;
 }

@@ -28,4 +28,20 @@ int netdisc_fabric_merge(const struct netdisc_fabric *older, const struct netdis
 int netdisc_fabric_splice(const struct netdisc_fabric *base, const struct netdisc_fabric *part,
 			  struct netdisc_fabric **ret);
 
+/*
+ * Whether two fabrics are views of one subnet: they were seen from the same port, or have a switch or a
+ * linked port in common. An adapter in common is not enough, because it may have a port on each of two
+ * subnets.
+ */
+bool netdisc_fabric_same_subnet(const struct netdisc_fabric *a, const struct netdisc_fabric *b);
+
+/*
+ * Merges those of @views that show one subnet, also by way of a third view. Puts a fabric for each subnet
+ * into
+ * @ret, which has room for @n_views, and returns how many. Subnets are in the order of their first views, and
+ * have the origins of those. Fails as netdisc_fabric_merge() does.
+ */
+int netdisc_fabric_merge_by_subnet(const struct netdisc_fabric *const *views, size_t n_views,
+				   struct netdisc_fabric **ret);
+
 MADFSM_END_DECLS

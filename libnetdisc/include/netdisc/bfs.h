@@ -15,6 +15,10 @@ struct netdisc_bfs;
  */
 int netdisc_bfs_new(const struct netdisc_fabric *fabric, const struct netdisc_node *start, unsigned port,
 		    struct netdisc_bfs **ret);
+
+/* Searches from the port that @fabric was seen from. Fails with -EINVAL if the fabric lacks that port. */
+int netdisc_bfs_new_from_origin(const struct netdisc_fabric *fabric, struct netdisc_bfs **ret);
+
 void netdisc_bfs_free(struct netdisc_bfs *bfs);
 
 /* The nodes that were reached, nearest first. An index past the end gives NULL. */
@@ -31,6 +35,29 @@ const struct netdisc_port *netdisc_bfs_get_arrival(const struct netdisc_bfs *bfs
 /* That way as a directed route. Fails with -EHOSTUNREACH, or -E2BIG beyond MADFSM_MAX_HOPS. */
 int netdisc_bfs_get_route(const struct netdisc_bfs *bfs, const struct netdisc_node *node,
 			  struct madfsm_route *ret);
+
+/*
+ * The shortest way that arrives at @node by the cable of its port @port, or by any cable if @port is 0. The
+ * way to a port of the starting adapter is empty, unless the search left that adapter by another port.
+ *
+ * Returns the number of links, which has no limit, and sets *@ret to the ports that the way leaves by, in
+ * order. The caller releases the array with free(). Fails with -EHOSTUNREACH.
+ */
+int netdisc_bfs_get_path(const struct netdisc_bfs *bfs, const struct netdisc_node *node, unsigned port,
+			 const struct netdisc_port ***ret);
+
+/*
+ * The same way to @port as a directed route, which matters because an adapter answers for the port that a
+ * request came in by. Port 0 of a switch takes any cable. Fails as netdisc_bfs_get_route() does.
+ */
+int netdisc_bfs_get_port_route(const struct netdisc_bfs *bfs, const struct netdisc_port *port,
+			       struct madfsm_route *ret);
+
+/*
+ * The length of the longest directed route that this search would send on a live fabric, which ibnetdiscover
+ * reports as "max hops". A route counts even if it ends at a node that was reached before, or in silence.
+ */
+unsigned netdisc_bfs_get_max_hops(const struct netdisc_bfs *bfs);
 
 /* The node at the end of @route from the fabric's origin, or NULL if the route leaves what is known. */
 const struct netdisc_node *netdisc_fabric_follow_route(const struct netdisc_fabric *fabric,

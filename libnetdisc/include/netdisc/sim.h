@@ -48,6 +48,15 @@ int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned 
 			       struct madfsm_transport **ret, struct madfsm_error *error);
 
 /*
+ * Lists the ports of a simulated host, as madfsm_umad_list() lists the real ones, and returns how many. The
+ * first is the port that netdisc_sim_open() would open for @guid and @port. The others are the linked ports
+ * of the same host's adapters, and only those numbered @port unless that is 0. The caller releases *@ret with
+ * free(). Fails as netdisc_sim_open() does.
+ */
+int netdisc_sim_list_ports(struct netdisc_sim *sim, uint64_t guid, unsigned port, struct netdisc_origin **ret,
+			   struct madfsm_error *error);
+
+/*
  * Makes changes, at any moment, also from a callback or a filter. They are separated by ';' or newlines, and
  * the first bad one ends them with -EINVAL. NODE is a GUID, a host name or a "description". PORT is
  * NODE:NUMBER, or a NODE for its first port (of a switch, port 0). TIME is like 5us, 50ms or 10s, and SHARE
@@ -70,6 +79,25 @@ int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned 
  * docs/simulator.md says what each does.
  */
 int netdisc_sim_apply(struct netdisc_sim *sim, const char *changes, struct madfsm_error *error);
+
+enum netdisc_sim_error_kind {
+	NETDISC_SIM_ERROR_SYNTAX = 1,     /* too few or too many words, or a missing quote */
+	NETDISC_SIM_ERROR_UNKNOWN_CHANGE, /* the word is not the name of a change */
+	NETDISC_SIM_ERROR_UNKNOWN_NODE,   /* the word names no node */
+	NETDISC_SIM_ERROR_AMBIGUOUS_NODE, /* the word names several nodes */
+	NETDISC_SIM_ERROR_BAD_VALUE,      /* the word is not a valid port, number, rate or the like */
+	NETDISC_SIM_ERROR_IMPOSSIBLE, /* the change is well formed, but the fabric does not allow it now */
+};
+
+/* Why a change was refused. */
+struct netdisc_sim_error {
+	enum netdisc_sim_error_kind kind;
+	char word[256]; /* the word at fault, safe to print, or "". For a node, it lacks any ":NUMBER" */
+	struct madfsm_error cause; /* the message that netdisc_sim_apply() gives */
+};
+
+/* Like netdisc_sim_apply(), for a program that acts on the kind of error. @error may be NULL. */
+int netdisc_sim_apply_full(struct netdisc_sim *sim, const char *changes, struct netdisc_sim_error *error);
 
 /* Serves another fabric from now on. Open ports, counters and faults stay with the GUIDs that it has too. */
 void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric *fabric);
