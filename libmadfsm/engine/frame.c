@@ -64,6 +64,12 @@ uint16_t frame_get_status(const union frame *frame)
 	return madfsm_mad_header_get_status(&frame->header);
 }
 
+bool frame_is_unsegmented_table(const union frame *frame)
+{
+	return frame_get_class(frame) == MADFSM_CLASS_SA && method_gets_table(frame_get_method(frame)) &&
+	       !madfsm_rmpp_header_get_segment_number(madfsm_sa_mad_get_rmpp(&frame->sa));
+}
+
 static bool needs_rmpp(uint8_t mgmt_class, uint8_t method, size_t data_size, bool response)
 {
 	if (mgmt_class == MADFSM_CLASS_SA &&

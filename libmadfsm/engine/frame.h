@@ -51,6 +51,9 @@ struct madfsm_service frame_get_service(const union frame *frame, size_t size);
 
 uint16_t frame_get_status(const union frame *frame);
 
+/* Whether this is a table of the SA that did not arrive in RMPP segments, and so is one MAD at most. */
+bool frame_is_unsegmented_table(const union frame *frame);
+
 /*
  * The size of a message with @data_size bytes of data, of which at least a frame is allocated. Or -EMSGSIZE.
  */

@@ -57,16 +57,12 @@ static size_t record_stride(const struct madfsm_reply *reply)
 }
 
 /*
- * A path without RMPP, as ibsim's, passes on a table's first MAD with its status of success. ibsim's library
- * also replaces the last 32 bytes of that MAD with whatever lies beyond its buffer.
+ * Without RMPP, only the first MAD of a table arrives, and its status still says success. If that MAD is
+ * full, nothing tells whether more records followed.
  */
 static bool may_be_cut(const struct madfsm_reply *reply)
 {
-	enum { INTACT_SIZE = MADFSM_MAD_SIZE - 32 };
-	const struct madfsm_rmpp_header *rmpp = madfsm_sa_mad_get_rmpp(&reply->frame->sa);
-
-	return reply->size > INTACT_SIZE && reply->size <= MADFSM_MAD_SIZE &&
-	       !madfsm_rmpp_header_get_segment_number(rmpp);
+	return reply->size == MADFSM_MAD_SIZE && frame_is_unsegmented_table(reply->frame);
 }
 
 int madfsm_reply_count_records(const struct madfsm_reply *reply, size_t record_size)

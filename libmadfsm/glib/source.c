@@ -2,18 +2,12 @@
 /* The GSource that drives an engine. */
 #include <madfsm/glib.h>
 
-#include <fcntl.h>
-#include <poll.h>
-
-enum { EMULATED_WAIT_MS = 2 };
-
 struct engine_source {
 	GSource source;
 	struct madfsm_engine *engine;
 	int n_fds;
 	int fds[MADFSM_MAX_FDS];
 	gpointer tags[MADFSM_MAX_FDS];
-	bool emulated; /* the descriptors are a preloaded library's, such as ibsim's, and not the kernel's */
 };
 
 static void follow_descriptors(struct engine_source *self)
@@ -23,26 +17,12 @@ static void follow_descriptors(struct engine_source *self)
 
 	if (n_fds == self->n_fds && memcmp(fds, self->fds, n_fds * sizeof *fds) == 0)
 		return;
-	for (int i = 0; i < self->n_fds && !self->emulated; i++)
+	for (int i = 0; i < self->n_fds; i++)
 		g_source_remove_unix_fd(&self->source, self->tags[i]);
 	self->n_fds = n_fds;
 	memcpy(self->fds, fds, sizeof fds);
-	self->emulated = n_fds > 0 && fcntl(fds[0], F_GETFD) < 0;
-	for (int i = 0; i < self->n_fds && !self->emulated; i++)
-		self->tags[i] = g_source_add_unix_fd(&self->source, fds[i], G_IO_IN);
-}
-
-/*
- * A poll() that includes one of ibsim's descriptors ignores all others, even the loop's own wake-up. So they
- * stay out of the loop's set, and while an answer is awaited the two are polled in turn.
- */
-static bool poll_emulated(const struct engine_source *self, int timeout_ms)
-{
-	struct pollfd fds[MADFSM_MAX_FDS];
-
 	for (int i = 0; i < self->n_fds; i++)
-		fds[i] = (struct pollfd){ .fd = self->fds[i], .events = POLLIN };
-	return poll(fds, self->n_fds, timeout_ms) > 0;
+		self->tags[i] = g_source_add_unix_fd(&self->source, fds[i], G_IO_IN);
 }
 
 static gboolean prepare(GSource *source, gint *timeout_ms)
@@ -51,19 +31,10 @@ static gboolean prepare(GSource *source, gint *timeout_ms)
 
 	follow_descriptors(self);
 	*timeout_ms = madfsm_engine_get_timeout_ms(self->engine);
-	if (*timeout_ms == 0)
-		return TRUE;
-	if (!self->emulated)
-		return FALSE;
-	if (*timeout_ms < 0)
-		return poll_emulated(self, 0);
-
-	int wait_ms = MIN(*timeout_ms, EMULATED_WAIT_MS);
-	*timeout_ms = 0;
-	return poll_emulated(self, wait_ms);
+	return *timeout_ms == 0;
 }
 
-/* GLib itself sees to descriptors that are ready. */
+/* GLib also dispatches the source when one of its descriptors is ready. */
 static gboolean check(GSource *source)
 {
 	return madfsm_engine_get_timeout_ms(((struct engine_source *)source)->engine) == 0;
@@ -80,7 +51,7 @@ static void finalize(GSource *source)
 	madfsm_engine_free(((struct engine_source *)source)->engine);
 }
 
-/* Never written: g_source_new() merely lacks the const. */
+/* GLib never writes to this table, although g_source_new() takes it without const. */
 static const GSourceFuncs functions = { prepare, check, dispatch, finalize };
 
 GSource *madfsm_source_new(struct madfsm_engine *engine)

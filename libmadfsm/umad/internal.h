@@ -33,7 +33,8 @@ struct p_keys {
 
 struct umad_transport {
 	struct madfsm_transport transport;
-	struct madfsm_local_port port; /* as when it was chosen */
+	struct madfsm_transport_ops adapted_ops; /* see ibsim_adapt() */
+	struct madfsm_local_port port;           /* as when it was chosen */
 	unsigned flags;
 	struct device gsi, smi; /* smi is open only where QP0 has a device of its own */
 	bool smi_first;         /* to be read next */
@@ -78,7 +79,9 @@ int port_open_separate_smi(const struct madfsm_local_port *port);
 /* open.c */
 int transport_open(struct umad_transport *umad, struct madfsm_error *error);
 void transport_close(struct umad_transport *umad);
-void transport_close_for_good(struct umad_transport *umad);
+
+/* ibsim.c. Replaces some operations of an open transport if its port is simulated by ibsim. */
+void ibsim_adapt(struct umad_transport *umad);
 
 /* transport.c */
 extern const struct madfsm_transport_ops umad_transport_ops;

@@ -1,4 +1,4 @@
-madfsm_umad_sources = files('agents.c', 'open.c', 'ports.c', 'transport.c')
+madfsm_umad_sources = files('agents.c', 'ibsim.c', 'open.c', 'ports.c', 'transport.c')
 madfsm_sources += madfsm_umad_sources
 
 foreach function : ['umad_open_smi_port', 'umad_get_smi_gsi_pairs']

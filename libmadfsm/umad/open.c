@@ -5,10 +5,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
-
-enum { NAP_NS = 2000000, MOST_NAPS = 50, MOST_DRAINED = 4096 };
 
 static const struct madfsm_service directed_smps = { .mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
 						     .class_version = 1 };
@@ -31,44 +27,6 @@ void transport_close(struct umad_transport *umad)
 {
 	close_device(&umad->smi);
 	close_device(&umad->gsi);
-}
-
-static bool awaits_ibsim(const struct device *device)
-{
-	return agent_any_waits(device) && fcntl(umad_get_fd(device->port_id), F_GETFD) < 0;
-}
-
-/* It sleeps rather than polls, since under a timing model a poll() would pass for time spent on the fabric.
- */
-static void drain(struct umad_transport *umad)
-{
-	const struct timespec nap = { .tv_nsec = NAP_NS };
-	struct madfsm_packet packet;
-
-	for (unsigned read = 0, naps = 0;
-	     read < MOST_DRAINED && naps < MOST_NAPS && agent_any_waits(&umad->gsi);) {
-		if (umad->transport.ops->receive(&umad->transport, &packet) == 0) {
-			read++;
-			naps = 0;
-		} else {
-			nanosleep(&nap, NULL);
-			naps++;
-		}
-	}
-}
-
-/*
- * ibsim's library, whose descriptors the kernel does not know, crashes the program when an answer arrives for
- * one that has been closed, and deadlocks when one arrives as the program exits. So the answers that are due
- * are awaited briefly, and if some still are, the descriptor is left open.
- */
-void transport_close_for_good(struct umad_transport *umad)
-{
-	if (awaits_ibsim(&umad->gsi))
-		drain(umad);
-	if (awaits_ibsim(&umad->gsi))
-		adopt(&umad->gsi, -1);
-	transport_close(umad);
 }
 
 static int explain_open(const struct madfsm_local_port *port, int cause, struct madfsm_error *error)
@@ -146,7 +104,7 @@ int madfsm_umad_open(const char *device, unsigned port, unsigned flags, struct m
 		*umad = (struct umad_transport){
 			{ &umad_transport_ops }, .flags = flags, .gsi = { -1 }, .smi = { -1 }
 		};
-	/* If none opens, it is the best one's trouble that the user wants to hear of. */
+	/* If no port opens, the error of the best one is reported. */
 	for (int i = 0; umad && i < count && r < 0; i++) {
 		umad->port = ports[i];
 		r = transport_open(umad, i ? NULL : error);
@@ -157,6 +115,8 @@ int madfsm_umad_open(const char *device, unsigned port, unsigned flags, struct m
 		umad_transport_ops.free(&umad->transport);
 		return first_error;
 	}
+	if (umad)
+		ibsim_adapt(umad);
 	if (!umad || madfsm_engine_new(&umad->transport, ret) < 0)
 		return madfsm_error_set(error, -ENOMEM, "out of memory");
 	return 0;

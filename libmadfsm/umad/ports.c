@@ -153,7 +153,7 @@ static void drop_smi_halves(struct survey *survey)
 
 static enum grade grade(const umad_port_t *port)
 {
-	/* Old kernels and ibsim do not name the link layer, and libibumad then says "IB". */
+	/* Old kernels do not name the link layer, and libibumad then says "IB". */
 	if (strcmp(port->link_layer, "InfiniBand") != 0 && strcmp(port->link_layer, "IB") != 0)
 		return ETHERNET;
 	if (port->state == MADFSM_PORT_STATE_ACTIVE)

@@ -229,7 +229,7 @@ static void free_transport(struct madfsm_transport *transport)
 {
 	struct umad_transport *umad = umad_of(transport);
 
-	transport_close_for_good(umad);
+	transport_close(umad);
 	free(umad->p_keys.table);
 	free(umad->incoming.umad);
 	free(umad->outgoing.umad);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The GSource over ibsim's descriptors, beside real ones. tests/cli/test_sa_opensm.py runs this. */
+/* The GSource on ibsim, beside descriptors, idle sources and signals. tests/cli/test_sa_opensm.py runs this.
+ */
 #include <madfsm/glib.h>
 #include <madfsm/umad.h>
 #include <netdisc/scan.h>
@@ -36,6 +37,18 @@ static gboolean on_readable(G_GNUC_UNUSED int fd, G_GNUC_UNUSED GIOCondition con
 	return G_SOURCE_REMOVE;
 }
 
+static gboolean raise_signal(G_GNUC_UNUSED gpointer data)
+{
+	raise(SIGUSR1);
+	return G_SOURCE_REMOVE;
+}
+
+static gboolean on_signal(gpointer cancellable)
+{
+	g_cancellable_cancel(cancellable);
+	return G_SOURCE_REMOVE;
+}
+
 static void await(bool *done)
 {
 	while (!*done)
@@ -54,6 +67,10 @@ int main(void)
 
 	g_assert_cmpint(madfsm_umad_open(NULL, 0, 0, &engine, NULL), ==, 0);
 
+	int fds[MADFSM_MAX_FDS];
+	g_assert_cmpint(madfsm_engine_get_fds(engine, fds), ==, 0);
+	g_assert_cmpint(madfsm_engine_get_timeout_ms(engine), ==, -1);
+
 	g_autoptr(GSource) source = madfsm_source_new(engine);
 	g_source_attach(source, NULL);
 	g_assert_cmpint(netdisc_scan_start(engine, NULL, on_scan, &done, NULL), ==, 0);
@@ -68,6 +85,13 @@ int main(void)
 	GThread *thread = g_thread_new("writer", write_soon, &ends[1]);
 	await(&done);
 	g_thread_join(thread);
+
+	/* Sources of a lower priority, and signals, are served too while an answer is awaited. */
+	g_cancellable_reset(cancellable);
+	madfsm_source_query_paths_async(source, &request, cancellable, on_paths, &done);
+	g_unix_signal_add(SIGUSR1, on_signal, cancellable);
+	g_idle_add(raise_signal, NULL);
+	await(&done);
 	g_source_destroy(source);
 	return 0;
 }

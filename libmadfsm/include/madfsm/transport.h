@@ -106,7 +106,8 @@ struct madfsm_transport_ops {
 
 	/*
 	 * For a simulation: how many real microseconds the loop may sleep, or MADFSM_NEVER, given that the
-	 * engine must run when the clock reaches @wake_us, which may be MADFSM_NEVER.
+	 * engine must run when the clock reaches @wake_us, which may be MADFSM_NEVER. A transport that has no
+	 * descriptor to offer may itself wait here for a message, for a few milliseconds at most.
 	 */
 	int64_t (*get_sleep_us)(struct madfsm_transport *transport, int64_t wake_us);
 

@@ -138,9 +138,7 @@ static void on_table(const struct madfsm_reply *reply, void *data)
 	const struct table *table = scan->table;
 	int count = madfsm_reply_count_records(reply, table->record_size);
 
-	/*
-	 * Where RMPP is only imitated, a table that all but fills one MAD is spoilt, and its pieces are not.
-	 */
+	/* If a table was cut short, the records of each LID may still arrive whole. */
 	if (count == -EBADMSG && table->lid_field && !scan->piece && scan->lids->len) {
 		scan->piece = 1;
 		fetch_table(scan);
