@@ -3,8 +3,8 @@ subdir('store')
 subdir('commands')
 netdisc_exe = executable(
   'netdisc',
-  command_sources + store_sources,
-  dependencies: [cli_dep, store_deps, yajl_dep],
+  command_sources,
+  dependencies: [cli_dep, store_dep, yajl_dep],
   install: true,
   install_rpath: tool_rpath,
 )

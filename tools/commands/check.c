@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc check: what is wrong with a fabric, and what could not be checked. */
-#include "lines.h"
+#include "store-print.h"
 
 #include <netdisc/counter-query.h>
 #include <netdisc/manager-check.h>
@@ -216,7 +216,7 @@ static bool read_options(struct check *check, bool *is_json)
 	else if (typed.interval && !typed.counters)
 		cli_warn("--interval is the time between two readings of the counters; add --counters");
 	else
-		return lines_parse_format(typed.format, is_json) &&
+		return cli_parse_text_or_json(typed.format, is_json) &&
 		       (!typed.interval || cli_parse_duration("--interval", typed.interval, 1000,
 							      MAX_INTERVAL_MS, &check->interval_ms));
 	return false;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc cut: the part of a fabric file around one node. */
-#include "files.h"
+#include "cli.h"
 
 #include <netdisc/algebra.h>
 
@@ -27,7 +27,7 @@ static enum cli_status run(struct cli *cli)
 
 	if (!centre || netdisc_fabric_cut(fabric, netdisc_node_get_guid(centre), (unsigned)hops, &part) < 0)
 		return STATUS_FAILED;
-	return files_finish(cli, part);
+	return cli_finish(cli, part);
 }
 
 const struct command command_cut = {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc diff: what happened between two fabrics. */
-#include "files.h"
+#include "fold.h"
 
 #include <netdisc/diff.h>
 
@@ -169,7 +169,7 @@ static enum cli_status run(struct cli *cli)
 
 	/* Aligning may drop one of two nodes with a GUID, and the messages name both. */
 	g_autoptr(Fabric) scan = netdisc_fabric_ref(newer);
-	files_align(&older, &newer);
+	fold_align(&older, &newer);
 
 	g_autoptr(Diff) diff = netdisc_diff_new(older, newer);
 	for (enum netdisc_change_kind kind = 1; netdisc_change_kind_get_name(kind); kind++)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc discover: the live fabric, a part of it, or the subnets of all local ports. */
-#include "subnets.h"
+#include "all-ports.h"
 
 #include <madfsm/umad.h>
 #include <netdisc/algebra.h>
@@ -98,9 +98,9 @@ static enum cli_status report(const Fabric *fabric, const Fabric *earlier)
 static enum cli_status discover_all(struct cli *cli, const struct netdisc_scan_options *options)
 {
 	enum cli_status status = STATUS_CLEAN;
-	g_autoptr(GPtrArray) subnets = subnets_scan(cli, options, &status);
+	g_autoptr(GPtrArray) subnets = all_ports_scan(cli, options, &status);
 
-	if (!subnets || !subnets_write(cli, subnets))
+	if (!subnets || !all_ports_write(cli, subnets))
 		return STATUS_FAILED;
 	for (unsigned i = 0; i < subnets->len; i++)
 		status = report(subnets->pdata[i], options->earlier) ?: status;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc history: a store's events, its flapping links, and the fabric as it was. */
-#include "clock.h"
-#include "lines.h"
+#include "date.h"
+#include "store-print.h"
 
 #include <inttypes.h>
 
@@ -31,7 +31,7 @@ struct ranking {
 static void print_flaps(const struct flaps *flaps, void *data)
 {
 	const struct ranking *ranking = data;
-	g_autofree char *last = clock_format(flaps->last_ms);
+	g_autofree char *last = date_format(flaps->last_ms);
 	g_auto(GStrv) ends = g_new0(char *, 3);
 
 	for (int i = 0; i < 2; i++) {
@@ -68,7 +68,7 @@ static bool is_present(const Fabric *fabric, const char *text)
 static bool find_guid(struct cli *cli, struct store *store, const char *text, uint64_t *ret)
 {
 	struct stored now;
-	bool is_read = store_read(store, STORE_NOW, &now);
+	bool is_read = store_read(store, STORE_NOW, &now) == 0;
 	g_autoptr(Fabric) present = is_read && now.fabric ? cli_apply_names(cli, now.fabric) : NULL;
 
 	stored_clear(&now);
@@ -89,17 +89,17 @@ static bool list(struct cli *cli, struct store *store)
 	struct ranking ranking = { .is_json = cli_get_format(cli) == NETDISC_FORMAT_JSON };
 	uint64_t guid;
 
-	if (!clock_parse("--since", typed.since, &selection.since_ms) ||
-	    !clock_parse("--until", typed.until, &selection.until_ms) ||
+	if (!date_parse("--since", typed.since, &selection.since_ms) ||
+	    !date_parse("--until", typed.until, &selection.until_ms) ||
 	    (typed.node && !find_guid(cli, store, typed.node, &guid)))
 		return false;
 	selection.guid = typed.node ? &guid : NULL;
 	if (!typed.flaps)
-		return store_list_events(store, &selection, lines_print_event, &ranking.is_json);
+		return store_list_events(store, &selection, lines_print_event, &ranking.is_json) == 0;
 
 	g_autoptr(Fabric) nodes = read_all_nodes(cli, store);
 	ranking.nodes = nodes;
-	return nodes && store_rank_flaps(store, &selection, print_flaps, &ranking);
+	return nodes && store_rank_flaps(store, &selection, print_flaps, &ranking) == 0;
 }
 
 /* ---- The fabric at a time ---- */
@@ -125,12 +125,12 @@ static enum cli_status report_outages(const Fabric *fabric, const GArray *outage
 static enum cli_status write_fabric(struct cli *cli, struct store *store, int64_t time_ms)
 {
 	int64_t beginning_ms = store_get_beginning(store);
-	g_autofree char *beginning = clock_format(beginning_ms);
+	g_autofree char *beginning = date_format(beginning_ms);
 	enum cli_status status = STATUS_FAILED;
 	struct stored then;
 
-	if (!store_read(store, time_ms, &then)) {
-		/* It has said why. */
+	if (store_read(store, time_ms, &then) < 0) {
+		/* run() reports the store's failure. */
 	} else if (!beginning_ms) {
 		cli_warn("the store '%s' holds no sweep yet", typed.store);
 	} else if (time_ms < beginning_ms || !then.fabric) {
@@ -170,16 +170,23 @@ static enum cli_status run(struct cli *cli)
 {
 	int64_t time_ms = 0;
 
-	if (!check_options(cli) || !clock_parse("--at", typed.at, &time_ms) ||
-	    !clock_parse("--prune", typed.prune, &time_ms))
+	if (!check_options(cli) || !date_parse("--at", typed.at, &time_ms) ||
+	    !date_parse("--prune", typed.prune, &time_ms))
 		return STATUS_FAILED;
 
-	g_autoptr(Store) store = store_open(typed.store, typed.prune ? STORE_WRITE : STORE_READ);
+	g_autoptr(Store) store = open_store_or_warn(typed.store, typed.prune ? STORE_WRITE : STORE_READ);
 	if (!store)
 		return STATUS_FAILED;
+
+	enum cli_status status;
 	if (typed.at)
-		return write_fabric(cli, store, time_ms);
-	return (typed.prune ? store_prune(store, time_ms) : list(cli, store)) ? STATUS_CLEAN : STATUS_FAILED;
+		status = write_fabric(cli, store, time_ms);
+	else if (typed.prune)
+		status = store_prune(store, time_ms) == 0 ? STATUS_CLEAN : STATUS_FAILED;
+	else
+		status = list(cli, store) ? STATUS_CLEAN : STATUS_FAILED;
+	warn_of_store_failure(store);
+	return status;
 }
 
 const struct command command_history = {

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc merge: the union of fabric files. */
-#include "files.h"
+#include "fold.h"
 
 #include <netdisc/algebra.h>
 
 static enum cli_status run(struct cli *cli)
 {
-	return files_fold(cli, netdisc_fabric_merge);
+	return fold_files(cli, netdisc_fabric_merge);
 }
 
 const struct command command_merge = {

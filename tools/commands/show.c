@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc show: a fabric file in any format. */
-#include "files.h"
+#include "cli.h"
 
 static enum cli_status run(struct cli *cli)
 {
 	g_autoptr(Fabric) fabric = cli_load(cli, cli->arguments[0]);
 
-	return fabric ? files_finish(cli, fabric) : STATUS_FAILED;
+	return fabric ? cli_finish(cli, fabric) : STATUS_FAILED;
 }
 
 const struct command command_show = {

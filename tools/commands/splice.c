@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc splice: folds a rescan into a fabric file. */
-#include "files.h"
+#include "fold.h"
 
 #include <netdisc/algebra.h>
 
 static enum cli_status run(struct cli *cli)
 {
-	return files_fold(cli, netdisc_fabric_splice);
+	return fold_files(cli, netdisc_fabric_splice);
 }
 
 const struct command command_splice = {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc watch: sweeps the fabric, and stores and prints what happens. */
-#include "clock.h"
-#include "lines.h"
+#include "date.h"
 #include "metrics.h"
-#include "sim-feed.h"
+#include "sim-reload.h"
+#include "store-print.h"
 
 static struct {
 	const char *store, *interval, *count, *metrics, *keep, *format;
@@ -47,8 +47,8 @@ static void print_event(const struct stored_event *event, void *data)
  */
 static bool print_events(struct watch *watch)
 {
-	return store_list_unprinted(watch->store, print_event, watch) && !ferror(stdout) &&
-	       store_mark_printed(watch->store);
+	return store_list_unprinted(watch->store, print_event, watch) == 0 && !ferror(stdout) &&
+	       store_mark_printed(watch->store) == 0;
 }
 
 /* Says once, and not in every sweep, what no event says. */
@@ -100,15 +100,16 @@ static bool is_same_subnet(struct watch *watch, const Fabric *scan)
 static void on_sweep(const struct netdisc_sweep *sweep, void *data)
 {
 	struct watch *watch = data;
-	int64_t now_ms = clock_now_ms();
+	int64_t now_ms = date_now_ms();
 
 	if (!sweep) {
 		watch->is_done = true;
 		return;
 	}
-	watch->is_broken = (!sweep->error && !is_same_subnet(watch, sweep->scan)) ||
-			   !store_commit(watch->store, sweep, now_ms) || !print_events(watch) ||
-			   (watch->keep_ms && !store_prune(watch->store, now_ms - (int64_t)watch->keep_ms));
+	watch->is_broken =
+		(!sweep->error && !is_same_subnet(watch, sweep->scan)) ||
+		store_commit(watch->store, sweep, now_ms) < 0 || !print_events(watch) ||
+		(watch->keep_ms && store_prune(watch->store, now_ms - (int64_t)watch->keep_ms) < 0);
 	watch->has_failed = sweep->error;
 	if (!watch->is_broken && watch->metrics && !metrics_update(watch->metrics, sweep, now_ms))
 		watch->has_failed = true;
@@ -123,16 +124,16 @@ static void on_sweep(const struct netdisc_sweep *sweep, void *data)
 /* 0 asks for one sweep after the other, and the monitor would take it for its default. */
 static bool parse_interval(const char *text, uint64_t *ret_ms)
 {
-	return cli_parse_duration("--interval", strcmp(text, "0") ? text : "1ms", 1000, CLOCK_MAX_AGE_MS,
+	return cli_parse_duration("--interval", strcmp(text, "0") ? text : "1ms", 1000, DATE_MAX_AGE_MS,
 				  ret_ms);
 }
 
 static bool read_options(struct watch *watch)
 {
-	return lines_parse_format(typed.format, &watch->is_json) &&
+	return cli_parse_text_or_json(typed.format, &watch->is_json) &&
 	       (!typed.count || cli_parse_number("--count", typed.count, 1, UINT32_MAX, &watch->count)) &&
 	       (!typed.keep ||
-		cli_parse_duration("--keep", typed.keep, 86400000, CLOCK_MAX_AGE_MS, &watch->keep_ms)) &&
+		cli_parse_duration("--keep", typed.keep, 86400000, DATE_MAX_AGE_MS, &watch->keep_ms)) &&
 	       (!typed.interval || parse_interval(typed.interval, &watch->interval_ms));
 }
 
@@ -208,11 +209,12 @@ static enum cli_status run(struct cli *cli)
 			return STATUS_FAILED;
 	}
 
-	g_autoptr(Store) store = watch.store = store_open(typed.store, STORE_CREATE);
+	g_autoptr(Store) store = watch.store = open_store_or_warn(typed.store, STORE_CREATE);
 	if (!store || (typed.metrics && !open_metrics(&watch)))
 		return STATUS_FAILED;
 
 	enum cli_status status = watch_fabric(cli, &watch, engine ?: sim_feed_open(cli));
+	warn_of_store_failure(store);
 	metrics_free(watch.metrics);
 	netdisc_fabric_unref(watch.resumed);
 	return status;

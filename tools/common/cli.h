@@ -71,6 +71,9 @@ bool cli_parse_duration(const char *what, const char *text, uint64_t bare_ms, ui
 /* Finds @text among the NULL-terminated @choices, or suggests one. NULL is the first. */
 bool cli_parse_choice(const char *what, const char *text, const char *const *choices, unsigned *ret);
 
+/* Reads a --format of text or json. NULL is text. */
+bool cli_parse_text_or_json(const char *text, bool *ret_json);
+
 /* The nearest of the NULL-terminated @choices to a mistyped @text, or NULL, silently, if none is near. */
 const char *cli_suggest(const char *text, const char *const *choices);
 
@@ -124,6 +127,9 @@ bool cli_check_writable(const char *path);
 
 /* Writes a fabric as --format and -o ask. */
 bool cli_write(struct cli *cli, const Fabric *fabric);
+
+/* Writes a fabric likewise, warns of its problems, and returns the exit status. */
+enum cli_status cli_finish(struct cli *cli, const Fabric *fabric);
 
 /* ---- The port ---- */
 

@@ -175,3 +175,8 @@ bool cli_write(struct cli *cli, const Fabric *fabric)
 	clearerr(stdout); /* so that it is said once */
 	return false;
 }
+
+enum cli_status cli_finish(struct cli *cli, const Fabric *fabric)
+{
+	return cli_write(cli, fabric) ? cli_report_problems(fabric, NULL) : STATUS_FAILED;
+}

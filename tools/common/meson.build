@@ -3,6 +3,7 @@ cli_library = static_library(
   'cli',
   files(
     'command-line.c',
+    'date.c',
     'drive.c',
     'files.c',
     'message.c',

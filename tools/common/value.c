@@ -133,3 +133,14 @@ bool cli_parse_choice(const char *what, const char *text, const char *const *cho
 		cli_warn("%s does not take '%s'; the choices are %s", what, text, all);
 	return false;
 }
+
+bool cli_parse_text_or_json(const char *text, bool *ret_json)
+{
+	static const char *const formats[] = { "text", "json", NULL };
+	unsigned format;
+
+	if (!cli_parse_choice("--format", text, formats, &format))
+		return false;
+	*ret_json = format;
+	return true;
+}

@@ -6,29 +6,51 @@
 
 void sql_refuse(struct store *store, const char *what)
 {
-	if (!store->has_failed)
-		cli_warn("the store '%s' is damaged (%s); restore it from a backup, or move it aside",
-			 store->path, what);
-	store->has_failed = true;
+	if (!store->error)
+		store->error = madfsm_error_set(
+			&store->cause, -EBADMSG,
+			"the store '%s' is damaged (%s); restore it from a backup, or move it aside",
+			store->path, what);
 }
 
-static void report(struct store *store)
+static void record_failure(struct store *store)
 {
-	int code = sqlite3_errcode(store->db),
-	    cause = code == SQLITE_FULL ? ENOSPC : sqlite3_system_errno(store->db);
-	bool is_system = cause && (code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_CANTOPEN);
+	const int code = sqlite3_errcode(store->db);
+	const int cause = code == SQLITE_FULL ? ENOSPC : sqlite3_system_errno(store->db);
+	const bool is_system =
+		cause && (code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_CANTOPEN);
 
 	if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR ||
 	    code == SQLITE_CONSTRAINT)
 		sql_refuse(store, sqlite3_errmsg(store->db));
 	else
-		cli_warn(
-			"cannot %s the store '%s': %s%s", store->is_writer ? "write" : "read", store->path,
+		store->error = madfsm_error_set(
+			&store->cause, is_system ? -cause : -EIO, "cannot %s the store '%s': %s%s",
+			store->is_writer ? "write" : "read", store->path,
 			is_system ? g_strerror(cause) : sqlite3_errmsg(store->db),
 			store->is_writer
 				? "; its history is intact, and the next start reports what has changed since"
 				: "");
-	store->has_failed = true;
+}
+
+int sql_check(struct store *store)
+{
+	const struct stat *before = &store->unlocked;
+	struct stat now;
+
+	if (before->st_ino && !store->error && !fstat(store->fd, &now) &&
+	    (now.st_mtim.tv_sec != before->st_mtim.tv_sec || now.st_mtim.tv_nsec != before->st_mtim.tv_nsec))
+		store->error = madfsm_error_set(
+			&store->cause, -EAGAIN,
+			"a writer opened the store '%s' while it was being read; try again", store->path);
+	return store->error;
+}
+
+int store_get_failure(const struct store *store, struct madfsm_error *error)
+{
+	if (store->error && error)
+		*error = store->cause;
+	return store->error;
 }
 
 static int bind(sqlite3_stmt *statement, int index, struct value value)
@@ -50,7 +72,7 @@ sqlite3_stmt *sql_bind(struct store *store, const char *sql, const struct value 
 	sqlite3_stmt *statement = g_hash_table_lookup(store->statements, sql);
 	int r = SQLITE_OK;
 
-	if (store->has_failed || !store->db)
+	if (store->error || !store->db)
 		return NULL;
 	if (!statement) {
 		r = sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL);
@@ -59,18 +81,18 @@ sqlite3_stmt *sql_bind(struct store *store, const char *sql, const struct value 
 	for (size_t i = 0; r == SQLITE_OK && i < n_values; i++)
 		r = bind(statement, (int)i + 1, values[i]);
 	if (r != SQLITE_OK)
-		report(store);
+		record_failure(store);
 	return statement;
 }
 
 bool sql_next(struct store *store, sqlite3_stmt *rows)
 {
-	int r = rows && !store->has_failed ? sqlite3_step(rows) : SQLITE_DONE;
+	int r = rows && !store->error ? sqlite3_step(rows) : SQLITE_DONE;
 
 	if (r == SQLITE_ROW)
 		return true;
 	if (r != SQLITE_DONE)
-		report(store);
+		record_failure(store);
 	sqlite3_reset(rows);
 	return false;
 }
@@ -86,6 +108,6 @@ int64_t sql_finish(struct store *store, sqlite3_stmt *rows)
 
 void sql_script(struct store *store, const char *sql)
 {
-	if (store->db && !store->has_failed && sqlite3_exec(store->db, sql, NULL, NULL, NULL) != SQLITE_OK)
-		report(store);
+	if (store->db && !store->error && sqlite3_exec(store->db, sql, NULL, NULL, NULL) != SQLITE_OK)
+		record_failure(store);
 }

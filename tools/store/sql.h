@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Statements on a store. The first one that fails tells the user why, and the rest then do nothing, so that a
+ * Statements on a store. The first one that fails records why, and the rest then do nothing, so that a
  * series of them needs one check at its end, and half a transaction is never committed.
  */
 #pragma once
@@ -8,15 +8,18 @@
 #include "store.h"
 
 #include <sqlite3.h>
+#include <sys/stat.h>
 
 struct store {
 	char *path;
 	int fd;      /* holds the writer's lock */
 	sqlite3 *db; /* NULL for a reader of a store that is still empty */
 	GHashTable *statements;
-	bool is_writer, has_failed;
-	struct stat unguarded; /* the file as it was, if it is read without SQLite's locks; else zero */
-	struct stored stored;  /* of a writer */
+	bool is_writer;
+	int error; /* the first failure, as a negative errno */
+	struct madfsm_error cause;
+	struct stat unlocked; /* the file as it was, if it is read without SQLite's locks; else zero */
+	struct stored stored; /* of a writer */
 };
 
 /* All zero is NULL. */
@@ -49,7 +52,10 @@ int64_t sql_finish(struct store *store, sqlite3_stmt *rows);
 /* Several statements without values. */
 void sql_script(struct store *store, const char *sql);
 
-/* For content that this program cannot have written. */
+/* Returns the first failure, or zero if all that was read and written so far can be trusted. */
+int sql_check(struct store *store);
+
+/* Records that the store is damaged: it holds something that this program cannot have written. */
 void sql_refuse(struct store *store, const char *what);
 
 static inline bool sql_has(sqlite3_stmt *row, int column)

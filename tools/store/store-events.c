@@ -6,7 +6,7 @@
 	NUMBER((selection)->since_ms), NUMBER((selection)->until_ms),                                        \
 		NUMBER_IF((selection)->guid, *(selection)->guid)
 
-/* We wrote it clean, but the file may be someone else's. */
+/* The text was safe to print when it was stored, but the file may have been edited since. */
 static char *clean_text(sqlite3_stmt *row, int column)
 {
 	const char *text = (const char *)sqlite3_column_text(row, column) ?: "";
@@ -14,7 +14,7 @@ static char *clean_text(sqlite3_stmt *row, int column)
 	return madfsm_text_clean(text, strlen(text), g_malloc(strlen(text) + 1));
 }
 
-static bool list(struct store *store, sqlite3_stmt *rows, store_event_fn callback, void *data)
+static int list(struct store *store, sqlite3_stmt *rows, store_event_fn callback, void *data)
 {
 	while (sql_next(store, rows)) {
 		g_autofree char *kind = clean_text(rows, 2), *text = clean_text(rows, 3),
@@ -27,11 +27,11 @@ static bool list(struct store *store, sqlite3_stmt *rows, store_event_fn callbac
 		else
 			sql_refuse(store, "an event has no JSON");
 	}
-	return store_is_sound(store);
+	return sql_check(store);
 }
 
-bool store_list_events(struct store *store, const struct selection *selection, store_event_fn callback,
-		       void *data)
+int store_list_events(struct store *store, const struct selection *selection, store_event_fn callback,
+		      void *data)
 {
 	return list(
 		store,
@@ -43,7 +43,7 @@ bool store_list_events(struct store *store, const struct selection *selection, s
 		callback, data);
 }
 
-bool store_list_unprinted(struct store *store, store_event_fn callback, void *data)
+int store_list_unprinted(struct store *store, store_event_fn callback, void *data)
 {
 	return list(
 		store,
@@ -51,15 +51,15 @@ bool store_list_unprinted(struct store *store, store_event_fn callback, void *da
 		callback, data);
 }
 
-bool store_mark_printed(struct store *store)
+int store_mark_printed(struct store *store)
 {
 	SQL(store,
 	    "UPDATE printed SET event = (SELECT max(id) FROM event) WHERE event < (SELECT max(id) FROM event)");
-	return store_is_sound(store);
+	return sql_check(store);
 }
 
-bool store_rank_flaps(struct store *store, const struct selection *selection, store_flaps_fn callback,
-		      void *data)
+int store_rank_flaps(struct store *store, const struct selection *selection, store_flaps_fn callback,
+		     void *data)
 {
 	sqlite3_stmt *rows =
 		SQL_QUERY(store,
@@ -74,5 +74,5 @@ bool store_rank_flaps(struct store *store, const struct selection *selection, st
 					  sql_number(rows, 4),
 					  sqlite3_column_int64(rows, 5) },
 			 data);
-	return store_is_sound(store);
+	return sql_check(store);
 }

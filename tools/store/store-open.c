@@ -56,56 +56,63 @@ struct file_header {
 	uint32_t user_version, incremental_vacuum, application_id;
 };
 
-static bool is_ours(const struct store *store, int64_t application_id, int64_t version)
+static int check_identity(struct store *store, int64_t application_id, int64_t version)
 {
 	if (application_id != APPLICATION_ID || version < 1)
-		cli_warn("'%s' is not a store of netdisc watch, and was left untouched; name another file",
-			 store->path);
-	else if (version > SCHEMA_VERSION)
-		cli_warn(
+		return madfsm_error_set(
+			&store->cause, -EINVAL,
+			"'%s' is not a store of netdisc watch, and was left untouched; name another file",
+			store->path);
+	if (version > SCHEMA_VERSION)
+		return madfsm_error_set(
+			&store->cause, -ENOTSUP,
 			"the store '%s' has schema version %" G_GINT64_FORMAT
 			", but this netdisc knows only version %d, and left it untouched; use a newer netdisc",
 			store->path, version, SCHEMA_VERSION);
-	else
-		return true;
-	return false;
+	return 0;
 }
 
-/* Merely opening another program's database could recover its journal, or leave files beside it. */
-static bool check_header(const struct store *store)
+/*
+ * The header is read without SQLite, because merely opening another program's database could recover its
+ * journal, or leave files beside it.
+ */
+static int check_header(struct store *store)
 {
 	struct file_header header = { 0 };
 	struct stat status;
 
 	if (fstat(store->fd, &status) < 0 || !S_ISREG(status.st_mode))
-		return is_ours(store, 0, 0);
+		return check_identity(store, 0, 0);
 	if (!status.st_size)
-		return true;
+		return 0;
 	if (pread(store->fd, &header, sizeof header, 0) < 0 ||
 	    memcmp(header.magic, "SQLite format 3", sizeof header.magic) != 0)
-		return is_ours(store, 0, 0);
-	return is_ours(store, GUINT32_FROM_BE(header.application_id), GUINT32_FROM_BE(header.user_version));
+		return check_identity(store, 0, 0);
+	return check_identity(store, GUINT32_FROM_BE(header.application_id),
+			      GUINT32_FROM_BE(header.user_version));
 }
 
 /*
- * SQLite locks bytes from 1 GiB on, so the first is free. The lock is the descriptor's, and ends
- * with the process.
+ * The writer locks the file's first byte, which SQLite never locks. The lock belongs to the descriptor, so it
+ * ends with the process.
  */
-static bool take_lock(const struct store *store)
+static int take_lock(struct store *store)
 {
 	struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 1 };
+	const int cause = fcntl(store->fd, F_OFD_SETLK, &lock) < 0 ? errno : 0;
 
-	if (!fcntl(store->fd, F_OFD_SETLK, &lock))
-		return true;
-	if (errno == EAGAIN || errno == EACCES)
-		cli_warn("another netdisc is writing the store '%s'; stop it, or name another file",
-			 store->path);
-	else
-		cli_warn("cannot lock the store '%s': %s", store->path, g_strerror(errno));
-	return false;
+	if (cause == EAGAIN || cause == EACCES)
+		return madfsm_error_set(
+			&store->cause, -EBUSY,
+			"another netdisc is writing the store '%s'; stop it, or name another file",
+			store->path);
+	if (cause)
+		return madfsm_error_set(&store->cause, -cause, "cannot lock the store '%s': %s", store->path,
+					g_strerror(cause));
+	return 0;
 }
 
-static bool open_file(struct store *store, enum store_access access)
+static int open_file(struct store *store, enum store_access access)
 {
 	static const int flags[] = {
 		[STORE_READ] = O_RDONLY, [STORE_WRITE] = O_RDWR, [STORE_CREATE] = O_RDWR | O_CREAT
@@ -113,43 +120,40 @@ static bool open_file(struct store *store, enum store_access access)
 
 	store->fd = open(store->path, flags[access] | O_CLOEXEC | O_NONBLOCK, 0644);
 	if (store->fd < 0)
-		cli_warn("cannot open the store '%s': %s%s", store->path, g_strerror(errno),
-			 errno == ENOENT && access != STORE_CREATE
-				 ? "; 'netdisc watch --store FILE' makes one"
-				 : "");
-	return store->fd >= 0 && (!store->is_writer || take_lock(store)) && check_header(store);
+		return madfsm_error_set(&store->cause, -errno, "cannot open the store '%s': %s", store->path,
+					g_strerror(errno));
+	return (store->is_writer ? take_lock(store) : 0) ?: check_header(store);
 }
 
 /*
- * A reader needs the log's files, and one who may not write the store must not make them. We leave them in
- * place, but a copy of the store lacks them. It is then complete in itself, and no writer has it open.
+ * SQLite's locking needs the files of the write-ahead log, which a user without write access cannot make. A
+ * writer always leaves them in place, so a store without them is a copy that no writer has open.
  */
-static bool must_read_unguarded(const char *real_path)
+static bool must_read_unlocked(const char *real_path)
 {
 	g_autofree char *log = g_strconcat(real_path, "-wal", NULL), *folder = g_path_get_dirname(real_path);
 
 	return access(log, F_OK) < 0 && (access(real_path, W_OK) < 0 || access(folder, W_OK) < 0);
 }
 
-static bool connect_database(struct store *store)
+static int connect_database(struct store *store)
 {
 	g_autofree char *real_path = realpath(store->path, NULL);
 	g_autofree char *escaped = g_uri_escape_string(real_path ?: store->path, "/", FALSE);
-	bool is_unguarded = real_path && !store->is_writer && must_read_unguarded(real_path);
-	g_autofree char *uri = g_strconcat("file:", escaped, is_unguarded ? "?immutable=1" : "", NULL);
+	bool is_unlocked = real_path && !store->is_writer && must_read_unlocked(real_path);
+	g_autofree char *uri = g_strconcat("file:", escaped, is_unlocked ? "?immutable=1" : "", NULL);
 	int keep_log = 1;
 
-	if (is_unguarded)
-		fstat(store->fd, &store->unguarded);
+	if (is_unlocked)
+		fstat(store->fd, &store->unlocked);
 	/* Even a reader asks to write, so that it can undo the creation of a store that a kill cut short. */
-	if (sqlite3_open_v2(uri, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI, NULL) != SQLITE_OK) {
-		cli_warn("cannot open the store '%s': %s", store->path, sqlite3_errmsg(store->db));
-		return false;
-	}
+	if (sqlite3_open_v2(uri, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI, NULL) != SQLITE_OK)
+		return madfsm_error_set(&store->cause, -EIO, "cannot open the store '%s': %s", store->path,
+					sqlite3_errmsg(store->db));
 	sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
 	sqlite3_file_control(store->db, "main", SQLITE_FCNTL_PERSIST_WAL, &keep_log);
 	sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-	return true;
+	return 0;
 }
 
 static void disconnect_database(struct store *store)
@@ -158,8 +162,8 @@ static void disconnect_database(struct store *store)
 	g_clear_pointer(&store->db, sqlite3_close);
 }
 
-/* The header was not the last word: a newer one may be in the log. */
-static bool prepare_database(struct store *store)
+/* The store's identity is checked again here, because the write-ahead log may hold a newer header. */
+static int prepare_database(struct store *store)
 {
 	if (!store->is_writer)
 		sql_script(store, "PRAGMA query_only = ON; BEGIN");
@@ -167,8 +171,10 @@ static bool prepare_database(struct store *store)
 	bool is_empty = !SQL(store, "PRAGMA page_count");
 	int64_t application_id = SQL(store, "PRAGMA application_id"),
 		version = SQL(store, "PRAGMA user_version");
-	if (store->has_failed || (!is_empty && !is_ours(store, application_id, version)))
-		return false;
+	if (!store->error && !is_empty)
+		store->error = check_identity(store, application_id, version);
+	if (store->error)
+		return store->error;
 
 	if (store->is_writer) {
 		sql_script(store, is_empty ? schema : "");
@@ -177,7 +183,7 @@ static bool prepare_database(struct store *store)
 	} else if (is_empty) {
 		disconnect_database(store);
 	}
-	return !store->has_failed;
+	return store->error;
 }
 
 static void statement_free(void *statement)
@@ -185,20 +191,17 @@ static void statement_free(void *statement)
 	sqlite3_finalize(statement);
 }
 
-struct store *store_open(const char *path, enum store_access access)
+int store_open(const char *path, enum store_access access, struct store **ret, struct madfsm_error *error)
 {
-	if (!path) {
-		cli_warn("name the file that keeps the history, as in --store fabric.db");
-		return NULL;
-	}
-
 	g_autoptr(Store) store = g_new0(struct store, 1);
 	store->path = g_strdup(path);
 	store->is_writer = access != STORE_READ;
 	store->statements = g_hash_table_new_full(NULL, NULL, NULL, statement_free);
-	if (!open_file(store, access) || !connect_database(store) || !prepare_database(store))
-		return NULL;
-	return g_steal_pointer(&store);
+	store->error = open_file(store, access) ?: connect_database(store) ?: prepare_database(store);
+	if (store->error)
+		return store_get_failure(store, error);
+	*ret = g_steal_pointer(&store);
+	return 0;
 }
 
 bool store_is_at(const char *store_path, const char *path)
@@ -207,20 +210,6 @@ bool store_is_at(const char *store_path, const char *path)
 
 	return store_path && !stat(store_path, &store) && !stat(path, &other) &&
 	       store.st_dev == other.st_dev && store.st_ino == other.st_ino;
-}
-
-bool store_is_sound(struct store *store)
-{
-	const struct stat *before = &store->unguarded;
-	struct stat now;
-
-	if (before->st_ino && !store->has_failed && !fstat(store->fd, &now) &&
-	    (now.st_mtim.tv_sec != before->st_mtim.tv_sec ||
-	     now.st_mtim.tv_nsec != before->st_mtim.tv_nsec)) {
-		cli_warn("a writer opened the store '%s' while it was being read; try again", store->path);
-		store->has_failed = true;
-	}
-	return !store->has_failed;
 }
 
 /* Closing any descriptor of the file would drop SQLite's locks, so ours goes last. */

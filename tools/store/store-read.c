@@ -134,7 +134,7 @@ static bool read_revision(struct netdisc_builder *builder, sqlite3_stmt *row)
 	return true;
 }
 
-static Fabric *read_fabric(struct store *store, int64_t time_ms)
+static struct netdisc_fabric *read_fabric(struct store *store, int64_t time_ms)
 {
 	struct netdisc_builder *builder = netdisc_builder_new(NULL);
 
@@ -151,8 +151,10 @@ static Fabric *read_fabric(struct store *store, int64_t time_ms)
 			    NUMBER(time_ms)),
 		  read_port);
 
-	g_autoptr(Fabric) fabric = netdisc_builder_finish(builder);
-	return netdisc_fabric_count_nodes(fabric) ? g_steal_pointer(&fabric) : NULL;
+	struct netdisc_fabric *fabric = netdisc_builder_finish(builder);
+	if (!netdisc_fabric_count_nodes(fabric))
+		g_clear_pointer(&fabric, netdisc_fabric_unref);
+	return fabric;
 }
 
 /* SQL would put the GUIDs with the highest bit set first. */
@@ -199,18 +201,18 @@ int64_t store_get_beginning(struct store *store)
 	return SQL(store, "SELECT time_ms FROM revision WHERE origin_guid NOT NULL ORDER BY time_ms LIMIT 1");
 }
 
-bool store_read(struct store *store, int64_t time_ms, struct stored *ret)
+int store_read(struct store *store, int64_t time_ms, struct stored *ret)
 {
 	*ret = (struct stored){ .fabric = read_fabric(store, time_ms),
 				.outages = read_outages(store, time_ms) };
-	return store_is_sound(store);
+	return sql_check(store);
 }
 
 const struct stored *store_resume(struct store *store)
 {
 	store_read(store, STORE_NOW, &store->stored);
 	store->stored.baseline = read_baseline(store);
-	return store_is_sound(store) ? &store->stored : NULL;
+	return sql_check(store) < 0 ? NULL : &store->stored;
 }
 
 /* A node may have had other ports earlier. */
@@ -224,7 +226,7 @@ static bool read_last_addresses(struct netdisc_builder *builder, sqlite3_stmt *r
 }
 
 /* In SQLite, the columns beside max() are those of the row that has the maximum. */
-Fabric *store_read_all_nodes(struct store *store)
+struct netdisc_fabric *store_read_all_nodes(struct store *store)
 {
 	struct netdisc_builder *builder = netdisc_builder_new(NULL);
 
@@ -236,6 +238,8 @@ Fabric *store_read_all_nodes(struct store *store)
 				   ", max(since_ms) FROM port WHERE port_guid NOT NULL GROUP BY guid, port"),
 		  read_last_addresses);
 
-	g_autoptr(Fabric) fabric = netdisc_builder_finish(builder);
-	return store_is_sound(store) ? g_steal_pointer(&fabric) : NULL;
+	struct netdisc_fabric *fabric = netdisc_builder_finish(builder);
+	if (sql_check(store) < 0)
+		g_clear_pointer(&fabric, netdisc_fabric_unref);
+	return fabric;
 }

@@ -172,7 +172,8 @@ static void write_node(const struct commit *commit, const struct netdisc_node *o
 	}
 }
 
-static void write_fabric(const struct commit *commit, const Fabric *old, const Fabric *new)
+static void write_fabric(const struct commit *commit, const struct netdisc_fabric *old,
+			 const struct netdisc_fabric *new)
 {
 	for (size_t i = 0, j = 0; new &&old != new;) {
 		const struct netdisc_node *before = old ? netdisc_fabric_get_node(old, i) : NULL;
@@ -220,7 +221,7 @@ static void write_event(const struct commit *commit, const struct netdisc_event 
 		write_flap(commit, event->finding->port, event->finding->increase);
 }
 
-static void write_revision(const struct commit *commit, const Fabric *fabric)
+static void write_revision(const struct commit *commit, const struct netdisc_fabric *fabric)
 {
 	const struct netdisc_origin *origin = fabric ? netdisc_fabric_get_origin(fabric) : NULL;
 
@@ -272,7 +273,7 @@ static void remember(struct stored *stored, const struct netdisc_monitor_state *
 	*stored = next;
 }
 
-bool store_commit(struct store *store, const struct netdisc_sweep *sweep, int64_t time_ms)
+int store_commit(struct store *store, const struct netdisc_sweep *sweep, int64_t time_ms)
 {
 	const struct netdisc_monitor_state old = stored_get_state(&store->stored), *new = sweep->state;
 
@@ -297,10 +298,10 @@ bool store_commit(struct store *store, const struct netdisc_sweep *sweep, int64_
 	write_baseline(store, old.baseline, new->baseline);
 	sql_script(store, "COMMIT");
 	remember(&store->stored, new);
-	return !store->has_failed;
+	return store->error;
 }
 
-bool store_prune(struct store *store, int64_t time_ms)
+int store_prune(struct store *store, int64_t time_ms)
 {
 	static const char *const deletions[] = {
 		"DELETE FROM event_node WHERE event <= (SELECT max(id) FROM event INDEXED BY event_time WHERE time_ms < ?)",
@@ -316,5 +317,5 @@ bool store_prune(struct store *store, int64_t time_ms)
 	for (size_t i = 0; i < G_N_ELEMENTS(deletions); i++)
 		SQL(store, deletions[i], NUMBER(time_ms));
 	sql_script(store, "COMMIT");
-	return !store->has_failed;
+	return store->error;
 }

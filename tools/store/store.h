@@ -2,22 +2,22 @@
 /*
  * The history of a fabric in one SQLite file. Times are milliseconds since 1970.
  *
- * Functions that return bool or a pointer have told the user why when they return false or NULL. After that,
- * the store can only be closed.
+ * A function that returns int gives zero or a negative errno, and one that returns a pointer gives NULL on
+ * failure. store_get_failure() then has the cause. After a failure, every later call fails in the same way.
  */
 #pragma once
 
-#include "cli.h"
-
 #include <netdisc/monitor.h>
 
-#include <sys/stat.h>
+#include <glib.h>
 
 #define STORE_NOW INT64_MAX
 
-/* A monitor's state, and what owns it. */
+struct store;
+
+/* What a monitor needs to go on, as read from a store. It owns its members. */
 struct stored {
-	Fabric *fabric; /* NULL if there was no sweep yet */
+	struct netdisc_fabric *fabric; /* NULL if there was no sweep yet */
 	struct netdisc_counters *baseline;
 	GArray *outages;
 };
@@ -30,18 +30,22 @@ struct netdisc_monitor_state stored_get_state(const struct stored *stored);
 enum store_access {
 	STORE_READ,   /* sees the store as it is at this moment, whatever is written later */
 	STORE_WRITE,  /* fails at once if there is another writer */
-	STORE_CREATE, /* likewise */
+	STORE_CREATE, /* like STORE_WRITE, but makes the file if it is absent */
 };
 
-/* @path is that of --store, and may be NULL if that was left out. */
-struct store *store_open(const char *path, enum store_access access);
+/*
+ * Fails with the errno of open(), with -EBUSY if there is another writer, -EINVAL for a file that is no
+ * store, -ENOTSUP for a store of a newer schema, -EBADMSG for a damaged one, or the errno of a failed read or
+ * write.
+ */
+int store_open(const char *path, enum store_access access, struct store **ret, struct madfsm_error *error);
 void store_close(struct store *store);
 
 /* Whether writing to @path would destroy the store at @store_path, which may be NULL. */
 bool store_is_at(const char *store_path, const char *path);
 
-/* Whether all that a reader has read so far is sound. */
-bool store_is_sound(struct store *store);
+/* Returns zero, or the first failure, which it describes in @error. */
+int store_get_failure(const struct store *store, struct madfsm_error *error);
 
 typedef struct store Store;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
@@ -52,7 +56,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 int64_t store_get_beginning(struct store *store);
 
 /* The fabric and the outages at a time. The caller clears *@ret, also after a failure. */
-bool store_read(struct store *store, int64_t time_ms, struct stored *ret);
+int store_read(struct store *store, int64_t time_ms, struct stored *ret);
 
 /*
  * The present state, which a writer needs before its first commit. It is @store's, and lasts
@@ -61,7 +65,7 @@ bool store_read(struct store *store, int64_t time_ms, struct stored *ret);
 const struct stored *store_resume(struct store *store);
 
 /* Every node that the store has known, as it last was, without links. The caller unreferences it. */
-Fabric *store_read_all_nodes(struct store *store);
+struct netdisc_fabric *store_read_all_nodes(struct store *store);
 
 /* ---- store-write.c ---- */
 
@@ -69,10 +73,10 @@ Fabric *store_read_all_nodes(struct store *store);
  * Records a sweep's events and what it changed of the state, all or nothing. Writes nothing if
  * there is nothing.
  */
-bool store_commit(struct store *store, const struct netdisc_sweep *sweep, int64_t time_ms);
+int store_commit(struct store *store, const struct netdisc_sweep *sweep, int64_t time_ms);
 
 /* Forgets the events before a time, and the states that had ended by then. */
-bool store_prune(struct store *store, int64_t time_ms);
+int store_prune(struct store *store, int64_t time_ms);
 
 /* ---- store-events.c ---- */
 
@@ -97,15 +101,15 @@ typedef void (*store_event_fn)(const struct stored_event *event, void *data);
 typedef void (*store_flaps_fn)(const struct flaps *flaps, void *data);
 
 /* Oldest first. */
-bool store_list_events(struct store *store, const struct selection *selection, store_event_fn callback,
-		       void *data);
+int store_list_events(struct store *store, const struct selection *selection, store_event_fn callback,
+		      void *data);
 
 /* The links that went down, most often first. */
-bool store_rank_flaps(struct store *store, const struct selection *selection, store_flaps_fn callback,
-		      void *data);
+int store_rank_flaps(struct store *store, const struct selection *selection, store_flaps_fn callback,
+		     void *data);
 
 /*
  * The events that were committed since the last store_mark_printed(), by this process or one that was killed.
  */
-bool store_list_unprinted(struct store *store, store_event_fn callback, void *data);
-bool store_mark_printed(struct store *store);
+int store_list_unprinted(struct store *store, store_event_fn callback, void *data);
+int store_mark_printed(struct store *store);

@@ -6,7 +6,8 @@
 
 /* Returns a fabric for each subnet, which the caller unreferences. A port that failed makes *@status partial.
  */
-GPtrArray *subnets_scan(struct cli *cli, const struct netdisc_scan_options *options, enum cli_status *status);
+GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *options,
+			  enum cli_status *status);
 
 /* Writes them one after another on standard output, or each to a file of its own. */
-bool subnets_write(struct cli *cli, const GPtrArray *subnets);
+bool all_ports_write(struct cli *cli, const GPtrArray *subnets);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Serves the new content when a simulator's file has been replaced. */
-#include "sim-feed.h"
+#include "sim-reload.h"
 
 #include <sys/stat.h>
 

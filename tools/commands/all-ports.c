@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Scans from all local ports at once, and sorts the results into subnets. */
-#include "subnets.h"
+#include "all-ports.h"
 
 #include <madfsm/umad.h>
 #include <netdisc/algebra.h>
@@ -88,7 +88,8 @@ static void fold(GPtrArray *subnets)
 	}
 }
 
-GPtrArray *subnets_scan(struct cli *cli, const struct netdisc_scan_options *options, enum cli_status *status)
+GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *options,
+			  enum cli_status *status)
 {
 	GPtrArray *engines = cli_open_all(cli, options->flags & NETDISC_SCAN_VIA_SA ? MADFSM_UMAD_NO_SMP : 0);
 
@@ -131,7 +132,7 @@ static char *number_path(const char *path, unsigned index)
 	return g_strdup_printf("%.*s-%u%s", stem, path, index + 1, path + stem);
 }
 
-bool subnets_write(struct cli *cli, const GPtrArray *subnets)
+bool all_ports_write(struct cli *cli, const GPtrArray *subnets)
 {
 	enum netdisc_format format = cli_get_format(cli);
 	struct madfsm_error error;

@@ -1,26 +1,42 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Prints events and places. */
-#include "lines.h"
+/* Prints a store's events and failures, for watch and history. */
+#include "store-print.h"
 
-#include "clock.h"
+#include "date.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <yajl/yajl_gen.h>
 
-bool lines_parse_format(const char *text, bool *ret_json)
+Store *open_store_or_warn(const char *path, enum store_access access)
 {
-	static const char *const formats[] = { "text", "json", NULL };
-	unsigned format;
+	struct madfsm_error error;
+	Store *store = NULL;
 
-	if (!cli_parse_choice("--format", text, formats, &format))
-		return false;
-	*ret_json = format;
-	return true;
+	if (!path) {
+		cli_warn("name the file that keeps the history, as in --store fabric.db");
+		return NULL;
+	}
+
+	int r = store_open(path, access, &store, &error);
+	if (r < 0)
+		cli_warn("%s%s", error.message,
+			 r == -ENOENT && access != STORE_CREATE ? "; 'netdisc watch --store FILE' makes one"
+								: "");
+	return store;
+}
+
+void warn_of_store_failure(const Store *store)
+{
+	struct madfsm_error error;
+
+	if (store_get_failure(store, &error) < 0)
+		cli_warn("%s", error.message);
 }
 
 void lines_print_event(const struct stored_event *event, void *is_json)
 {
-	g_autofree char *time = clock_format(event->time_ms);
+	g_autofree char *time = date_format(event->time_ms);
 
 	if (*(const bool *)is_json)
 		printf("{\"time\":\"%s\",\"id\":%" PRId64 ",%s\n", time, event->id, event->json + 1);

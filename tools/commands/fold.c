@@ -1,11 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads, folds and writes the fabrics that a command was given. */
-#include "files.h"
-
-enum cli_status files_finish(struct cli *cli, const Fabric *fabric)
-{
-	return cli_write(cli, fabric) ? cli_report_problems(fabric, NULL) : STATUS_FAILED;
-}
+/* Combines the fabric files that a command was given. */
+#include "fold.h"
 
 static void replace(Fabric **place, Fabric *fabric)
 {
@@ -13,13 +8,13 @@ static void replace(Fabric **place, Fabric *fabric)
 	*place = fabric;
 }
 
-void files_align(Fabric **a, Fabric **b)
+void fold_align(Fabric **a, Fabric **b)
 {
 	replace(a, netdisc_fabric_identify(*a, *b));
 	replace(b, netdisc_fabric_identify(*b, *a));
 }
 
-enum cli_status files_fold(struct cli *cli, fold_fn fold)
+enum cli_status fold_files(struct cli *cli, fold_fn fold)
 {
 	g_autoptr(Fabric) result = cli_load(cli, cli->arguments[0]);
 
@@ -32,16 +27,16 @@ enum cli_status files_fold(struct cli *cli, fold_fn fold)
 
 		if (!next)
 			return STATUS_FAILED;
-		/* Text keeps whole seconds. */
+		/* The text format keeps only whole seconds, so less than a second proves nothing. */
 		if (time_us >= 0 && time_us + G_USEC_PER_SEC < netdisc_fabric_get_time_us(result))
 			cli_warn(
 				"%s was captured earlier than the file before it, and still wins; name the oldest first",
 				cli->arguments[i]);
-		files_align(&result, &next);
+		fold_align(&result, &next);
 		if (fold(result, next, &folded) < 0)
 			return cli_fail("%s takes the fabric beyond the limit of %d nodes or %d ports",
 					cli->arguments[i], NETDISC_MAX_NODES, NETDISC_MAX_PORTS);
 		replace(&result, folded);
 	}
-	return files_finish(cli, result);
+	return cli_finish(cli, result);
 }
