@@ -8,22 +8,21 @@
 
 #include <errno.h>
 
-static char *format, *service_id, *p_key, *sl, *qos_class, *mtu, *rate, *lifetime, *max_paths;
-static gboolean reversible, get_multi;
+static const char *format, *service_id, *p_key, *sl, *qos_class, *mtu, *rate, *lifetime, *max_paths;
+static bool reversible, get_multi;
 
-static const GOptionEntry options[] = {
-	{ "format", 0, 0, G_OPTION_ARG_STRING, &format, "text (the default) or json", "FORMAT" },
-	{ "service-id", 0, 0, G_OPTION_ARG_STRING, &service_id, "Paths for this service", "ID" },
-	{ "p-key", 0, 0, G_OPTION_ARG_STRING, &p_key, "Paths in this partition", "KEY" },
-	{ "sl", 0, 0, G_OPTION_ARG_STRING, &sl, "Paths on this service level", "N" },
-	{ "qos-class", 0, 0, G_OPTION_ARG_STRING, &qos_class, "Paths of this QoS class", "N" },
-	{ "mtu", 0, 0, G_OPTION_ARG_STRING, &mtu, "In bytes: 2048, '>1024', '<4096' or best", "MTU" },
-	{ "rate", 0, 0, G_OPTION_ARG_STRING, &rate, "In Gb/s: 200, '>100', '<400' or best", "RATE" },
-	{ "lifetime", 0, 0, G_OPTION_ARG_STRING, &lifetime, "For 4.096 us * 2^N: 18, '>14', '<20' or best",
-	  "N" },
-	{ "reversible", 0, 0, G_OPTION_ARG_NONE, &reversible, "Only paths that also work backwards", NULL },
-	{ "max-paths", 0, 0, G_OPTION_ARG_STRING, &max_paths, "Only the best N paths, up to 127", "N" },
-	{ "get-multi", 0, 0, G_OPTION_ARG_NONE, &get_multi, "Ask by one MultiPathRecord", NULL },
+static const struct cli_option options[] = {
+	{ "format", "FORMAT", "text (the default) or json", .text = &format },
+	{ "service-id", "ID", "Paths for this service", .text = &service_id },
+	{ "p-key", "KEY", "Paths in this partition", .text = &p_key },
+	{ "sl", "N", "Paths on this service level", .text = &sl },
+	{ "qos-class", "N", "Paths of this QoS class", .text = &qos_class },
+	{ "mtu", "MTU", "In bytes: 2048, '>1024', '<4096' or best", .text = &mtu },
+	{ "rate", "RATE", "In Gb/s: 200, '>100', '<400' or best", .text = &rate },
+	{ "lifetime", "N", "For 4.096 us * 2^N: 18, '>14', '<20' or best", .text = &lifetime },
+	{ "reversible", NULL, "Only paths that also work backwards", .flag = &reversible },
+	{ "max-paths", "N", "Only the best N paths, up to 127", .text = &max_paths },
+	{ "get-multi", NULL, "Ask by one MultiPathRecord", .flag = &get_multi },
 	{ 0 },
 };
 
@@ -200,6 +199,6 @@ const struct command command_path = {
 	.min_arguments = 1,
 	.max_arguments = 2,
 	.groups = CLI_LIVE | CLI_NAMES,
-	.options = options,
+	.own_options = options,
 	.run = run,
 };

@@ -2,12 +2,12 @@
 /* netdisc query: any attribute or record that has a layout. */
 #include "query.h"
 
-static char *format;
-static gboolean show_keys;
+static const char *format;
+static bool show_keys;
 
-static const GOptionEntry options[] = {
-	{ "format", 0, 0, G_OPTION_ARG_STRING, &format, "text (the default) or json", "FORMAT" },
-	{ "show-keys", 0, 0, G_OPTION_ARG_NONE, &show_keys, "Print management and service keys", NULL },
+static const struct cli_option options[] = {
+	{ "format", "FORMAT", "text (the default) or json", .text = &format },
+	{ "show-keys", NULL, "Print management and service keys", .flag = &show_keys },
 	{ 0 },
 };
 
@@ -152,6 +152,6 @@ const struct command command_query = {
 	.min_arguments = 1,
 	.max_arguments = G_MAXUINT,
 	.groups = CLI_LIVE | CLI_NAMES,
-	.options = options,
+	.own_options = options,
 	.run = run,
 };
