@@ -1,9 +1,11 @@
 test_env = environment({'G_TEST_SRCDIR': meson.current_source_dir(), 'G_SLICE': 'always-malloc'})
 
+subdir('support')
 subdir('codegen')
 subdir('engine')
 subdir('graph')
 subdir('algebra')
+subdir('analysis')
 subdir('format')
 subdir('fuzz')
 subdir('sim')

@@ -1,10 +1,9 @@
-monitor_deps = [netdisc_dep, netdisc_sim_dep, glib_dep]
-monitor_rig = static_library('monitor-rig', 'rig.c', dependencies: monitor_deps)
+monitor_recorder = static_library('monitor-recorder', 'recorder.c', dependencies: fixture_dep)
 
-foreach name : ['check', 'counters', 'monitor', 'soak']
+foreach name : ['counters', 'monitor', 'soak']
   test(
     name,
-    executable('test-' + name, 'test-' + name + '.c', link_with: monitor_rig, dependencies: monitor_deps),
+    executable('test-' + name, 'test-' + name + '.c', link_with: monitor_recorder, dependencies: fixture_dep),
     env: test_env,
     protocol: 'tap',
     suite: 'monitor',

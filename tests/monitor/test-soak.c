@@ -3,14 +3,14 @@
  * Many sweeps with random recabling and 1% loss. What to expect follows from each change as it is made, and
  * owes nothing to the diff. NETDISC_SWEEPS and NETDISC_SEED choose a longer or another run.
  */
-#include "rig.h"
+#include "recorder.h"
 
 #include <malloc.h>
 
 enum { N_LEAVES = 8, HALF = 4, N_HOSTS = N_LEAVES * HALF, EMPTY = -1, MADS_PER_SCAN = 200 };
 
 struct soak {
-	struct rig *rig;
+	struct recorder *recorder;
 	GRand *random;
 	int sockets[N_HOSTS]; /* the host on each of the leaves' lower ports */
 	bool is_plugged[N_HOSTS];
@@ -95,27 +95,28 @@ static void make_changes_in_time(struct netdisc_sim_exchange *exchange G_GNUC_UN
 	struct soak *soak = data;
 
 	if (soak->countdown && !--soak->countdown)
-		rig_apply(soak->rig, "%s", soak->changes->str);
+		fixture_apply(soak->recorder->fixture, "%s", soak->changes->str);
 }
 
 /* A change during a sweep may come too late for it, and then belongs to the next. */
 static void carry_out(struct soak *soak)
 {
-	struct rig *rig = soak->rig;
+	struct recorder *recorder = soak->recorder;
 
 	if (soak->changes->len && !pick(soak, 0, 3)) {
 		soak->countdown = (unsigned)pick(soak, 1, MADS_PER_SCAN);
 		do
-			rig_await(rig, &rig->n_sweeps);
+			fixture_await(recorder->fixture, &recorder->n_sweeps);
 		while (soak->countdown);
 	} else {
-		rig_apply(rig, "%s", soak->changes->str);
+		fixture_apply(recorder->fixture, "%s", soak->changes->str);
 	}
 
-	g_autofree char *kinds = rig_sweep(rig);
-	if (strcmp(kinds, soak->kinds->str) != 0 || (*kinds && !strstr(rig->texts->str, soak->name->str)))
-		g_error("sweep %u: '%s' gave '%s':\n%s", rig->n_sweeps, soak->changes->str, kinds,
-			rig->texts->str);
+	g_autofree char *kinds = recorder_sweep(recorder);
+	if (strcmp(kinds, soak->kinds->str) != 0 ||
+	    (*kinds && !strstr(recorder->texts->str, soak->name->str)))
+		g_error("sweep %u: '%s' gave '%s':\n%s", recorder->n_sweeps, soak->changes->str, kinds,
+			recorder->texts->str);
 	soak->n_events += *kinds != '\0';
 	plan(soak, "", "%s", "");
 }
@@ -145,7 +146,7 @@ static void run_until(struct soak *soak, uint64_t n_sweeps)
 		relabel_host, silence_leaf, NULL,         NULL,
 	};
 
-	while (soak->rig->n_sweeps < n_sweeps) {
+	while (soak->recorder->n_sweeps < n_sweeps) {
 		int choice = pick(soak, 0, G_N_ELEMENTS(planners));
 
 		if (planners[choice])
@@ -157,7 +158,7 @@ static void run_until(struct soak *soak, uint64_t n_sweeps)
 /*
  * An engine remembers the pace of some thousand routes. Recabling would fill that memory slowly, like a leak.
  */
-static void fill_engine_memory(struct rig *rig)
+static void fill_engine_memory(struct recorder *recorder)
 {
 	for (unsigned i = 0; i < 1U << 13; i++) {
 		struct madfsm_route route = { 1, { 0, 1 } };
@@ -169,7 +170,7 @@ static void fill_engine_memory(struct rig *rig)
 			route.port[++route.hops] = (uint8_t)(HALF + 1 + rest % HALF);
 			route.port[++route.hops] = (uint8_t)(1 + rest / HALF % N_LEAVES);
 		}
-		g_assert_cmpint(madfsm_engine_call(rig->engine, &request, &reply), ==, 0);
+		g_assert_cmpint(madfsm_engine_call(recorder->fixture->engine, &request, &reply), ==, 0);
 		madfsm_reply_free(reply);
 	}
 }
@@ -189,22 +190,22 @@ static uint64_t setting(const char *name, uint64_t usual)
 	return g_getenv(name) ? g_ascii_strtoull(g_getenv(name), NULL, 10) : usual;
 }
 
-static void test_soak(struct rig *rig)
+static void test_soak(struct recorder *recorder)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed((guint32)setting("NETDISC_SEED", 1));
 	g_autoptr(GString) changes = g_string_new(NULL), kinds = g_string_new(NULL),
 			   name = g_string_new(NULL);
-	struct soak soak = { rig, random, .changes = changes, .kinds = kinds, .name = name };
+	struct soak soak = { recorder, random, .changes = changes, .kinds = kinds, .name = name };
 	uint64_t n_sweeps = setting("NETDISC_SWEEPS", 600);
 
 	for (int host = 0; host < N_HOSTS; host++) {
 		soak.sockets[host] = host;
 		soak.is_plugged[host] = true;
 	}
-	fill_engine_memory(rig);
-	rig_apply(rig, "seed %d; loss 0.01", pick(&soak, 1, INT32_MAX));
-	netdisc_sim_set_filter(rig->sim, make_changes_in_time, &soak);
-	rig_begin(rig, 0);
+	fill_engine_memory(recorder);
+	fixture_apply(recorder->fixture, "seed %d; loss 0.01", pick(&soak, 1, INT32_MAX));
+	netdisc_sim_set_filter(recorder->fixture->sim, make_changes_in_time, &soak);
+	recorder_begin(recorder, 0);
 	run_until(&soak, n_sweeps / 4);
 
 	size_t early_bytes = mallinfo2().uordblks;
@@ -213,17 +214,18 @@ static void test_soak(struct rig *rig)
 
 	size_t late_bytes = mallinfo2().uordblks;
 	g_test_message("%u sweeps, %u events; heap %zu KiB after a quarter of them, %zu KiB at the end",
-		       rig->n_sweeps, soak.n_events, early_bytes >> 10, late_bytes >> 10);
+		       recorder->n_sweeps, soak.n_events, early_bytes >> 10, late_bytes >> 10);
 	g_assert_cmpuint(late_bytes, <=, early_bytes + (64 << 10));
 	g_assert_cmpuint(count_descriptors(), ==, early_descriptors);
 	g_assert_cmpuint(soak.n_events, >, n_sweeps / 4);
-	g_assert_cmpuint(madfsm_engine_get_counter(rig->engine, MADFSM_COUNTER_REPEATED), >, n_sweeps);
-	netdisc_sim_set_filter(rig->sim, NULL, NULL);
+	g_assert_cmpuint(madfsm_engine_get_counter(recorder->fixture->engine, MADFSM_COUNTER_REPEATED), >,
+			 n_sweeps);
+	netdisc_sim_set_filter(recorder->fixture->sim, NULL, NULL);
 }
 
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	rig_add_test("/soak/events-match-the-changes", test_soak);
+	recorder_add_test("/soak/events-match-the-changes", test_soak);
 	return g_test_run();
 }

@@ -1,6 +1,6 @@
 sim_test_dep = declare_dependency(
-  link_with: static_library('sim-support', 'support.c', dependencies: [glib_dep, netdisc_sim_dep]),
-  dependencies: [glib_dep, netdisc_sim_dep],
+  link_with: static_library('sim-requests', 'requests.c', dependencies: fixture_dep),
+  dependencies: fixture_dep,
 )
 foreach name : ['shapes', 'smp', 'port', 'changes', 'sa', 'paths', 'counters']
   test(

@@ -1,90 +1,91 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Changes, their language, filters, and the true fabric. */
-#include "support.h"
+#include "requests.h"
 
 static void test_cables(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "rate leaf00:3 1xEDR; unplug spine00:1");
-	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(bed, "0,1", 3)), ==,
+	fixture_apply(fixture, "rate leaf00:3 1xEDR; unplug spine00:1");
+	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(fixture, "0,1", 3)), ==,
 			 MADFSM_PORT_STATE_DOWN);
-	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, 0);
-	apply(bed, "plug leaf00:3");
-	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, SPINE_GUID(0));
-	g_assert_cmpuint(madfsm_port_info_get_link_width_active(get_port_info(bed, "0,1", 3)), ==,
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, 0);
+	fixture_apply(fixture, "plug leaf00:3");
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, SPINE_GUID(0));
+	g_assert_cmpuint(madfsm_port_info_get_link_width_active(get_port_info(fixture, "0,1", 3)), ==,
 			 MADFSM_LINK_WIDTH_1X);
-	apply(bed, "unplug leaf00:3 \n unplug node00007;; plug leaf00:3 \"node00007 mlx5_0\":1;");
-	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, HOST_GUID(7));
+	fixture_apply(fixture, "unplug leaf00:3 \n unplug node00007;; plug leaf00:3 \"node00007 mlx5_0\":1;");
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, HOST_GUID(7));
 }
 
 static void test_loopback_plug(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "unplug leaf00:3; plug leaf00:3 leaf00:3; rate leaf00:3 1xEDR; flap leaf00:3");
-	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, LEAF_GUID(0));
-	g_assert_cmpuint(madfsm_node_info_get_local_port_num(answer(bed)), ==, 3);
-	g_assert_cmphex(who_is_at(bed, "0,1,3,4"), ==, SPINE_GUID(1));
-	g_assert_cmpint(ask_lid(bed, 14, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
+	fixture_apply(fixture, "unplug leaf00:3; plug leaf00:3 leaf00:3; rate leaf00:3 1xEDR; flap leaf00:3");
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, LEAF_GUID(0));
+	g_assert_cmpuint(madfsm_node_info_get_local_port_num(answer(fixture)), ==, 3);
+	g_assert_cmphex(who_is_at(fixture, "0,1,3,4"), ==, SPINE_GUID(1));
+	g_assert_cmpint(ask_lid(fixture, 14, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
 
-	g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(bed->sim);
+	g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(fixture->sim);
 	const struct netdisc_port *port = port_of(truth, LEAF_GUID(0), 3);
 	g_assert_cmpint(netdisc_port_get_link(port), ==, NETDISC_LINK_UNKNOWN);
 	g_assert_cmpint(netdisc_port_get_state(port), ==, MADFSM_PORT_STATE_ACTIVE);
 	g_assert_cmpint(netdisc_port_get_width(port), ==, 1);
 
-	apply(bed, "unplug leaf00:3");
-	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, 0);
-	apply(bed, "plug leaf00:3");
-	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, LEAF_GUID(0));
+	fixture_apply(fixture, "unplug leaf00:3");
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, 0);
+	fixture_apply(fixture, "plug leaf00:3");
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, LEAF_GUID(0));
 }
 
 static void test_loopback_plug_on_the_local_port(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "unplug node00000; plug node00000 node00000");
-	g_assert_cmphex(who_is_at(bed, "0,1"), ==, HOST_GUID(0));
-	g_assert_cmphex(who_is_at(bed, "0,1,1"), ==, 0);
-	g_assert_cmpint(ask_lid(bed, 1, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
-	g_assert_cmpint(ask_lid(bed, 4, MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+	fixture_apply(fixture, "unplug node00000; plug node00000 node00000");
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, HOST_GUID(0));
+	g_assert_cmphex(who_is_at(fixture, "0,1,1"), ==, 0);
+	g_assert_cmpint(ask_lid(fixture, 1, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
+	g_assert_cmpint(ask_lid(fixture, 4, MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
 }
 
 static void test_dead_and_mute(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "dead spine00; mute spine01");
-	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, 0);
-	g_assert_cmphex(who_is_at(bed, "0,1,3,2"), ==, 0);
-	g_assert_cmphex(who_is_at(bed, "0,1,4"), ==, 0);
-	g_assert_cmphex(who_is_at(bed, "0,1,4,2"), ==, LEAF_GUID(1));
-	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(bed, "0,1", 3)), ==,
+	fixture_apply(fixture, "dead spine00; mute spine01");
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, 0);
+	g_assert_cmphex(who_is_at(fixture, "0,1,3,2"), ==, 0);
+	g_assert_cmphex(who_is_at(fixture, "0,1,4"), ==, 0);
+	g_assert_cmphex(who_is_at(fixture, "0,1,4,2"), ==, LEAF_GUID(1));
+	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(fixture, "0,1", 3)), ==,
 			 MADFSM_PORT_STATE_ACTIVE);
-	apply(bed, "heal 0x2c90200100000");
-	g_assert_cmphex(who_is_at(bed, "0,1,3"), ==, SPINE_GUID(0));
+	fixture_apply(fixture, "heal 0x2c90200100000");
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, SPINE_GUID(0));
 }
 
 static void test_duplicate_guid(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "guid spine01 spine00; describe 0x2c90200100002 \"twin; \\\"\\033\"");
-	g_assert_cmphex(who_is_at(bed, "0,1,4"), ==, SPINE_GUID(0));
-	g_assert_cmphex(madfsm_node_info_get_port_guid(answer(bed)), ==, SPINE_GUID(0));
-	g_assert_cmpstr(get(bed, "0,1,4", MADFSM_ATTR_NODE_DESCRIPTION, 0), ==, "twin; \"\033");
+	fixture_apply(fixture, "guid spine01 spine00; describe 0x2c90200100002 \"twin; \\\"\\033\"");
+	g_assert_cmphex(who_is_at(fixture, "0,1,4"), ==, SPINE_GUID(0));
+	g_assert_cmphex(madfsm_node_info_get_port_guid(answer(fixture)), ==, SPINE_GUID(0));
+	g_assert_cmpstr(get(fixture, "0,1,4", MADFSM_ATTR_NODE_DESCRIPTION, 0), ==, "twin; \"\033");
 }
 
 static void test_true_fabric(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed,
-	      "unplug leaf00:3; unplug leaf01:4; plug leaf00:3 spine01:2; rate leaf02:3 2xFDR; state leaf03:3 armed;"
-	      "lid node00003 96 3; describe leaf03 last; dead leaf02");
+	fixture_apply(
+		fixture,
+		"unplug leaf00:3; unplug leaf01:4; plug leaf00:3 spine01:2; rate leaf02:3 2xFDR; state leaf03:3 armed;"
+		"lid node00003 96 3; describe leaf03 last; dead leaf02");
 
-	g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(bed->sim);
+	g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(fixture->sim);
 	g_assert_cmpuint(netdisc_fabric_count_nodes(truth), ==, 14);
 	g_assert_cmpuint(netdisc_fabric_count_links(truth), ==, 15);
 	g_assert_true(netdisc_port_get_peer(port_of(truth, LEAF_GUID(0), 3)) ==
@@ -101,28 +102,29 @@ static void test_true_fabric(void)
 
 static void test_another_fabric_keeps_faults_and_ports(void)
 {
-	g_autoptr(Bed) bed = bed_new("chain:2");
-	g_autoptr(Fabric) longer = load("chain:3"), empty = netdisc_builder_finish(netdisc_builder_new(NULL));
+	g_autoptr(Fixture) fixture = fixture_new("chain:2", NULL);
+	g_autoptr(Fabric) longer = load_fabric("chain:3"),
+			  empty = netdisc_builder_finish(netdisc_builder_new(NULL));
 
-	apply(bed, "mute switch01");
-	netdisc_sim_set_fabric(bed->sim, longer);
-	g_assert_cmphex(who_is_at(bed, "0,1,2"), ==, 0);
-	g_assert_cmphex(who_is_at(bed, "0,1,2,2,2"), ==, HOST_GUID(1));
-	netdisc_sim_set_fabric(bed->sim, empty);
-	g_assert_cmpint(ask_route(bed, "0", MADFSM_ATTR_NODE_INFO, 0), ==, -ENODEV);
-	g_assert_cmpint(netdisc_sim_apply(bed->sim, "hang", NULL), ==, -EINVAL);
+	fixture_apply(fixture, "mute switch01");
+	netdisc_sim_set_fabric(fixture->sim, longer);
+	g_assert_cmphex(who_is_at(fixture, "0,1,2"), ==, 0);
+	g_assert_cmphex(who_is_at(fixture, "0,1,2,2,2"), ==, HOST_GUID(1));
+	netdisc_sim_set_fabric(fixture->sim, empty);
+	g_assert_cmpint(ask_route(fixture, "0", MADFSM_ATTR_NODE_INFO, 0), ==, -ENODEV);
+	g_assert_cmpint(netdisc_sim_apply(fixture->sim, "hang", NULL), ==, -EINVAL);
 }
 
 static void test_delayed_changes(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "after 20s guid leaf00 3; after 10s guid leaf00 2; after 2 guid leaf00 1");
-	g_assert_cmphex(who_is_at(bed, "0,1"), ==, LEAF_GUID(0));
-	g_assert_cmphex(who_is_at(bed, "0,1"), ==, LEAF_GUID(0));
-	g_assert_cmphex(who_is_at(bed, "0,1"), ==, 1);
-	apply(bed, "advance 30s");
-	g_assert_cmphex(who_is_at(bed, "0,1"), ==, 3);
+	fixture_apply(fixture, "after 20s guid leaf00 3; after 10s guid leaf00 2; after 2 guid leaf00 1");
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, 1);
+	fixture_apply(fixture, "advance 30s");
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, 3);
 }
 
 static void test_bad_changes_say_why(void)
@@ -155,10 +157,10 @@ static void test_bad_changes_say_why(void)
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
-		g_autoptr(Bed) bed = bed_new(SMALL);
+		g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 		struct madfsm_error error;
 
-		g_assert_cmpint(netdisc_sim_apply(bed->sim, changes[i][0], &error), ==, -EINVAL);
+		g_assert_cmpint(netdisc_sim_apply(fixture->sim, changes[i][0], &error), ==, -EINVAL);
 		if (!strstr(error.message, changes[i][1]))
 			g_error("%s gave: %s", changes[i][0], error.message);
 	}
@@ -166,14 +168,14 @@ static void test_bad_changes_say_why(void)
 
 static void test_ambiguous_name_gives_guids(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 	struct madfsm_error error;
 
-	apply(bed, "describe spine01 spine00");
+	fixture_apply(fixture, "describe spine01 spine00");
 
-	g_autoptr(Fabric) twins = netdisc_sim_dup_fabric(bed->sim);
-	netdisc_sim_set_fabric(bed->sim, twins);
-	g_assert_cmpint(netdisc_sim_apply(bed->sim, "dead spine00", &error), ==, -EINVAL);
+	g_autoptr(Fabric) twins = netdisc_sim_dup_fabric(fixture->sim);
+	netdisc_sim_set_fabric(fixture->sim, twins);
+	g_assert_cmpint(netdisc_sim_apply(fixture->sim, "dead spine00", &error), ==, -EINVAL);
 	g_assert_nonnull(strstr(error.message, "0x0002c90200100000 or 0x0002c90200100002"));
 }
 
@@ -194,29 +196,29 @@ static void lie(struct netdisc_sim_exchange *exchange, G_GNUC_UNUSED void *data)
 
 static void test_filter_drops_shortens_and_invents(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	netdisc_sim_set_filter(bed->sim, lie, NULL);
-	g_assert_cmpint(ask_route(bed, "0,1,3", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
-	g_assert_cmpint(ask_route(bed, "0,1,4", MADFSM_ATTR_NODE_INFO, 0), ==, -EBADMSG);
-	g_assert_cmphex(who_is_at(bed, "0,1,2,1,1"), ==, 42);
-	g_assert_cmphex(who_is_at(bed, "0,1,2"), ==, HOST_GUID(1));
+	netdisc_sim_set_filter(fixture->sim, lie, NULL);
+	g_assert_cmpint(ask_route(fixture, "0,1,3", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+	g_assert_cmpint(ask_route(fixture, "0,1,4", MADFSM_ATTR_NODE_INFO, 0), ==, -EBADMSG);
+	g_assert_cmphex(who_is_at(fixture, "0,1,2,1,1"), ==, 42);
+	g_assert_cmphex(who_is_at(fixture, "0,1,2"), ==, HOST_GUID(1));
 }
 
 static void replace_fabric(G_GNUC_UNUSED struct netdisc_sim_exchange *exchange, void *sim)
 {
-	g_autoptr(Fabric) fabric = load("chain:0");
+	g_autoptr(Fabric) fabric = load_fabric("chain:0");
 
 	netdisc_sim_set_fabric(sim, fabric);
 }
 
 static void test_filter_may_replace_the_fabric(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	netdisc_sim_set_filter(bed->sim, replace_fabric, bed->sim);
-	g_assert_cmphex(who_is_at(bed, "0,1"), ==, LEAF_GUID(0));
-	g_assert_cmphex(who_is_at(bed, "0,1"), ==, HOST_GUID(1));
+	netdisc_sim_set_filter(fixture->sim, replace_fabric, fixture->sim);
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, HOST_GUID(1));
 }
 
 int main(int argc, char **argv)

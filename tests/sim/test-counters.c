@@ -1,69 +1,71 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Performance counters. */
-#include "support.h"
+#include "requests.h"
 
 enum { FIRST_SPINE = 2, FIRST_LEAF = 4 };
 
-static int ask_counters(Bed *bed, uint16_t attribute, uint16_t lid, uint8_t port)
+static int ask_counters(Fixture *fixture, uint16_t attribute, uint16_t lid, uint8_t port)
 {
 	struct madfsm_port_counters select = { 0 };
 
 	madfsm_port_counters_set_port_select(&select, port);
-	return ask(bed, (struct madfsm_request){ .mgmt_class = MADFSM_CLASS_PERF,
-						 .attribute = attribute,
-						 .to.lid = lid,
-						 .data = &select,
-						 .size = sizeof select });
+	return fixture_call(fixture, (struct madfsm_request){ .mgmt_class = MADFSM_CLASS_PERF,
+							      .attribute = attribute,
+							      .to.lid = lid,
+							      .data = &select,
+							      .size = sizeof select });
 }
 
-static const void *read_counters(Bed *bed, uint16_t attribute, uint16_t lid, uint8_t port)
+static const void *read_counters(Fixture *fixture, uint16_t attribute, uint16_t lid, uint8_t port)
 {
-	g_assert_cmpint(ask_counters(bed, attribute, lid, port), ==, 0);
-	g_assert_cmpuint(madfsm_port_counters_get_port_select(answer(bed)), ==, port);
-	return answer(bed);
+	g_assert_cmpint(ask_counters(fixture, attribute, lid, port), ==, 0);
+	g_assert_cmpuint(madfsm_port_counters_get_port_select(answer(fixture)), ==, port);
+	return answer(fixture);
 }
 
-static unsigned read_symbol_errors(Bed *bed, uint8_t port)
+static unsigned read_symbol_errors(Fixture *fixture, uint8_t port)
 {
 	return madfsm_port_counters_get_symbol_error_counter(
-		read_counters(bed, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, port));
+		read_counters(fixture, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, port));
 }
 
-static unsigned read_downs(Bed *bed, uint16_t lid, uint8_t port)
+static unsigned read_downs(Fixture *fixture, uint16_t lid, uint8_t port)
 {
 	return madfsm_port_counters_get_link_downed_counter(
-		read_counters(bed, MADFSM_ATTR_PORT_COUNTERS, lid, port));
+		read_counters(fixture, MADFSM_ATTR_PORT_COUNTERS, lid, port));
 }
 
 static void test_set_add_stick_and_clear(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "errors leaf00:3 SymbolErrorCounter 50; errors leaf00:3 symbol_error_counter +5;"
-		   "errors leaf00:4 SymbolErrorCounter 1");
-	g_assert_cmpuint(read_symbol_errors(bed, 3), ==, 55);
-	g_assert_cmpuint(read_symbol_errors(bed, 2), ==, 0);
-	g_assert_cmpuint(read_symbol_errors(bed, 0xff), ==, 56);
-	apply(bed, "errors leaf00:3 SymbolErrorCounter 70000");
-	g_assert_cmpuint(read_symbol_errors(bed, 3), ==, 65535);
-	g_assert_cmpuint(read_symbol_errors(bed, 0xff), ==, 65535);
-	apply(bed, "clear leaf00:3");
-	g_assert_cmpuint(read_symbol_errors(bed, 3), ==, 0);
-	g_assert_cmpuint(count(bed, NETDISC_SIM_PERF_MADS), ==, 6);
+	fixture_apply(fixture,
+		      "errors leaf00:3 SymbolErrorCounter 50; errors leaf00:3 symbol_error_counter +5;"
+		      "errors leaf00:4 SymbolErrorCounter 1");
+	g_assert_cmpuint(read_symbol_errors(fixture, 3), ==, 55);
+	g_assert_cmpuint(read_symbol_errors(fixture, 2), ==, 0);
+	g_assert_cmpuint(read_symbol_errors(fixture, 0xff), ==, 56);
+	fixture_apply(fixture, "errors leaf00:3 SymbolErrorCounter 70000");
+	g_assert_cmpuint(read_symbol_errors(fixture, 3), ==, 65535);
+	g_assert_cmpuint(read_symbol_errors(fixture, 0xff), ==, 65535);
+	fixture_apply(fixture, "clear leaf00:3");
+	g_assert_cmpuint(read_symbol_errors(fixture, 3), ==, 0);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_PERF_MADS), ==, 6);
 }
 
 static void test_extended(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "errors node00001 PortXmitData 0x123456789a; errors node00001 PortRcvErrors 70000");
+	fixture_apply(fixture,
+		      "errors node00001 PortXmitData 0x123456789a; errors node00001 PortRcvErrors 70000");
 	for (unsigned wide = 0; wide <= 1; wide++) {
-		apply(bed, "wide-errors %s", wide ? "on" : "off");
-		g_assert_cmpint(ask_counters(bed, MADFSM_ATTR_CLASS_PORT_INFO, 8, 0), ==, 0);
-		g_assert_cmphex(madfsm_class_port_info_get_capability_mask2(answer(bed)), ==,
+		fixture_apply(fixture, "wide-errors %s", wide ? "on" : "off");
+		g_assert_cmpint(ask_counters(fixture, MADFSM_ATTR_CLASS_PORT_INFO, 8, 0), ==, 0);
+		g_assert_cmphex(madfsm_class_port_info_get_capability_mask2(answer(fixture)), ==,
 				wide ? MADFSM_PERF_CAP2_ADDITIONAL_COUNTERS : 0);
 
-		const void *counters = read_counters(bed, MADFSM_ATTR_PORT_COUNTERS_EXTENDED, 8, 1);
+		const void *counters = read_counters(fixture, MADFSM_ATTR_PORT_COUNTERS_EXTENDED, 8, 1);
 		g_assert_cmphex(madfsm_port_counters_extended_get_port_xmit_data(counters), ==, 0x123456789a);
 		g_assert_cmpuint(madfsm_port_counters_extended_get_port_rcv_errors(counters), ==,
 				 wide ? 70000 : 0);
@@ -72,27 +74,27 @@ static void test_extended(void)
 
 static void test_link_downs_count_at_both_ends(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	g_autoptr(Fabric) whole = load(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	g_autoptr(Fabric) whole = load_fabric(SMALL);
 
-	apply(bed, "flap leaf00:3; unplug leaf00:3");
+	fixture_apply(fixture, "flap leaf00:3; unplug leaf00:3");
 
-	g_autoptr(Fabric) cut = netdisc_sim_dup_fabric(bed->sim);
-	netdisc_sim_set_fabric(bed->sim, whole);
-	netdisc_sim_set_fabric(bed->sim, cut);
-	g_assert_cmpuint(read_downs(bed, FIRST_LEAF, 3), ==, 3);
-	g_assert_cmpuint(read_downs(bed, FIRST_SPINE, 1), ==, 3);
-	g_assert_cmpuint(read_downs(bed, FIRST_LEAF, 4), ==, 0);
+	g_autoptr(Fabric) cut = netdisc_sim_dup_fabric(fixture->sim);
+	netdisc_sim_set_fabric(fixture->sim, whole);
+	netdisc_sim_set_fabric(fixture->sim, cut);
+	g_assert_cmpuint(read_downs(fixture, FIRST_LEAF, 3), ==, 3);
+	g_assert_cmpuint(read_downs(fixture, FIRST_SPINE, 1), ==, 3);
+	g_assert_cmpuint(read_downs(fixture, FIRST_LEAF, 4), ==, 0);
 }
 
 static void test_refusals(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	g_assert_cmpint(ask_counters(bed, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, 5), ==,
+	g_assert_cmpint(ask_counters(fixture, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, 5), ==,
 			MADFSM_STATUS_INVALID_FIELD);
-	apply(bed, "manager none");
-	g_assert_cmpint(ask_counters(bed, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, 1), ==, -ETIMEDOUT);
+	fixture_apply(fixture, "manager none");
+	g_assert_cmpint(ask_counters(fixture, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, 1), ==, -ETIMEDOUT);
 }
 
 int main(int argc, char **argv)

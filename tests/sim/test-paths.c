@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The SA's PathRecords. */
-#include "support.h"
+#include "requests.h"
 
 static struct madfsm_gid host_gid(uint64_t prefix, unsigned host)
 {
@@ -16,31 +16,31 @@ static struct madfsm_path_record_query first_to_last(uint64_t prefix)
 	return query;
 }
 
-static int count_paths(Bed *bed, struct madfsm_path_record_query query)
+static int count_paths(Fixture *fixture, struct madfsm_path_record_query query)
 {
-	return COUNT_TABLE(bed, MADFSM_ATTR_PATH_RECORD, query);
+	return COUNT_TABLE(fixture, MADFSM_ATTR_PATH_RECORD, query);
 }
 
 static void test_slowest_link_sets_the_rate(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	g_assert_cmpint(count_paths(bed, first_to_last(DEFAULT_PREFIX)), ==, 1);
-	g_assert_cmpuint(madfsm_path_record_get_dlid(record_at(bed, 0)), ==, 14);
-	g_assert_cmpuint(madfsm_path_record_get_rate(record_at(bed, 0)), ==, MADFSM_RATE_200_GBPS);
-	apply(bed, "rate spine00:4 1xEDR; rate spine00:2 1xSDR");
-	g_assert_cmpint(count_paths(bed, first_to_last(DEFAULT_PREFIX)), ==, 1);
-	g_assert_cmpuint(madfsm_path_record_get_rate(record_at(bed, 0)), ==, MADFSM_RATE_25_GBPS);
+	g_assert_cmpint(count_paths(fixture, first_to_last(DEFAULT_PREFIX)), ==, 1);
+	g_assert_cmpuint(madfsm_path_record_get_dlid(record_at(fixture, 0)), ==, 14);
+	g_assert_cmpuint(madfsm_path_record_get_rate(record_at(fixture, 0)), ==, MADFSM_RATE_200_GBPS);
+	fixture_apply(fixture, "rate spine00:4 1xEDR; rate spine00:2 1xSDR");
+	g_assert_cmpint(count_paths(fixture, first_to_last(DEFAULT_PREFIX)), ==, 1);
+	g_assert_cmpuint(madfsm_path_record_get_rate(record_at(fixture, 0)), ==, MADFSM_RATE_25_GBPS);
 }
 
 static void test_no_path_when_cut(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "unplug leaf03:3");
-	g_assert_cmpint(count_paths(bed, first_to_last(DEFAULT_PREFIX)), ==, 1);
-	apply(bed, "unplug leaf03:4");
-	g_assert_cmpint(count_paths(bed, first_to_last(DEFAULT_PREFIX)), ==, 0);
+	fixture_apply(fixture, "unplug leaf03:3");
+	g_assert_cmpint(count_paths(fixture, first_to_last(DEFAULT_PREFIX)), ==, 1);
+	fixture_apply(fixture, "unplug leaf03:4");
+	g_assert_cmpint(count_paths(fixture, first_to_last(DEFAULT_PREFIX)), ==, 0);
 }
 
 static void test_selectors(void)
@@ -58,7 +58,7 @@ static void test_selectors(void)
 		{ MADFSM_SELECTOR_EXACTLY, MADFSM_RATE_400_GBPS, 0 },
 		{ MADFSM_SELECTOR_BEST, MADFSM_RATE_10_GBPS, MADFSM_RATE_200_GBPS },
 	};
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(rates); i++) {
 		struct madfsm_path_record_query query = first_to_last(DEFAULT_PREFIX);
@@ -66,84 +66,85 @@ static void test_selectors(void)
 		madfsm_path_record_query_set_mtu(&query, MADFSM_MTU_256);
 		madfsm_path_record_query_set_rate_selector(&query, rates[i].selector);
 		madfsm_path_record_query_set_rate(&query, rates[i].asked);
-		g_assert_cmpint(count_paths(bed, query), ==, rates[i].given != 0);
+		g_assert_cmpint(count_paths(fixture, query), ==, rates[i].given != 0);
 		if (!rates[i].given)
 			continue;
-		g_assert_cmpuint(madfsm_path_record_get_rate(record_at(bed, 0)), ==, rates[i].given);
-		g_assert_cmpuint(madfsm_path_record_get_mtu(record_at(bed, 0)), ==, MADFSM_MTU_4096);
+		g_assert_cmpuint(madfsm_path_record_get_rate(record_at(fixture, 0)), ==, rates[i].given);
+		g_assert_cmpuint(madfsm_path_record_get_mtu(record_at(fixture, 0)), ==, MADFSM_MTU_4096);
 	}
 }
 
 static void test_lmc(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 	struct madfsm_path_record_query query = first_to_last(DEFAULT_PREFIX);
 
-	apply(bed, "lid node00000 32 1; lid node00007 64 2");
-	g_assert_cmpint(count_paths(bed, query), ==, 8);
+	fixture_apply(fixture, "lid node00000 32 1; lid node00007 64 2");
+	g_assert_cmpint(count_paths(fixture, query), ==, 8);
 	for (size_t i = 0; i < 8; i++)
-		g_assert_cmpuint(madfsm_path_record_get_preference(record_at(bed, i)), ==, i < 2 ? 0 : 2);
+		g_assert_cmpuint(madfsm_path_record_get_preference(record_at(fixture, i)), ==, i < 2 ? 0 : 2);
 	madfsm_path_record_query_set_numb_path(&query, 3);
-	g_assert_cmpint(count_paths(bed, query), ==, 3);
+	g_assert_cmpint(count_paths(fixture, query), ==, 3);
 	madfsm_path_record_query_set_dlid(&query, 66);
-	g_assert_cmpint(count_paths(bed, query), ==, 2);
-	g_assert_cmpint(ask_sa(bed, MADFSM_METHOD_GET, MADFSM_ATTR_PATH_RECORD, &query, sizeof query.record,
-			       query.mask),
+	g_assert_cmpint(count_paths(fixture, query), ==, 2);
+	g_assert_cmpint(ask_sa(fixture, MADFSM_METHOD_GET, MADFSM_ATTR_PATH_RECORD, &query,
+			       sizeof query.record, query.mask),
 			==, 0);
-	g_assert_cmpuint(madfsm_path_record_get_dlid(answer(bed)), ==, 66);
+	g_assert_cmpuint(madfsm_path_record_get_dlid(answer(fixture)), ==, 66);
 }
 
 static void test_partitions(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 	struct madfsm_path_record_query query = first_to_last(DEFAULT_PREFIX);
 
-	apply(bed, "p-keys node00000 0x0005 0x8006 0xffff; p-keys node00007 0x7fff 0x0005 0x0006");
+	fixture_apply(fixture,
+		      "p-keys node00000 0x0005 0x8006 0xffff; p-keys node00007 0x7fff 0x0005 0x0006");
 	madfsm_path_record_query_set_sl(&query, 5);
-	g_assert_cmpint(count_paths(bed, query), ==, 1);
-	g_assert_cmphex(madfsm_path_record_get_p_key(record_at(bed, 0)), ==, 0x8006);
-	g_assert_cmpuint(madfsm_path_record_get_sl(record_at(bed, 0)), ==, 5);
+	g_assert_cmpint(count_paths(fixture, query), ==, 1);
+	g_assert_cmphex(madfsm_path_record_get_p_key(record_at(fixture, 0)), ==, 0x8006);
+	g_assert_cmpuint(madfsm_path_record_get_sl(record_at(fixture, 0)), ==, 5);
 	madfsm_path_record_query_set_p_key(&query, 0x8005);
-	g_assert_cmpint(count_paths(bed, query), ==, 0);
+	g_assert_cmpint(count_paths(fixture, query), ==, 0);
 }
 
 static void test_subnet_prefix(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "prefix 0xfec0000000000007");
-	g_assert_cmpint(count_paths(bed, first_to_last(0xfec0000000000008)), ==, 0);
-	g_assert_cmpint(count_paths(bed, first_to_last(0xfec0000000000007)), ==, 1);
+	fixture_apply(fixture, "prefix 0xfec0000000000007");
+	g_assert_cmpint(count_paths(fixture, first_to_last(0xfec0000000000008)), ==, 0);
+	g_assert_cmpint(count_paths(fixture, first_to_last(0xfec0000000000007)), ==, 1);
 
-	struct madfsm_gid gid = madfsm_path_record_get_dgid(record_at(bed, 0));
+	struct madfsm_gid gid = madfsm_path_record_get_dgid(record_at(fixture, 0));
 	g_assert_cmphex(madfsm_gid_get_prefix(&gid), ==, 0xfec0000000000007);
 }
 
 static void test_multi_path(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 	struct madfsm_multi_path_record_query query = { 0 };
 
-	apply(bed, "lid node00002 64 1");
+	fixture_apply(fixture, "lid node00002 64 1");
 	madfsm_multi_path_record_query_set_sgid_count(&query, 2);
 	madfsm_multi_path_record_query_set_dgid_count(&query, 2);
 	madfsm_multi_path_record_query_set_numb_path(&query, 5);
 	for (unsigned host = 0; host < 4; host++)
 		madfsm_multi_path_record_set_sdgid(&query.record, host, host_gid(DEFAULT_PREFIX, host));
-	g_assert_cmpint(ask_sa(bed, MADFSM_METHOD_GET_MULTI, MADFSM_ATTR_MULTI_PATH_RECORD, &query,
+	g_assert_cmpint(ask_sa(fixture, MADFSM_METHOD_GET_MULTI, MADFSM_ATTR_MULTI_PATH_RECORD, &query,
 			       sizeof query.record, query.mask),
 			==, 0);
-	g_assert_cmpint(madfsm_reply_count_records(bed->reply, sizeof(struct madfsm_path_record)), ==, 5);
-	g_assert_cmpuint(madfsm_path_record_get_slid(record_at(bed, 3)), ==, 8);
-	g_assert_cmpuint(madfsm_path_record_get_dlid(record_at(bed, 3)), ==, 10);
-	g_assert_cmpuint(madfsm_path_record_get_dlid(record_at(bed, 4)), ==, 65);
+	g_assert_cmpint(madfsm_reply_count_records(fixture->reply, sizeof(struct madfsm_path_record)), ==, 5);
+	g_assert_cmpuint(madfsm_path_record_get_slid(record_at(fixture, 3)), ==, 8);
+	g_assert_cmpuint(madfsm_path_record_get_dlid(record_at(fixture, 3)), ==, 10);
+	g_assert_cmpuint(madfsm_path_record_get_dlid(record_at(fixture, 4)), ==, 65);
 }
 
 static void test_too_many_paths_are_refused(void)
 {
-	g_autoptr(Bed) bed = bed_new("fattree:64:2");
+	g_autoptr(Fixture) fixture = fixture_new("fattree:64:2", NULL);
 
-	g_assert_cmpint(ask_sa(bed, MADFSM_METHOD_GET_TABLE, MADFSM_ATTR_PATH_RECORD, NULL, 0, 0), ==,
+	g_assert_cmpint(ask_sa(fixture, MADFSM_METHOD_GET_TABLE, MADFSM_ATTR_PATH_RECORD, NULL, 0, 0), ==,
 			MADFSM_SA_STATUS_NO_RESOURCES);
 }
 

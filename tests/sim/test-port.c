@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* An open port: the kernel's rules, the clock and the timing model. */
-#include "support.h"
+#include "requests.h"
 
 enum { TIMEOUT_MS = 10 };
 
@@ -13,11 +13,11 @@ static void transport_free(Transport *transport)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transport, transport_free)
 
-static Transport *open_transport(Bed *bed)
+static Transport *open_transport(Fixture *fixture)
 {
 	Transport *transport = NULL;
 
-	g_assert_cmpint(netdisc_sim_open_transport(bed->sim, 0, 0, &transport, NULL), ==, 0);
+	g_assert_cmpint(netdisc_sim_open_transport(fixture->sim, 0, 0, &transport, NULL), ==, 0);
 	return transport;
 }
 
@@ -64,8 +64,8 @@ static unsigned count_replies(Transport *transport)
 
 static void test_transaction_ids(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	g_autoptr(Transport) transport = open_transport(bed);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	g_autoptr(Transport) transport = open_transport(fixture);
 
 	g_assert_cmpint(send_smp(transport, "0,1", 0xaaaaaaaa00000007), ==, 0);
 	g_assert_cmpint(send_smp(transport, "0,1", 0xbbbbbbbb00000007), ==, -EINVAL);
@@ -78,18 +78,18 @@ static void test_transaction_ids(void)
 
 static void test_first_hop_is_the_open_port(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	g_autoptr(Transport) transport = open_transport(bed);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	g_autoptr(Transport) transport = open_transport(fixture);
 
 	g_assert_cmpint(send_smp(transport, "0,2", 1), ==, -EINVAL);
 }
 
 static void test_late_reply_is_a_timeout(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	g_autoptr(Transport) transport = open_transport(bed);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	g_autoptr(Transport) transport = open_transport(fixture);
 
-	apply(bed, "host-time 0; slow leaf00 11ms");
+	fixture_apply(fixture, "host-time 0; slow leaf00 11ms");
 	g_assert_cmpint(send_smp(transport, "0,1", 1), ==, 0);
 
 	struct madfsm_packet packet = await(transport);
@@ -97,19 +97,19 @@ static void test_late_reply_is_a_timeout(void)
 	g_assert_cmpuint(packet.size, ==, 24);
 	g_assert_false(madfsm_mad_header_get_response(packet.mad));
 	g_assert_null(await(transport).mad);
-	g_assert_cmpuint(count(bed, NETDISC_SIM_TIME_US), ==, TIMEOUT_MS * 1000);
-	g_assert_cmpuint(count(bed, NETDISC_SIM_TIMEOUTS), ==, 1);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_TIME_US), ==, TIMEOUT_MS * 1000);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_TIMEOUTS), ==, 1);
 }
 
 static void test_round_trip_time(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	g_autoptr(Transport) transport = open_transport(bed);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	g_autoptr(Transport) transport = open_transport(fixture);
 
-	apply(bed, "host-time 1us; hop-time 10us; service-time 0.5ms");
+	fixture_apply(fixture, "host-time 1us; hop-time 10us; service-time 0.5ms");
 	g_assert_cmpint(send_smp(transport, "0,1,3,2", 1), ==, 0);
 	g_assert_cmpuint(count_replies(transport), ==, 1);
-	g_assert_cmpuint(count(bed, NETDISC_SIM_TIME_US), ==, 1 + 30 + 500 + 30 + 1);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_TIME_US), ==, 1 + 30 + 500 + 30 + 1);
 }
 
 static void test_no_room_drops(void)
@@ -120,26 +120,26 @@ static void test_no_room_drops(void)
 	} models[] = { { "", 4 }, { "queue 2", 2 }, { "queue 100; transit 7", 7 }, { "queue 10", 10 } };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
-		g_autoptr(Bed) bed = bed_new(SMALL);
-		g_autoptr(Transport) transport = open_transport(bed);
+		g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+		g_autoptr(Transport) transport = open_transport(fixture);
 
-		apply(bed, "%s", models[i].model);
+		fixture_apply(fixture, "%s", models[i].model);
 		for (unsigned tid = 0; tid < 10; tid++)
 			g_assert_cmpint(send_smp(transport, "0,1", tid), ==, 0);
 		g_assert_cmpuint(count_replies(transport), ==, models[i].replies);
-		g_assert_cmpuint(count(bed, NETDISC_SIM_PEAK_SMPS), ==, models[i].replies);
-		g_assert_cmpuint(count(bed, NETDISC_SIM_OVERRUNS), ==, 10 - models[i].replies);
+		g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_PEAK_SMPS), ==, models[i].replies);
+		g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_OVERRUNS), ==, 10 - models[i].replies);
 	}
 }
 
 /* The transaction IDs of the replies to 200 requests, in their order. */
 static GArray *trace(const char *changes)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	g_autoptr(Transport) transport = open_transport(bed);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	g_autoptr(Transport) transport = open_transport(fixture);
 	GArray *tids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 
-	apply(bed, "service-time 0; transit 1000; %s", changes);
+	fixture_apply(fixture, "service-time 0; transit 1000; %s", changes);
 	for (unsigned tid = 0; tid < 200; tid++)
 		g_assert_cmpint(send_smp(transport, "0,1,3", tid), ==, 0);
 	for (struct madfsm_packet packet; (packet = await(transport)).mad;)
@@ -174,39 +174,39 @@ static void test_chance_follows_the_seed(void)
 
 static void test_failing_send(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	g_autoptr(Transport) transport = open_transport(bed);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	g_autoptr(Transport) transport = open_transport(fixture);
 
-	apply(bed, "fail-send 2");
+	fixture_apply(fixture, "fail-send 2");
 	for (unsigned n = 1; n <= 3; n++)
 		g_assert_cmpint(send_smp(transport, "0", n), ==, n == 2 ? -EIO : 0);
-	apply(bed, "no-qp0");
+	fixture_apply(fixture, "no-qp0");
 	g_assert_cmpint(send_smp(transport, "0", 4), ==, -EPROTONOSUPPORT);
 }
 
 static void test_hung_port_says_nothing(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	g_autoptr(Transport) transport = open_transport(bed);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	g_autoptr(Transport) transport = open_transport(fixture);
 
 	g_assert_cmpint(send_smp(transport, "0", 1), ==, 0);
-	apply(bed, "hang");
+	fixture_apply(fixture, "hang");
 	g_assert_cmpint(send_smp(transport, "0", 2), ==, 0);
 	g_assert_null(await(transport).mad);
-	g_assert_cmpint(ask_route(bed, "0,1", MADFSM_ATTR_NODE_INFO, 0), ==, -ENETDOWN);
+	g_assert_cmpint(ask_route(fixture, "0,1", MADFSM_ATTR_NODE_INFO, 0), ==, -ENETDOWN);
 }
 
 static void test_removed_device(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "after 1 remove; after 8s restore");
-	g_assert_cmpint(ask_route(bed, "0,1", MADFSM_ATTR_NODE_INFO, 0), ==, -ENODEV);
-	apply(bed, "advance 6s");
-	g_assert_cmpint(madfsm_engine_reopen(bed->engine, NULL), ==, -ENODEV);
-	apply(bed, "advance 6s");
-	g_assert_cmpint(madfsm_engine_reopen(bed->engine, NULL), ==, 0);
-	g_assert_cmphex(who_is_at(bed, "0,1"), ==, LEAF_GUID(0));
+	fixture_apply(fixture, "after 1 remove; after 8s restore");
+	g_assert_cmpint(ask_route(fixture, "0,1", MADFSM_ATTR_NODE_INFO, 0), ==, -ENODEV);
+	fixture_apply(fixture, "advance 6s");
+	g_assert_cmpint(madfsm_engine_reopen(fixture->engine, NULL), ==, -ENODEV);
+	fixture_apply(fixture, "advance 6s");
+	g_assert_cmpint(madfsm_engine_reopen(fixture->engine, NULL), ==, 0);
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, LEAF_GUID(0));
 }
 
 static void set_flag(G_GNUC_UNUSED int error, void *data)
@@ -216,29 +216,29 @@ static void set_flag(G_GNUC_UNUSED int error, void *data)
 
 static void test_timers_go_on_after_a_failure(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 	bool rang = false;
 
-	apply(bed, "remove");
-	g_assert_cmpint(madfsm_engine_add_timer(bed->engine, 3600000, set_flag, &rang, NULL), ==, 0);
-	g_assert_cmpint(madfsm_engine_run(bed->engine), ==, 0);
+	fixture_apply(fixture, "remove");
+	g_assert_cmpint(madfsm_engine_add_timer(fixture->engine, 3600000, set_flag, &rang, NULL), ==, 0);
+	g_assert_cmpint(madfsm_engine_run(fixture->engine), ==, 0);
 	g_assert_true(rang);
-	g_assert_cmpuint(count(bed, NETDISC_SIM_TIME_US) / G_USEC_PER_SEC, ==, 3600);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_TIME_US) / G_USEC_PER_SEC, ==, 3600);
 }
 
 static void test_real_clock_sleeps(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 	bool rang = false;
 
-	g_assert_cmpint(madfsm_engine_get_timeout_ms(bed->engine), ==, -1);
-	g_assert_cmpint(madfsm_engine_add_timer(bed->engine, 3600000, set_flag, &rang, NULL), ==, 0);
-	g_assert_cmpint(madfsm_engine_get_timeout_ms(bed->engine), ==, 0);
-	apply(bed, "clock real");
-	g_assert_cmphex(who_is_at(bed, "0,1"), ==, LEAF_GUID(0));
-	g_assert_cmpint(madfsm_engine_get_timeout_ms(bed->engine), >, 3000000);
+	g_assert_cmpint(madfsm_engine_get_timeout_ms(fixture->engine), ==, -1);
+	g_assert_cmpint(madfsm_engine_add_timer(fixture->engine, 3600000, set_flag, &rang, NULL), ==, 0);
+	g_assert_cmpint(madfsm_engine_get_timeout_ms(fixture->engine), ==, 0);
+	fixture_apply(fixture, "clock real");
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, LEAF_GUID(0));
+	g_assert_cmpint(madfsm_engine_get_timeout_ms(fixture->engine), >, 3000000);
 	g_assert_false(rang);
-	g_clear_pointer(&bed->engine, madfsm_engine_free);
+	g_clear_pointer(&fixture->engine, madfsm_engine_free);
 }
 
 static void echo(const struct madfsm_packet *request, void *engine)
@@ -251,33 +251,33 @@ static void echo(const struct madfsm_packet *request, void *engine)
 	g_assert_cmpint(madfsm_engine_respond(engine, request, 0, long_answer, sizeof long_answer, 0), ==, 0);
 }
 
-static void keep_reply(const struct madfsm_reply *reply, void *bed)
+static void keep_reply(const struct madfsm_reply *reply, void *fixture)
 {
 	g_assert_cmpint(madfsm_reply_get_error(reply), ==, 0);
-	g_assert_cmpint(madfsm_reply_copy(reply, &((Bed *)bed)->reply), ==, 0);
+	g_assert_cmpint(madfsm_reply_copy(reply, &((Fixture *)fixture)->reply), ==, 0);
 }
 
 static void test_one_engine_serves_another(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 	struct madfsm_service service = { 0x31, 1, 0x123456, { 1 << MADFSM_METHOD_GET } };
 	struct madfsm_request request = { .mgmt_class = 0x31, .oui = 0x123456, .to.lid = 14 };
 	struct madfsm_engine *server = NULL;
 	size_t size = 0;
 
-	g_assert_cmpint(netdisc_sim_open(bed->sim, HOST_GUID(7), 0, &server, NULL), ==, 0);
+	g_assert_cmpint(netdisc_sim_open(fixture->sim, HOST_GUID(7), 0, &server, NULL), ==, 0);
 	g_assert_cmpint(madfsm_engine_serve(server, &service, echo, server, NULL), ==, 0);
-	g_assert_cmpint(madfsm_engine_post(bed->engine, &request, keep_reply, bed, NULL), ==, 0);
-	while (!bed->reply) {
-		madfsm_engine_wait(bed->engine, 0);
+	g_assert_cmpint(madfsm_engine_post(fixture->engine, &request, keep_reply, fixture, NULL), ==, 0);
+	while (!fixture->reply) {
+		madfsm_engine_wait(fixture->engine, 0);
 		madfsm_engine_wait(server, 0);
 	}
-	g_assert_cmpuint(((const uint8_t *)madfsm_reply_get_data(bed->reply, &size))[4999], ==, 42);
+	g_assert_cmpuint(((const uint8_t *)madfsm_reply_get_data(fixture->reply, &size))[4999], ==, 42);
 	g_assert_cmpuint(size, ==, 5000);
-	g_assert_cmpuint(count(bed, NETDISC_SIM_MADS), ==, 2);
-	g_assert_cmpint(ask(bed, request), ==, -ETIMEDOUT);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_MADS), ==, 2);
+	g_assert_cmpint(fixture_call(fixture, request), ==, -ETIMEDOUT);
 	madfsm_engine_free(server);
-	g_assert_cmpint(ask(bed, request), ==, MADFSM_STATUS_BAD_ATTRIBUTE);
+	g_assert_cmpint(fixture_call(fixture, request), ==, MADFSM_STATUS_BAD_ATTRIBUTE);
 }
 
 int main(int argc, char **argv)

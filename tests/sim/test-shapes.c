@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Generated fabrics. */
-#include "support.h"
+#include "requests.h"
 
 #include <netdisc/bfs.h>
 
@@ -15,7 +15,7 @@ static void test_sizes(void)
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
-		g_autoptr(Fabric) fabric = load(shapes[i].shape);
+		g_autoptr(Fabric) fabric = load_fabric(shapes[i].shape);
 
 		g_assert_cmpuint(netdisc_fabric_count_nodes(fabric), ==, shapes[i].nodes);
 		g_assert_cmpuint(netdisc_fabric_count_links(fabric), ==, shapes[i].links);
@@ -50,7 +50,7 @@ static void test_random_fabrics_are_connected(void)
 	for (unsigned seed = 0; seed < 300; seed++) {
 		unsigned n_switches = 1 + seed % 13, n_hosts = seed * 7 % 120;
 		g_autofree char *shape = g_strdup_printf("random:%u:%u:%u", n_switches, n_hosts, seed);
-		g_autoptr(Fabric) fabric = load(shape);
+		g_autoptr(Fabric) fabric = load_fabric(shape);
 		struct netdisc_bfs *bfs = NULL;
 
 		g_assert_cmpint(netdisc_bfs_new(fabric, netdisc_fabric_get_node(fabric, 0), 0, &bfs), ==, 0);
@@ -68,7 +68,7 @@ static const struct netdisc_node *neighbour(const struct netdisc_node *node, uns
 
 static void test_random_fabrics_have_oddities(void)
 {
-	g_autoptr(Fabric) fabric = load("random:40:200:1");
+	g_autoptr(Fabric) fabric = load_fabric("random:40:200:1");
 	unsigned loopbacks = 0, parallels = 0, dual_ports = 0, routers = 0, speeds = 0;
 	const struct netdisc_node *node;
 

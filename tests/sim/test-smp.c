@@ -1,97 +1,97 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Where SMPs get to, and what nodes answer. */
-#include "support.h"
+#include "requests.h"
 
 static void test_node_info_follows_the_arrival(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	const struct madfsm_node_info *info = get(bed, "0,1,4,3", MADFSM_ATTR_NODE_INFO, 0);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	const struct madfsm_node_info *info = get(fixture, "0,1,4,3", MADFSM_ATTR_NODE_INFO, 0);
 
 	g_assert_cmphex(madfsm_node_info_get_node_guid(info), ==, LEAF_GUID(2));
 	g_assert_cmphex(madfsm_node_info_get_port_guid(info), ==, LEAF_GUID(2));
 	g_assert_cmpuint(madfsm_node_info_get_local_port_num(info), ==, 4);
-	info = get(bed, "0,1,4,3,2", MADFSM_ATTR_NODE_INFO, 0);
+	info = get(fixture, "0,1,4,3,2", MADFSM_ATTR_NODE_INFO, 0);
 	g_assert_cmphex(madfsm_node_info_get_port_guid(info), ==, HOST_GUID(5) + 1);
-	g_assert_cmpstr(get(bed, "0,1,4,3,2", MADFSM_ATTR_NODE_DESCRIPTION, 0), ==, "node00005 mlx5_0");
+	g_assert_cmpstr(get(fixture, "0,1,4,3,2", MADFSM_ATTR_NODE_DESCRIPTION, 0), ==, "node00005 mlx5_0");
 }
 
 static void test_only_switches_forward(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	g_assert_cmphex(who_is_at(bed, "0,1,2"), ==, HOST_GUID(1));
-	g_assert_cmphex(who_is_at(bed, "0,1,2,1"), ==, 0);
-	g_assert_cmphex(who_is_at(bed, "0,1,1,1"), ==, 0);
-	g_assert_cmphex(who_is_at(bed, "0,1,5"), ==, 0);
+	g_assert_cmphex(who_is_at(fixture, "0,1,2"), ==, HOST_GUID(1));
+	g_assert_cmphex(who_is_at(fixture, "0,1,2,1"), ==, 0);
+	g_assert_cmphex(who_is_at(fixture, "0,1,1,1"), ==, 0);
+	g_assert_cmphex(who_is_at(fixture, "0,1,5"), ==, 0);
 }
 
 static void test_63_hops(void)
 {
-	g_autoptr(Bed) bed = bed_new("chain:62");
+	g_autoptr(Fixture) fixture = fixture_new("chain:62", NULL);
 	g_autoptr(GString) route = g_string_new("0,1");
 
 	for (unsigned i = 0; i < 62; i++)
 		g_string_append(route, ",2");
-	g_assert_cmphex(who_is_at(bed, route->str), ==, HOST_GUID(1));
+	g_assert_cmphex(who_is_at(fixture, route->str), ==, HOST_GUID(1));
 }
 
 static void test_long_routes_can_be_dropped(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "max-hops 3");
-	g_assert_cmphex(who_is_at(bed, "0,1,4,3"), ==, LEAF_GUID(2));
-	g_assert_cmpint(ask_route(bed, "0,1,4,3,2", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
-	g_assert_cmpint(ask_lid(bed, 12, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
+	fixture_apply(fixture, "max-hops 3");
+	g_assert_cmphex(who_is_at(fixture, "0,1,4,3"), ==, LEAF_GUID(2));
+	g_assert_cmpint(ask_route(fixture, "0,1,4,3,2", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+	g_assert_cmpint(ask_lid(fixture, 12, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
 }
 
 static void test_looping_routes_can_be_dropped(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	g_assert_cmphex(who_is_at(bed, "0,1,3,1,4"), ==, SPINE_GUID(1));
-	apply(bed, "looping-routes off");
-	g_assert_cmpint(ask_route(bed, "0,1,3,1,4", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
-	g_assert_cmphex(who_is_at(bed, "0,1,3,2,4,1"), ==, LEAF_GUID(0));
-	g_assert_cmphex(who_is_at(bed, "0,1,3,2,4,1,2"), ==, 0);
+	g_assert_cmphex(who_is_at(fixture, "0,1,3,1,4"), ==, SPINE_GUID(1));
+	fixture_apply(fixture, "looping-routes off");
+	g_assert_cmpint(ask_route(fixture, "0,1,3,1,4", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+	g_assert_cmphex(who_is_at(fixture, "0,1,3,2,4,1"), ==, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(fixture, "0,1,3,2,4,1,2"), ==, 0);
 }
 
 static void test_opens_on_a_switch(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 	struct madfsm_engine *engine = NULL;
 
-	bed_open(bed, SPINE_GUID(1), 0);
-	g_assert_cmphex(who_is_at(bed, "0"), ==, SPINE_GUID(1));
-	g_assert_cmphex(who_is_at(bed, "0,4,2"), ==, HOST_GUID(7));
-	g_assert_cmpint(ask_lid(bed, 1, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
-	g_assert_cmpint(netdisc_sim_open(bed->sim, 42, 0, &engine, NULL), ==, -ENODEV);
-	g_assert_cmpint(netdisc_sim_open(bed->sim, HOST_GUID(1), 2, &engine, NULL), ==, -ENODEV);
+	fixture_open(fixture, SPINE_GUID(1), 0);
+	g_assert_cmphex(who_is_at(fixture, "0"), ==, SPINE_GUID(1));
+	g_assert_cmphex(who_is_at(fixture, "0,4,2"), ==, HOST_GUID(7));
+	g_assert_cmpint(ask_lid(fixture, 1, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
+	g_assert_cmpint(netdisc_sim_open(fixture->sim, 42, 0, &engine, NULL), ==, -ENODEV);
+	g_assert_cmpint(netdisc_sim_open(fixture->sim, HOST_GUID(1), 2, &engine, NULL), ==, -ENODEV);
 }
 
 static void test_refusals(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 	struct madfsm_request set = { .mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
 				      .method = MADFSM_METHOD_SET,
 				      .attribute = MADFSM_ATTR_PORT_INFO };
 
-	g_assert_cmpint(ask_route(bed, "0", MADFSM_ATTR_SWITCH_INFO, 0), ==, MADFSM_STATUS_BAD_ATTRIBUTE);
-	g_assert_cmpint(ask_route(bed, "0,1", MADFSM_ATTR_PORT_INFO, 5), ==, MADFSM_STATUS_INVALID_FIELD);
-	g_assert_cmpuint(count(bed, NETDISC_SIM_SETS), ==, 0);
-	g_assert_cmpint(ask(bed, set), ==, MADFSM_STATUS_BAD_METHOD);
-	g_assert_cmpuint(count(bed, NETDISC_SIM_SETS), ==, 1);
-	g_assert_cmpuint(count(bed, NETDISC_SIM_SMPS), ==, 3);
+	g_assert_cmpint(ask_route(fixture, "0", MADFSM_ATTR_SWITCH_INFO, 0), ==, MADFSM_STATUS_BAD_ATTRIBUTE);
+	g_assert_cmpint(ask_route(fixture, "0,1", MADFSM_ATTR_PORT_INFO, 5), ==, MADFSM_STATUS_INVALID_FIELD);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SETS), ==, 0);
+	g_assert_cmpint(fixture_call(fixture, set), ==, MADFSM_STATUS_BAD_METHOD);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SETS), ==, 1);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SMPS), ==, 3);
 }
 
 static void test_only_port_0_has_lid_and_capabilities(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	const struct madfsm_port_info *info = get_port_info(bed, "0,1", 0);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	const struct madfsm_port_info *info = get_port_info(fixture, "0,1", 0);
 
 	g_assert_cmpuint(madfsm_port_info_get_lid(info), ==, 4);
 	g_assert_true(madfsm_port_info_get_capability_mask(info) & MADFSM_PORT_CAP_EXTENDED_SPEEDS);
-	info = get_port_info(bed, "0,1", 3);
+	info = get_port_info(fixture, "0,1", 3);
 	g_assert_cmpuint(madfsm_port_info_get_lid(info), ==, 0);
 	g_assert_cmphex(madfsm_port_info_get_capability_mask(info), ==, 0);
 	g_assert_cmpuint(madfsm_port_info_get_link_speed_ext_active(info), ==, MADFSM_LINK_SPEED_EXT_HDR);
@@ -99,23 +99,24 @@ static void test_only_port_0_has_lid_and_capabilities(void)
 
 static void test_extended_speeds_are_withheld(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
 	g_assert_cmpuint(
-		madfsm_port_info_get_link_speed_ext_active(get(bed, "0,1", MADFSM_ATTR_PORT_INFO, 3)), ==, 0);
+		madfsm_port_info_get_link_speed_ext_active(get(fixture, "0,1", MADFSM_ATTR_PORT_INFO, 3)), ==,
+		0);
 }
 
 /* What a scan would make of the first leaf's port 3, as a fabric of its own. */
-static struct netdisc_fabric *read_uplink(Bed *bed)
+static struct netdisc_fabric *read_uplink(Fixture *fixture)
 {
 	struct netdisc_builder *builder = netdisc_builder_new(NULL);
-	struct madfsm_port_info info = *get_port_info(bed, "0,1", 3);
+	struct madfsm_port_info info = *get_port_info(fixture, "0,1", 3);
 	struct netdisc_node *node = NULL;
 
 	g_assert_cmpint(netdisc_builder_add_node(builder, 1, NETDISC_NODE_SWITCH, 4, &node), ==, 0);
-	netdisc_port_set_info(netdisc_node_edit_port(node, 0), get_port_info(bed, "0,1", 0), NULL);
+	netdisc_port_set_info(netdisc_node_edit_port(node, 0), get_port_info(fixture, "0,1", 0), NULL);
 	netdisc_port_set_info(netdisc_node_edit_port(node, 3), &info,
-			      get(bed, "0,1", MADFSM_ATTR_MLNX_EXT_PORT_INFO, 3));
+			      get(fixture, "0,1", MADFSM_ATTR_MLNX_EXT_PORT_INFO, 3));
 	return netdisc_builder_finish(builder);
 }
 
@@ -125,11 +126,12 @@ static void test_every_rate(void)
 
 	for (int speed = NETDISC_SPEED_SDR; speed <= NETDISC_SPEED_XDR; speed++)
 		for (size_t i = 0; i < G_N_ELEMENTS(widths); i++) {
-			g_autoptr(Bed) bed = bed_new(SMALL);
+			g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-			apply(bed, "rate spine00:1 %dx%s", widths[i], netdisc_speed_get_name(speed));
+			fixture_apply(fixture, "rate spine00:1 %dx%s", widths[i],
+				      netdisc_speed_get_name(speed));
 
-			g_autoptr(Fabric) seen = read_uplink(bed);
+			g_autoptr(Fabric) seen = read_uplink(fixture);
 			const struct netdisc_port *port = port_of(seen, 1, 3);
 			g_assert_cmpint(netdisc_port_get_width(port), ==, widths[i]);
 			g_assert_cmpint(netdisc_port_get_speed(port), ==, speed);
@@ -141,11 +143,11 @@ static void test_every_rate(void)
 
 static void test_raw_attributes_are_served(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	g_autoptr(Fabric) fabric = load(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	g_autoptr(Fabric) fabric = load_fabric(SMALL);
 	struct netdisc_builder *builder = netdisc_builder_new(fabric);
 	struct netdisc_node *host = netdisc_builder_edit_node(builder, HOST_GUID(0));
-	struct madfsm_port_info raw = *get_port_info(bed, "0", 1);
+	struct madfsm_port_info raw = *get_port_info(fixture, "0", 1);
 
 	madfsm_port_info_set_diag_code(&raw, 0xbeef);
 	madfsm_port_info_set_master_sm_lid(&raw, 77);
@@ -153,81 +155,81 @@ static void test_raw_attributes_are_served(void)
 	netdisc_node_set_vendor_id(host, 0x1175);
 
 	g_autoptr(Fabric) with_raw = netdisc_builder_finish(builder);
-	netdisc_sim_set_fabric(bed->sim, with_raw);
-	g_assert_cmpmem(get_port_info(bed, "0", 1), sizeof raw, &raw, sizeof raw);
-	g_assert_cmpint(ask_route(bed, "0", MADFSM_ATTR_MLNX_EXT_PORT_INFO, 1), ==,
+	netdisc_sim_set_fabric(fixture->sim, with_raw);
+	g_assert_cmpmem(get_port_info(fixture, "0", 1), sizeof raw, &raw, sizeof raw);
+	g_assert_cmpint(ask_route(fixture, "0", MADFSM_ATTR_MLNX_EXT_PORT_INFO, 1), ==,
 			MADFSM_STATUS_BAD_ATTRIBUTE);
 
-	apply(bed, "rate node00000 1xEDR");
-	g_assert_cmphex(madfsm_port_info_get_diag_code(get_port_info(bed, "0", 1)), ==, 0xbeef);
-	g_assert_cmpuint(madfsm_port_info_get_link_speed_ext_active(answer(bed)), ==,
+	fixture_apply(fixture, "rate node00000 1xEDR");
+	g_assert_cmphex(madfsm_port_info_get_diag_code(get_port_info(fixture, "0", 1)), ==, 0xbeef);
+	g_assert_cmpuint(madfsm_port_info_get_link_speed_ext_active(answer(fixture)), ==,
 			 MADFSM_LINK_SPEED_EXT_EDR);
 }
 
 static void test_unknown_but_up_is_silent(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
-	g_autoptr(Fabric) fabric = load(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	g_autoptr(Fabric) fabric = load_fabric(SMALL);
 	struct netdisc_builder *builder = netdisc_builder_new(fabric);
 
 	netdisc_port_set_unknown(netdisc_node_edit_port(netdisc_builder_edit_node(builder, LEAF_GUID(0)), 2));
 
 	g_autoptr(Fabric) cut = netdisc_builder_finish(builder);
-	netdisc_sim_set_fabric(bed->sim, cut);
-	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(bed, "0,1", 2)), ==,
+	netdisc_sim_set_fabric(fixture->sim, cut);
+	g_assert_cmpuint(madfsm_port_info_get_port_state(get_port_info(fixture, "0,1", 2)), ==,
 			 MADFSM_PORT_STATE_ACTIVE);
-	g_assert_cmpint(ask_route(bed, "0,1,2", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+	g_assert_cmpint(ask_route(fixture, "0,1,2", MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
 }
 
 static void test_lids_need_links_and_a_manager(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "lid node00007 64 2; dead spine00");
-	g_assert_cmpint(ask_lid(bed, 67, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
-	g_assert_cmphex(madfsm_node_info_get_node_guid(answer(bed)), ==, HOST_GUID(7));
-	g_assert_cmpint(ask_lid(bed, 68, MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
-	apply(bed, "state spine01:4 init");
-	g_assert_cmpint(ask_lid(bed, 64, MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
-	g_assert_cmpint(ask_lid(bed, 8, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
-	apply(bed, "manager none");
-	g_assert_cmpint(ask_lid(bed, 8, MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
-	g_assert_cmphex(who_is_at(bed, "0,1,4,4,2"), ==, HOST_GUID(7));
+	fixture_apply(fixture, "lid node00007 64 2; dead spine00");
+	g_assert_cmpint(ask_lid(fixture, 67, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
+	g_assert_cmphex(madfsm_node_info_get_node_guid(answer(fixture)), ==, HOST_GUID(7));
+	g_assert_cmpint(ask_lid(fixture, 68, MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+	fixture_apply(fixture, "state spine01:4 init");
+	g_assert_cmpint(ask_lid(fixture, 64, MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+	g_assert_cmpint(ask_lid(fixture, 8, MADFSM_ATTR_NODE_INFO, 0), ==, 0);
+	fixture_apply(fixture, "manager none");
+	g_assert_cmpint(ask_lid(fixture, 8, MADFSM_ATTR_NODE_INFO, 0), ==, -ETIMEDOUT);
+	g_assert_cmphex(who_is_at(fixture, "0,1,4,4,2"), ==, HOST_GUID(7));
 }
 
 static void test_forwarding_table(void)
 {
 	static const uint8_t exits[] = { 255, 1, 3, 4, 0, 3, 3, 3, 2, 3, 3, 3, 3, 3, 3, 255 };
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	g_assert_cmpmem(get(bed, "0,1", MADFSM_ATTR_LINEAR_FORWARDING_TABLE, 0), sizeof exits, exits,
+	g_assert_cmpmem(get(fixture, "0,1", MADFSM_ATTR_LINEAR_FORWARDING_TABLE, 0), sizeof exits, exits,
 			sizeof exits);
 }
 
 static void test_wrong_m_key_is_silent(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	apply(bed, "m-key 0xabc");
-	g_assert_cmphex(who_is_at(bed, "0,1"), ==, 0);
-	bed_open(bed, 0, 0);
-	madfsm_engine_set_option(bed->engine, MADFSM_OPTION_M_KEY, 0xabc);
-	g_assert_cmphex(madfsm_port_info_get_m_key(get_port_info(bed, "0,1", 0)), ==, 0xabc);
+	fixture_apply(fixture, "m-key 0xabc");
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, 0);
+	fixture_open(fixture, 0, 0);
+	madfsm_engine_set_option(fixture->engine, MADFSM_OPTION_M_KEY, 0xabc);
+	g_assert_cmphex(madfsm_port_info_get_m_key(get_port_info(fixture, "0,1", 0)), ==, 0xabc);
 }
 
 static void test_managers(void)
 {
-	g_autoptr(Bed) bed = bed_new(SMALL);
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	g_assert_cmpint(ask_route(bed, "0,1", MADFSM_ATTR_SM_INFO, 0), ==, MADFSM_STATUS_BAD_ATTRIBUTE);
-	apply(bed, "rival leaf00; standby node00001");
-	g_assert_cmpuint(madfsm_sm_info_get_sm_state(get(bed, "0", MADFSM_ATTR_SM_INFO, 0)), ==,
+	g_assert_cmpint(ask_route(fixture, "0,1", MADFSM_ATTR_SM_INFO, 0), ==, MADFSM_STATUS_BAD_ATTRIBUTE);
+	fixture_apply(fixture, "rival leaf00; standby node00001");
+	g_assert_cmpuint(madfsm_sm_info_get_sm_state(get(fixture, "0", MADFSM_ATTR_SM_INFO, 0)), ==,
 			 MADFSM_SM_STATE_MASTER);
-	g_assert_cmpuint(madfsm_sm_info_get_sm_state(get(bed, "0,1", MADFSM_ATTR_SM_INFO, 0)), ==,
+	g_assert_cmpuint(madfsm_sm_info_get_sm_state(get(fixture, "0,1", MADFSM_ATTR_SM_INFO, 0)), ==,
 			 MADFSM_SM_STATE_MASTER);
-	g_assert_cmpuint(madfsm_sm_info_get_sm_state(get(bed, "0,1,2", MADFSM_ATTR_SM_INFO, 0)), ==,
+	g_assert_cmpuint(madfsm_sm_info_get_sm_state(get(fixture, "0,1,2", MADFSM_ATTR_SM_INFO, 0)), ==,
 			 MADFSM_SM_STATE_STANDBY);
-	g_assert_true(madfsm_port_info_get_capability_mask(get_port_info(bed, "0,1,2", 1)) &
+	g_assert_true(madfsm_port_info_get_capability_mask(get_port_info(fixture, "0,1,2", 1)) &
 		      MADFSM_PORT_CAP_IS_SM);
 }
 

@@ -1,12 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The health checks, on scans of the simulator and on fabrics that lack details. */
-#include "rig.h"
+#include "../support/fixture.h"
 
-#include <netdisc/builder.h>
 #include <netdisc/counter-query.h>
 #include <netdisc/manager-check.h>
-
-#include <errno.h>
 
 /* Frees @findings, and returns a line for each. */
 static char *take_lines(struct netdisc_findings *findings)
@@ -40,67 +37,80 @@ static void on_checked(int error, const struct madfsm_error *cause, void *n_call
 	++*(unsigned *)n_calls;
 }
 
-static void assert_findings(struct rig *rig, const char *changes, const char *expected)
+static void assert_findings(Fixture *fixture, const char *changes, const char *expected)
 {
 	unsigned n_calls = 0;
 
-	rig_apply(rig, "%s", changes);
+	fixture_apply(fixture, "%s", changes);
 
-	struct netdisc_findings *findings = check(rig_scan(rig));
-	g_assert_cmpint(netdisc_manager_check_start(rig->engine, findings, on_checked, &n_calls, NULL), ==,
-			0);
-	rig_await(rig, &n_calls);
+	struct netdisc_findings *findings = check(fixture_scan(fixture, NULL));
+	g_assert_cmpint(netdisc_manager_check_start(fixture->engine, findings, on_checked, &n_calls, NULL),
+			==, 0);
+	fixture_await(fixture, &n_calls);
 
 	g_autofree char *lines = take_lines(findings);
 	g_assert_cmpstr(g_pattern_match_simple(expected, lines) ? expected : lines, ==, expected);
 }
 
-static void test_healthy(struct rig *rig)
+static void test_healthy(void)
 {
-	assert_findings(
-		rig, "standby node00009; standby leaf03; describe node00001 HCA; describe node00002 HCA", "");
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
+
+	assert_findings(fixture,
+			"standby node00009; standby leaf03; describe node00001 HCA; describe node00002 HCA",
+			"");
 }
 
-static void test_links(struct rig *rig)
+static void test_links(void)
 {
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
+
 	assert_findings(
-		rig, "rate leaf01:1 1xHDR; rate leaf02:5 4xEDR; state leaf03:1 armed",
+		fixture, "rate leaf01:1 1xHDR; rate leaf02:5 4xEDR; state leaf03:1 armed",
 		"link-degraded: spine00 port 3, cabled to leaf02 port 5: runs at 4xEDR, but both ends support 4xHDR\n"
 		"link-degraded: leaf01 port 1, cabled to node00004 mlx5_0 port 1: runs at 1xHDR, but both ends support 4xHDR\n"
 		"link-not-active: leaf03 port 1, cabled to node00012 mlx5_0 port 1: is up, but in state Armed and not Active\n");
 }
 
-static void test_lids(struct rig *rig)
+static void test_lids(void)
 {
-	assert_findings(rig, "lid node00001 1000 2; lid node00002 1004; lid node00003 49151", "");
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
+
+	assert_findings(fixture, "lid node00001 1000 2; lid node00002 1004; lid node00003 49151", "");
 	assert_findings(
-		rig, "lid node00002 1003; lid node00003 65535; lid node00004 49151 1",
+		fixture, "lid node00002 1003; lid node00003 65535; lid node00004 49151 1",
 		"lid-overlap: node00002 mlx5_0 port 1: has LID 1003, overlapping LIDs 1000 to 1003 (LMC 2) of node00001 mlx5_0 port 1\n"
 		"invalid-lid: node00003*has LID 65535, but unicast LIDs run from 1 to 49151\n"
 		"invalid-lid: node00004*has LIDs 49151 to 49152 (LMC 1), but unicast LIDs run from 1 to 49151\n");
 }
 
-static void test_guids(struct rig *rig)
+static void test_guids(void)
 {
-	assert_findings(rig, "guid node00001 0", "invalid-guid: node00001*has the node GUID 0\n");
-	assert_findings(rig, "heal node00001; guid node00009 0x0002c90300100004",
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
+
+	assert_findings(fixture, "guid node00001 0", "invalid-guid: node00001*has the node GUID 0\n");
+	assert_findings(fixture, "heal node00001; guid node00009 0x0002c90300100004",
 			"duplicate-guid: *0x0002c90300100004*");
 }
 
-static void test_silence(struct rig *rig)
+static void test_silence(void)
 {
-	assert_findings(rig, "dead node00009",
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
+
+	assert_findings(fixture, "dead node00009",
 			"no-answer: leaf02 port 2: link is up, but the far end did not answer*");
 }
 
-static void test_managers(struct rig *rig)
+static void test_managers(void)
 {
-	assert_findings(rig, "manager node00009; dead node00009",
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
+
+	assert_findings(fixture, "manager node00009; dead node00009",
 			"no-answer: *\nunchecked: no master subnet manager was found*");
-	assert_findings(rig, "heal node00009; standby node00003; manager none",
+	assert_findings(fixture, "heal node00009; standby node00003; manager none",
 			"*no-master: no subnet manager is master: node00003 mlx5_0 port 1 (Standby)\n");
 	assert_findings(
-		rig, "manager node00009; rival leaf02",
+		fixture, "manager node00009; rival leaf02",
 		"multiple-masters: 2 subnet managers act as master: leaf02, node00009 mlx5_0 port 1\n");
 }
 
@@ -152,7 +162,7 @@ static void test_file(void)
 static void on_cancelled(int error, const struct madfsm_error *cause, void *n_calls)
 {
 	g_assert_cmpint(error, ==, -ECANCELED);
-	assert_says(cause->message, "was cancelled");
+	assert_contains(cause->message, "was cancelled");
 	++*(unsigned *)n_calls;
 }
 
@@ -163,35 +173,38 @@ static void on_counters_cancelled(int error, const struct netdisc_counters *coun
 	on_cancelled(error, cause, n_calls);
 }
 
-/* Before the first request, and while nodes that never answer are waited for. */
-static void test_cancel(struct rig *rig)
+/* The checks are cancelled before their first request, and also while they wait for a dead node. */
+static void test_cancel(void)
 {
-	rig_apply(rig, "rival node00005");
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
 
-	struct netdisc_fabric *fabric = rig_scan(rig);
-	rig_apply(rig, "dead node00005");
+	fixture_apply(fixture, "rival node00005");
+
+	struct netdisc_fabric *fabric = fixture_scan(fixture, NULL);
+	fixture_apply(fixture, "dead node00005");
 	for (unsigned turns = 0; turns < 3; turns++) {
 		struct netdisc_findings *findings = netdisc_findings_new(fabric);
 		struct netdisc_manager_check *managers;
 		struct netdisc_counter_query *query;
 		unsigned n_calls = 0;
 
-		g_assert_cmpint(
-			netdisc_manager_check_start(rig->engine, findings, on_cancelled, &n_calls, &managers),
-			==, 0);
-		g_assert_cmpint(netdisc_counter_query_start(rig->engine, fabric, on_counters_cancelled,
+		g_assert_cmpint(netdisc_manager_check_start(fixture->engine, findings, on_cancelled, &n_calls,
+							    &managers),
+				==, 0);
+		g_assert_cmpint(netdisc_counter_query_start(fixture->engine, fabric, on_counters_cancelled,
 							    &n_calls, &query),
 				==, 0);
 		for (unsigned i = 0; i < turns; i++)
-			g_assert_cmpint(madfsm_engine_dispatch(rig->engine), ==, 0);
+			g_assert_cmpint(madfsm_engine_dispatch(fixture->engine), ==, 0);
 
-		int64_t cancelled_us = madfsm_engine_get_time_us(rig->engine);
+		int64_t cancelled_us = madfsm_engine_get_time_us(fixture->engine);
 		netdisc_manager_check_cancel(managers);
 		netdisc_counter_query_cancel(query);
 		g_assert_cmpuint(n_calls, ==, 0);
-		g_assert_cmpint(madfsm_engine_run(rig->engine), ==, 0);
+		g_assert_cmpint(madfsm_engine_run(fixture->engine), ==, 0);
 		g_assert_cmpuint(n_calls, ==, 2);
-		g_assert_cmpint(madfsm_engine_get_time_us(rig->engine) - cancelled_us, <, G_TIME_SPAN_SECOND);
+		g_assert_cmpint(madfsm_engine_get_time_us(fixture->engine) - cancelled_us, <,
+				G_TIME_SPAN_SECOND);
 		g_assert_cmpuint(netdisc_findings_count(findings), ==, 0);
 		netdisc_findings_free(findings);
 	}
@@ -201,13 +214,13 @@ static void test_cancel(struct rig *rig)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	rig_add_test("/check/a-healthy-fabric-has-no-findings", test_healthy);
-	rig_add_test("/check/slow-and-inactive-links", test_links);
-	rig_add_test("/check/overlapping-and-invalid-lids", test_lids);
-	rig_add_test("/check/zero-and-duplicate-guids", test_guids);
-	rig_add_test("/check/a-silent-node", test_silence);
-	rig_add_test("/check/no-master-or-several", test_managers);
-	rig_add_test("/check/live-checks-can-be-cancelled", test_cancel);
+	g_test_add_func("/check/a-healthy-fabric-has-no-findings", test_healthy);
+	g_test_add_func("/check/slow-and-inactive-links", test_links);
+	g_test_add_func("/check/overlapping-and-invalid-lids", test_lids);
+	g_test_add_func("/check/zero-and-duplicate-guids", test_guids);
+	g_test_add_func("/check/a-silent-node", test_silence);
+	g_test_add_func("/check/no-master-or-several", test_managers);
+	g_test_add_func("/check/live-checks-can-be-cancelled", test_cancel);
 	g_test_add_func("/check/a-file-is-judged-by-parallel-links", test_file);
 	return g_test_run();
 }
