@@ -1,9 +1,12 @@
 """netdisc watch. NETDISC_KILLS chooses a longer run of kills."""
 import contextlib
+import fcntl
 import os
 import random
 import re
 import resource
+import select
+import signal
 import sqlite3
 import subprocess
 import time
@@ -23,6 +26,11 @@ def wait_for(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def catches(process, number):
+    with open(f"/proc/{process.pid}/status") as status:
+        return int(re.search(r"SigCgt:\t(\w+)", status.read())[1], 16) >> number - 1 & 1
 
 
 def samples(path):
@@ -120,6 +128,35 @@ def test_events_that_could_not_be_printed_come_at_the_restart(site):
         assert "standard output" in site.run(status=2, stdout=full).stderr
     assert site.sweep() == site.events() != []
     assert site.sweep() == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("options", [["--interval", "1h"], ["--interval", 0], ["--fault", "dead host3", "--timeout", "1h"]],
+                         ids=["asleep", "busy", "waiting"])
+def test_signals_end_it_cleanly(site, tools, number, options):
+    site.sweep()
+    with tools.popen(*site.watch, *options) as process:
+        wait_for(lambda: catches(process, signal.SIGTERM))
+        while process.poll() is None:
+            process.send_signal(number)
+            time.sleep(0.0002)
+        assert (process.returncode, process.communicate()) == (0, ("", ""))
+
+
+@pytest.mark.parametrize("is_stopped", [True, False])
+def test_a_reader_that_stalls_loses_no_event(site, tools, is_stopped):
+    site.sweep()
+    site.cable(in_order(*range(1, 37)))
+    reader, writer = os.pipe()
+    fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 4096)
+    with open(reader) as pipe, tools.popen(*site.watch, "--count", 1, stdout=writer) as process:
+        os.close(writer)
+        assert select.select([pipe], [], [], 60)[0]
+        if is_stopped:
+            process.terminate()
+            assert process.wait(timeout=60) == 2 and "standard output" in process.stderr.read()
+        printed = site.sweep() if is_stopped else parse(pipe.read())
+    assert printed == site.events() and len(printed) == 32
 
 
 def replay(hosts, events):

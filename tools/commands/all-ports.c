@@ -23,7 +23,7 @@ static void on_scan(int error, const Fabric *fabric, const struct madfsm_error *
 	*one->done = --*one->running == 0;
 }
 
-/* A signal ends the program. */
+/* Runs a scan on each engine until all have ended. A signal ends the program instead. */
 static void run_scans(struct cli *cli, GPtrArray *engines, struct netdisc_scan_options options,
 		      struct port_scan *scans)
 {
@@ -47,45 +47,22 @@ static void run_scans(struct cli *cli, GPtrArray *engines, struct netdisc_scan_o
 	cli_release_signals();
 }
 
-static bool is_linked(const struct netdisc_node *node, unsigned number)
+/* Returns a new array with a fabric for each subnet that the @views show, or NULL. */
+static GPtrArray *merge_views(const GPtrArray *views)
 {
-	const struct netdisc_port *port = node ? netdisc_node_get_port(node, number) : NULL;
+	g_autoptr(GPtrArray) subnets = g_ptr_array_new_with_free_func((GDestroyNotify)netdisc_fabric_unref);
 
-	return port && netdisc_port_get_peer(port);
-}
+	g_ptr_array_set_size(subnets, (int)views->len);
 
-/* An adapter may have a port on each of two subnets, so only a switch or a linked port in common counts. */
-static bool is_one_subnet(const Fabric *a, const Fabric *b)
-{
-	for (size_t i = 0; i < netdisc_fabric_count_nodes(a); i++) {
-		const struct netdisc_node *node = netdisc_fabric_get_node(a, i);
-		const struct netdisc_node *other = netdisc_fabric_find_node(b, netdisc_node_get_guid(node));
-
-		if (other && netdisc_node_get_type(node) == NETDISC_NODE_SWITCH)
-			return true;
-		for (unsigned number = 1; other && number <= netdisc_node_count_ports(node); number++)
-			if (is_linked(node, number) && is_linked(other, number))
-				return true;
+	const int count = netdisc_fabric_merge_by_subnet((const Fabric *const *)views->pdata, views->len,
+							 (Fabric **)subnets->pdata);
+	if (count < 0) {
+		cli_warn("together, the ports see more than the limit of %d nodes or %d ports",
+			 NETDISC_MAX_NODES, NETDISC_MAX_PORTS);
+		return NULL;
 	}
-	return false;
-}
-
-/* One view may join several that damage had kept apart. The first keeps its place and its origin. */
-static void fold(GPtrArray *subnets)
-{
-	for (unsigned i = 0; i < subnets->len; i++) {
-		for (unsigned j = i + 1; j < subnets->len; j++) {
-			Fabric *merged;
-
-			if (!is_one_subnet(subnets->pdata[i], subnets->pdata[j]) ||
-			    netdisc_fabric_merge(subnets->pdata[j], subnets->pdata[i], &merged) < 0)
-				continue;
-			netdisc_fabric_unref(subnets->pdata[i]);
-			subnets->pdata[i] = merged;
-			g_ptr_array_remove_index(subnets, j);
-			j = i;
-		}
-	}
+	g_ptr_array_set_size(subnets, count);
+	return g_steal_pointer(&subnets);
 }
 
 GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *options,
@@ -97,12 +74,12 @@ GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *op
 		return NULL;
 
 	g_autofree struct port_scan *scans = g_new(struct port_scan, engines->len);
-	g_autoptr(GPtrArray) subnets = g_ptr_array_new_with_free_func((GDestroyNotify)netdisc_fabric_unref);
+	g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func((GDestroyNotify)netdisc_fabric_unref);
 
 	run_scans(cli, engines, *options, scans);
 	for (unsigned i = 0; i < engines->len; i++) {
 		if (scans[i].fabric) {
-			g_ptr_array_add(subnets, cli_apply_names(cli, scans[i].fabric));
+			g_ptr_array_add(views, cli_apply_names(cli, scans[i].fabric));
 		} else {
 			cli_warn("cannot scan from %s port %u: %s", scans[i].port.device,
 				 scans[i].port.number, scans[i].cause.message);
@@ -110,8 +87,7 @@ GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *op
 		}
 		netdisc_fabric_unref(scans[i].fabric);
 	}
-	fold(subnets);
-	return subnets->len ? g_steal_pointer(&subnets) : NULL;
+	return views->len ? merge_views(views) : NULL;
 }
 
 /* Standard output, a pipe or a device, which has no numbered siblings. */

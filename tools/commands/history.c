@@ -28,6 +28,13 @@ struct ranking {
 	bool is_json;
 };
 
+static void print_event(const struct stored_event *event, void *is_json)
+{
+	g_autofree char *line = format_event_line(event, *(const bool *)is_json);
+
+	fputs(line, stdout);
+}
+
 static void print_flaps(const struct flaps *flaps, void *data)
 {
 	const struct ranking *ranking = data;
@@ -55,15 +62,6 @@ static Fabric *read_all_nodes(struct cli *cli, struct store *store)
 	return nodes ? cli_apply_names(cli, nodes) : NULL;
 }
 
-static bool is_present(const Fabric *fabric, const char *text)
-{
-	const struct node_spec spec = cli_parse_node(text);
-
-	return spec.kind == SPEC_ROUTE ||
-	       (spec.kind == SPEC_LID && netdisc_fabric_find_lid(fabric, spec.lid, NULL)) ||
-	       netdisc_fabric_find_name(fabric, text, NULL);
-}
-
 /* A name or a LID means the node that has it now, and only otherwise one that has gone. */
 static bool find_guid(struct cli *cli, struct store *store, const char *text, uint64_t *ret)
 {
@@ -75,8 +73,8 @@ static bool find_guid(struct cli *cli, struct store *store, const char *text, ui
 	if (!is_read)
 		return false;
 
-	g_autoptr(Fabric) fabric = present && is_present(present, text) ? netdisc_fabric_ref(present)
-									: read_all_nodes(cli, store);
+	g_autoptr(Fabric) fabric = present && cli_has_node(present, text) ? netdisc_fabric_ref(present)
+									  : read_all_nodes(cli, store);
 	const struct netdisc_node *node = fabric ? cli_find_node(fabric, text) : NULL;
 	if (node)
 		*ret = netdisc_node_get_guid(node);
@@ -95,7 +93,7 @@ static bool list(struct cli *cli, struct store *store)
 		return false;
 	selection.guid = typed.node ? &guid : NULL;
 	if (!typed.flaps)
-		return store_list_events(store, &selection, lines_print_event, &ranking.is_json) == 0;
+		return store_list_events(store, &selection, print_event, &ranking.is_json) == 0;
 
 	g_autoptr(Fabric) nodes = read_all_nodes(cli, store);
 	ranking.nodes = nodes;

@@ -2,6 +2,8 @@
 /* Writes Prometheus text, for node_exporter's textfile collector. */
 #include "metrics.h"
 
+#include <netdisc/link.h>
+
 #include <inttypes.h>
 
 enum { MAX_LANES = 12, MAX_SPEEDS = 32, DATA_UNIT_BYTES = 4 };
@@ -87,8 +89,7 @@ static void count_port(struct census *census, const struct netdisc_port *port, b
 	if (!peer || (uintptr_t)peer < (uintptr_t)port)
 		return;
 
-	int width = MAX(netdisc_port_get_width(port), netdisc_port_get_width(peer));
-	int speed = MAX(netdisc_port_get_speed(port), netdisc_port_get_speed(peer));
+	const int width = netdisc_link_get_width(port), speed = netdisc_link_get_speed(port);
 	census->links[CLAMP(width, 0, MAX_LANES)][CLAMP(speed, 0, MAX_SPEEDS - 1)]++;
 }
 
@@ -141,7 +142,7 @@ static void put_fabric(FILE *file, const Fabric *known, const Fabric *scan)
 
 /* ---- Counters ---- */
 
-/* Leaves the braces open. A name has no control characters. */
+/* Writes a port's labels, and leaves the braces open for more. Names hold no control characters to escape. */
 static void put_port(FILE *file, const char *family, const struct netdisc_port_counters *port,
 		     const Fabric *fabric)
 {

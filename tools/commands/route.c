@@ -3,14 +3,10 @@
 #include "cli.h"
 
 #include <netdisc/bfs.h>
+#include <netdisc/link.h>
 
 typedef struct netdisc_bfs Bfs;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bfs, netdisc_bfs_free)
-
-struct end {
-	const struct netdisc_node *node;
-	const struct netdisc_port *port; /* if the user named one port of an adapter */
-};
 
 static const char *load;
 
@@ -18,53 +14,6 @@ static const struct cli_option own_options[] = {
 	{ "load", "FILE", "Use a fabric file instead of a scan", .text = &load },
 	{ 0 },
 };
-
-static bool find_end(const Fabric *fabric, const char *text, struct end *end)
-{
-	const struct node_spec spec = cli_parse_node(text);
-	const struct netdisc_port *port = NULL;
-
-	end->node = cli_find_node(fabric, text);
-	if (!end->node)
-		return false;
-	if (spec.kind == SPEC_LID)
-		port = netdisc_fabric_find_lid(fabric, spec.lid, NULL);
-	else if (spec.kind == SPEC_GID ||
-		 (spec.kind == SPEC_GUID && spec.guid != netdisc_node_get_guid(end->node)))
-		port = netdisc_fabric_find_port(fabric, spec.guid, NULL);
-	end->port = port && netdisc_port_get_number(port) ? port : NULL;
-	return true;
-}
-
-/* The ports to leave by, the last first, or NULL if there is no way. */
-static GPtrArray *find_way(const Fabric *fabric, const struct end *from, const struct end *to)
-{
-	g_autoptr(GPtrArray) exits = g_ptr_array_new();
-	g_autoptr(Bfs) bfs = NULL;
-	const struct netdisc_node *node = to->node;
-
-	if (netdisc_bfs_new(fabric, from->node, from->port ? netdisc_port_get_number(from->port) : 0, &bfs) <
-	    0)
-		return NULL;
-	if (to->port && (to->node != from->node || (from->port && from->port != to->port))) {
-		const struct netdisc_port *last = netdisc_port_get_peer(to->port);
-
-		if (!last)
-			return NULL;
-		node = netdisc_port_get_node(last);
-		if (node == from->node ? from->port && from->port != last
-				       : netdisc_node_get_type(node) != NETDISC_NODE_SWITCH)
-			return NULL;
-		g_ptr_array_add(exits, (void *)last);
-	}
-	if (netdisc_bfs_get_hops(bfs, node) < 0)
-		return NULL;
-	for (const struct netdisc_port *arrival; (arrival = netdisc_bfs_get_arrival(bfs, node));) {
-		g_ptr_array_add(exits, (void *)netdisc_port_get_peer(arrival));
-		node = netdisc_port_get_node(netdisc_port_get_peer(arrival));
-	}
-	return g_steal_pointer(&exits);
-}
 
 static const char *name_at(const struct netdisc_port *port)
 {
@@ -81,16 +30,9 @@ static void print_port(const struct netdisc_port *port, int width)
 	printf("%s port %-3u%*s", name_at(port), netdisc_port_get_number(port), width - name_width(port), "");
 }
 
-/* The lower of what the ends know, or negative if neither does. */
-static int lower(int a, int b)
+static void print_rate(const struct netdisc_port *port)
 {
-	return a < 0 || b < 0 ? MAX(a, b) : MIN(a, b);
-}
-
-static void print_rate(const struct netdisc_port *port, const struct netdisc_port *peer)
-{
-	int lanes = lower(netdisc_port_get_width(port), netdisc_port_get_width(peer));
-	int speed = lower(netdisc_port_get_speed(port), netdisc_port_get_speed(peer));
+	const int lanes = netdisc_link_get_width(port), speed = netdisc_link_get_speed(port);
 
 	if (lanes < 0 || speed < 0)
 		puts(" rate unknown");
@@ -99,37 +41,43 @@ static void print_rate(const struct netdisc_port *port, const struct netdisc_por
 		       lanes * netdisc_speed_get_lane_mbps(speed) / 1000.0);
 }
 
-static void print_way(const GPtrArray *exits)
+static void print_hops(const struct netdisc_port *const *exits, int hops)
 {
-	struct madfsm_route route = { .hops = (uint8_t)exits->len };
-	char text[MADFSM_ROUTE_TEXT_SIZE];
 	int width = 0;
 
-	for (unsigned i = 0; i < exits->len; i++)
-		width = MAX(width, MAX(name_width(exits->pdata[i]),
-				       name_width(netdisc_port_get_peer(exits->pdata[i]))));
-	for (unsigned hop = 1; hop <= exits->len; hop++) {
-		const struct netdisc_port *port = exits->pdata[exits->len - hop];
-
-		printf("%2u  ", hop);
-		print_port(port, width);
+	for (int i = 0; i < hops; i++)
+		width = MAX(width, MAX(name_width(exits[i]), name_width(netdisc_port_get_peer(exits[i]))));
+	for (int i = 0; i < hops; i++) {
+		printf("%2d  ", i + 1);
+		print_port(exits[i], width);
 		fputs(" -> ", stdout);
-		print_port(netdisc_port_get_peer(port), width);
-		print_rate(port, netdisc_port_get_peer(port));
-		if (hop <= MADFSM_MAX_HOPS)
-			route.port[hop] = (uint8_t)netdisc_port_get_number(port);
+		print_port(netdisc_port_get_peer(exits[i]), width);
+		print_rate(exits[i]);
 	}
-	if (exits->len > MADFSM_MAX_HOPS)
-		printf("%u hops, which is beyond the %d of a directed route\n", exits->len, MADFSM_MAX_HOPS);
+}
+
+/* @port is the port of @node to arrive at, or NULL for any. Returns false if there is no route. */
+static bool print_route(const Bfs *bfs, const struct netdisc_node *node, const struct netdisc_port *port)
+{
+	g_autofree const struct netdisc_port **exits = NULL;
+	const int hops = netdisc_bfs_get_path(bfs, node, port ? netdisc_port_get_number(port) : 0, &exits);
+	char text[MADFSM_ROUTE_TEXT_SIZE];
+	struct madfsm_route route;
+
+	if (hops < 0)
+		return false;
+	print_hops(exits, hops);
+	if ((port ? netdisc_bfs_get_port_route(bfs, port, &route)
+		  : netdisc_bfs_get_route(bfs, node, &route)) < 0)
+		printf("%d hops, which is beyond the %d of a directed route\n", hops, MADFSM_MAX_HOPS);
 	else
-		printf("%u hop%s, directed route %s\n", exits->len, exits->len == 1 ? "" : "s",
+		printf("%d hop%s, directed route %s\n", hops, hops == 1 ? "" : "s",
 		       madfsm_route_format(&route, text));
+	return true;
 }
 
 static enum cli_status run(struct cli *cli)
 {
-	struct end from, to;
-
 	if (load && cli_get_sim_source(cli))
 		return cli_fail("--load and --sim each give a fabric; drop one of them");
 
@@ -137,18 +85,22 @@ static enum cli_status run(struct cli *cli)
 	if (!fabric)
 		return STATUS_FAILED;
 
-	/* First, because a problem may be the reason why a node is missing. */
+	/* The problems are printed first, because one of them may be the reason why a node is missing. */
 	enum cli_status status = cli_report_problems(fabric, NULL);
-	if (!find_end(fabric, cli->arguments[0], &from) || !find_end(fabric, cli->arguments[1], &to))
+	const struct netdisc_port *from_port, *to_port;
+	const struct netdisc_node *from = cli_find_node_and_port(fabric, cli->arguments[0], &from_port);
+	const struct netdisc_node *to =
+		from ? cli_find_node_and_port(fabric, cli->arguments[1], &to_port) : NULL;
+	if (!to)
 		return STATUS_FAILED;
 
-	g_autoptr(GPtrArray) exits = find_way(fabric, &from, &to);
-	if (!exits) {
+	g_autoptr(Bfs) bfs = NULL;
+	if (netdisc_bfs_new(fabric, from, from_port ? netdisc_port_get_number(from_port) : 0, &bfs) < 0 ||
+	    !print_route(bfs, to, to_port)) {
 		cli_warn("no route from %s to %s over the known links; only switches forward",
-			 netdisc_node_get_name(from.node), netdisc_node_get_name(to.node));
+			 netdisc_node_get_name(from), netdisc_node_get_name(to));
 		return STATUS_FINDINGS;
 	}
-	print_way(exits);
 	return status;
 }
 

@@ -1,15 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Serves the new content when a simulator's file has been replaced. */
+/* Reloads the simulator's fabric when its file has been replaced. */
 #include "sim-reload.h"
 
 #include <sys/stat.h>
 
 enum { LOOK_INTERVAL_MS = 20 };
 
-struct feed {
+struct sim_file {
 	struct cli *cli;
-	struct madfsm_engine *engine;
-	struct stat served;
+	struct stat loaded;
 };
 
 static bool is_same_content(const struct stat *a, const struct stat *b)
@@ -18,44 +17,37 @@ static bool is_same_content(const struct stat *a, const struct stat *b)
 	       a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
 }
 
-static void serve_if_replaced(struct feed *feed)
+static gboolean reload_if_replaced(void *data)
 {
-	const char *path = cli_get_sim_source(feed->cli);
+	struct sim_file *file = data;
+	const char *path = cli_get_sim_source(file->cli);
 	g_autoptr(Fabric) fabric = NULL;
 	struct madfsm_error error;
 	struct stat status;
 
-	if (stat(path, &status) < 0 || is_same_content(&status, &feed->served))
-		return;
-	feed->served = status;
+	if (stat(path, &status) < 0 || is_same_content(&status, &file->loaded))
+		return G_SOURCE_CONTINUE;
+	file->loaded = status;
 	if (netdisc_sim_load(path, &fabric, &error) < 0)
 		cli_warn("%s; the simulator goes on with what it had", error.message);
 	else
-		netdisc_sim_set_fabric(cli_get_sim(feed->cli), fabric);
+		netdisc_sim_set_fabric(cli_get_sim(file->cli), fabric);
+	return G_SOURCE_CONTINUE;
 }
 
-static void on_timer(int error, void *data)
+struct madfsm_engine *sim_reload_open(struct cli *cli)
 {
-	struct feed *feed = data;
+	const char *path = cli_get_sim_source(cli);
+	struct sim_file file = { cli };
 
-	if (!error)
-		serve_if_replaced(feed);
-	if (error || madfsm_engine_add_timer(feed->engine, LOOK_INTERVAL_MS, on_timer, feed, NULL) < 0)
-		g_free(feed);
-}
+	/* The file's status is taken before the file is read, so that no replacement can go unnoticed. */
+	const bool is_file = path && stat(path, &file.loaded) == 0 && S_ISREG(file.loaded.st_mode);
+	struct madfsm_engine *engine = cli_open(cli, 0);
 
-struct madfsm_engine *sim_feed_open(struct cli *cli)
-{
-	struct feed feed = { cli };
-
-	/* Before the file is read, so that no replacement can slip between the two. */
-	bool is_file = cli_get_sim_source(cli) && !stat(cli_get_sim_source(cli), &feed.served) &&
-		       S_ISREG(feed.served.st_mode);
-
-	feed.engine = cli_open(cli, 0);
-	if (feed.engine && cli_get_sim(cli))
+	if (engine && path)
 		netdisc_sim_apply(cli_get_sim(cli), "clock real", NULL);
-	if (feed.engine && is_file)
-		on_timer(0, g_memdup2(&feed, sizeof feed));
-	return feed.engine;
+	if (engine && is_file)
+		g_timeout_add_full(G_PRIORITY_DEFAULT, LOOK_INTERVAL_MS, reload_if_replaced,
+				   g_memdup2(&file, sizeof file), g_free);
+	return engine;
 }

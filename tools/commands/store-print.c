@@ -34,16 +34,14 @@ void warn_of_store_failure(const Store *store)
 		cli_warn("%s", error.message);
 }
 
-void lines_print_event(const struct stored_event *event, void *is_json)
+char *format_event_line(const struct stored_event *event, bool is_json)
 {
 	g_autofree char *time = date_format(event->time_ms);
 
-	if (*(const bool *)is_json)
-		printf("{\"time\":\"%s\",\"id\":%" PRId64 ",%s\n", time, event->id, event->json + 1);
-	else
-		printf("%s %s: %s\n", time, event->kind, event->text);
-	/* A line at a time, so that a kill leaves no half of one. */
-	fflush(stdout);
+	if (is_json)
+		return g_strdup_printf("{\"time\":\"%s\",\"id\":%" PRId64 ",%s\n", time, event->id,
+				       event->json + 1);
+	return g_strdup_printf("%s %s: %s\n", time, event->kind, event->text);
 }
 
 char *lines_place_to_json(uint64_t guid, const char *name, unsigned port)

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc watch: sweeps the fabric, and stores and prints what happens. */
 #include "date.h"
+#include "main-loop.h"
 #include "metrics.h"
 #include "sim-reload.h"
 #include "store-print.h"
+
+#include <netdisc/algebra.h>
 
 static struct {
 	const char *store, *interval, *count, *metrics, *keep, *format;
@@ -27,31 +30,32 @@ struct watch {
 	struct store *store;
 	Fabric *resumed; /* what the store knew, until a sweep has succeeded */
 	struct metrics *metrics;
-	struct netdisc_monitor *monitor;
+	struct main_loop *loop;
+	struct netdisc_monitor *monitor; /* NULL unless it is running */
 	uint64_t n_sweeps, n_events;
-	bool is_new, is_done;
-	bool is_broken;                             /* the store or the output */
+	bool is_new;    /* the store has no sweep yet */
+	bool is_broken; /* the store or the output cannot be written, or the subnet is another one */
 	bool has_failed, is_incomplete, has_unread; /* in the last sweep */
 };
 
 static void print_event(const struct stored_event *event, void *data)
 {
 	struct watch *watch = data;
+	g_autofree char *line = format_event_line(event, watch->is_json);
 
-	lines_print_event(event, &watch->is_json);
+	watch->is_broken = watch->is_broken || !main_loop_print(watch->loop, line);
 	watch->n_events++;
 }
 
-/*
- * Events are printed from the store, so none is printed that a kill could undo, and none is left unprinted.
+/* Events are printed from the store, so that a kill can neither undo a printed one nor lose an unprinted one.
  */
 static bool print_events(struct watch *watch)
 {
-	return store_list_unprinted(watch->store, print_event, watch) == 0 && !ferror(stdout) &&
+	return store_list_unprinted(watch->store, print_event, watch) == 0 && !watch->is_broken &&
 	       store_mark_printed(watch->store) == 0;
 }
 
-/* Says once, and not in every sweep, what no event says. */
+/* Warns of gaps that no event reports. Each warning comes when the gap appears, and not in every sweep. */
 static void warn_of_gaps(struct watch *watch, const struct netdisc_sweep *sweep)
 {
 	bool is_incomplete = !netdisc_fabric_is_complete(sweep->scan);
@@ -68,27 +72,12 @@ static void warn_of_gaps(struct watch *watch, const struct netdisc_sweep *sweep)
 	watch->has_unread = sweep->unread;
 }
 
-static bool share_a_switch(const Fabric *a, const Fabric *b)
-{
-	const struct netdisc_node *node;
-
-	for (size_t i = 0; (node = netdisc_fabric_get_node(a, i)); i++)
-		if (netdisc_node_get_type(node) == NETDISC_NODE_SWITCH &&
-		    netdisc_fabric_find_node(b, netdisc_node_get_guid(node)))
-			return true;
-	return false;
-}
-
-/* After a restart the default port may be one on another rail, whose fabric would take the place of this one.
- */
-static bool is_same_subnet(struct watch *watch, const Fabric *scan)
+/* After a restart, the default port may be on another subnet, whose fabric would replace the stored one. */
+static bool check_subnet(struct watch *watch, const Fabric *scan)
 {
 	g_autoptr(Fabric) known = g_steal_pointer(&watch->resumed);
-	const struct netdisc_origin *then = known ? netdisc_fabric_get_origin(known) : NULL;
-	const struct netdisc_origin *now = netdisc_fabric_get_origin(scan);
 
-	if (!then || !now || (then->node_guid == now->node_guid && then->port == now->port) ||
-	    share_a_switch(known, scan))
+	if (!known || netdisc_fabric_same_subnet(known, scan))
 		return true;
 	cli_warn(
 		"the store '%s' was kept from another port, whose fabric has no switch in common with this one; "
@@ -97,19 +86,36 @@ static bool is_same_subnet(struct watch *watch, const Fabric *scan)
 	return false;
 }
 
+/* Returns false if the watch cannot go on. */
+static bool record_sweep(struct watch *watch, const struct netdisc_sweep *sweep, int64_t now_ms)
+{
+	if (!sweep->error && !check_subnet(watch, sweep->scan))
+		return false;
+	if (store_commit(watch->store, sweep, now_ms) < 0 || !print_events(watch))
+		return false;
+	return !watch->keep_ms || store_prune(watch->store, now_ms - (int64_t)watch->keep_ms) == 0;
+}
+
+/* The monitor's last callback, which follows from this, ends the loop. */
+static void stop(void *data)
+{
+	struct watch *watch = data;
+
+	if (watch->monitor)
+		netdisc_monitor_cancel(watch->monitor);
+}
+
 static void on_sweep(const struct netdisc_sweep *sweep, void *data)
 {
 	struct watch *watch = data;
 	int64_t now_ms = date_now_ms();
 
 	if (!sweep) {
-		watch->is_done = true;
+		watch->monitor = NULL;
+		main_loop_quit(watch->loop);
 		return;
 	}
-	watch->is_broken =
-		(!sweep->error && !is_same_subnet(watch, sweep->scan)) ||
-		store_commit(watch->store, sweep, now_ms) < 0 || !print_events(watch) ||
-		(watch->keep_ms && store_prune(watch->store, now_ms - (int64_t)watch->keep_ms) < 0);
+	watch->is_broken = !record_sweep(watch, sweep, now_ms);
 	watch->has_failed = sweep->error;
 	if (!watch->is_broken && watch->metrics && !metrics_update(watch->metrics, sweep, now_ms))
 		watch->has_failed = true;
@@ -118,10 +124,11 @@ static void on_sweep(const struct netdisc_sweep *sweep, void *data)
 	if (++watch->n_sweeps == watch->count && sweep->error)
 		cli_warn("%s", sweep->cause);
 	if (watch->is_broken || watch->n_sweeps == watch->count)
-		netdisc_monitor_cancel(watch->monitor);
+		stop(watch);
 }
 
-/* 0 asks for one sweep after the other, and the monitor would take it for its default. */
+/* An interval of 0 means no pause between sweeps. It becomes 1 ms, because to the monitor 0 means its
+ * default. */
 static bool parse_interval(const char *text, uint64_t *ret_ms)
 {
 	return cli_parse_duration("--interval", strcmp(text, "0") ? text : "1ms", 1000, DATE_MAX_AGE_MS,
@@ -172,23 +179,35 @@ static bool start_monitor(struct cli *cli, struct watch *watch, struct madfsm_en
 	return r == 0;
 }
 
-static enum cli_status watch_fabric(struct cli *cli, struct watch *watch, struct madfsm_engine *engine)
+static enum cli_status get_status(const struct watch *watch)
 {
-	if (!engine || !start_monitor(cli, watch, engine))
+	if (watch->is_broken)
 		return STATUS_FAILED;
-	if (!cli_drive(cli, &watch->is_done)) {
-		cli_accept_signal(cli);
-		if (!watch->is_done)
-			netdisc_monitor_cancel(watch->monitor);
-		while (!watch->is_done)
-			madfsm_engine_dispatch(engine);
-		return watch->is_broken ? STATUS_FAILED : STATUS_CLEAN;
-	}
-	if (watch->is_broken || watch->has_failed)
+	if (main_loop_is_stopping(watch->loop))
+		return STATUS_CLEAN;
+	if (watch->has_failed)
 		return STATUS_FAILED;
 	if (watch->n_events)
 		return STATUS_FINDINGS;
 	return watch->is_incomplete || watch->has_unread ? STATUS_PARTIAL : STATUS_CLEAN;
+}
+
+static enum cli_status watch_fabric(struct cli *cli, struct watch *watch, struct madfsm_engine *engine)
+{
+	enum cli_status status = STATUS_FAILED;
+
+	if (!engine)
+		return STATUS_FAILED;
+	watch->loop = main_loop_new(cli, stop, watch);
+	if (start_monitor(cli, watch, engine)) {
+		/* A signal may have come while the events of an earlier run were being printed. */
+		if (main_loop_is_stopping(watch->loop))
+			stop(watch);
+		main_loop_run(watch->loop);
+		status = get_status(watch);
+	}
+	main_loop_free(watch->loop);
+	return status;
 }
 
 static enum cli_status run(struct cli *cli)
@@ -199,12 +218,13 @@ static enum cli_status run(struct cli *cli)
 		return STATUS_FAILED;
 
 	/*
-	 * A second writer hears of the lock before anything else, and a missing adapter leaves no
-	 * new store behind.
+	 * For a new store the port is opened first, so that a missing adapter leaves no empty store behind.
+	 * An existing store is opened first, so that a second writer is told of the lock whatever else is
+	 * wrong.
 	 */
 	struct madfsm_engine *engine = NULL;
 	if (typed.store && !g_file_test(typed.store, G_FILE_TEST_EXISTS)) {
-		engine = sim_feed_open(cli);
+		engine = sim_reload_open(cli);
 		if (!engine)
 			return STATUS_FAILED;
 	}
@@ -213,7 +233,7 @@ static enum cli_status run(struct cli *cli)
 	if (!store || (typed.metrics && !open_metrics(&watch)))
 		return STATUS_FAILED;
 
-	enum cli_status status = watch_fabric(cli, &watch, engine ?: sim_feed_open(cli));
+	enum cli_status status = watch_fabric(cli, &watch, engine ?: sim_reload_open(cli));
 	warn_of_store_failure(store);
 	metrics_free(watch.metrics);
 	netdisc_fabric_unref(watch.resumed);

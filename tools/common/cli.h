@@ -93,6 +93,13 @@ struct node_spec cli_parse_node(const char *text);
 /* An ambiguous NODE lists its candidates, and a mistyped one gets a suggestion. */
 const struct netdisc_node *cli_find_node(const Fabric *fabric, const char *text);
 
+/* Likewise. *@ret_port is the adapter's port that a LID, GID or port GUID names, and otherwise NULL. */
+const struct netdisc_node *cli_find_node_and_port(const Fabric *fabric, const char *text,
+						  const struct netdisc_port **ret_port);
+
+/* Whether NODE names at least one node of @fabric. It prints nothing. */
+bool cli_has_node(const Fabric *fabric, const char *text);
+
 /* ---- Fabrics. The caller unreferences what these return ---- */
 
 /* Reads a file, and applies the name map. */
@@ -152,12 +159,10 @@ const char *cli_get_sim_source(const struct cli *cli);
 
 /*
  * Drives all open engines in one poll loop until *@done. Returns false, silently, if SIGINT or SIGTERM came
- * first; the program then ends by that signal after the command has returned, unless it called
- * cli_accept_signal(). Otherwise the engines are freed after the command has returned, so leave no callback
- * pending on its data.
+ * first; the program then ends by that signal after the command has returned. Otherwise the engines are freed
+ * after the command has returned, so leave no callback pending on its data.
  */
 bool cli_drive(struct cli *cli, const bool *done);
-void cli_accept_signal(struct cli *cli);
 
 /* Lets SIGINT and SIGTERM end the program at once again, and ends it if one has come. */
 void cli_release_signals(void);

@@ -69,14 +69,6 @@ void cli_release_signals(void)
 	}
 }
 
-void cli_accept_signal(struct cli *cli G_GNUC_UNUSED)
-{
-	set_reminder(0);
-	handle_signals(SIG_IGN); /* the program is ending, and a repeat must not spoil that */
-	catching = false;
-	caught = 0;
-}
-
 static void sleep_on(const GPtrArray *engines, struct pollfd *polled)
 {
 	int sleep_ms = LONGEST_SLEEP_MS;

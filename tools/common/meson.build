@@ -1,4 +1,4 @@
-cli_deps = [netdisc_dep, netdisc_sim_dep, glib_dep, cc.find_library('rt', required: false)]
+cli_deps = [netdisc_dep, netdisc_sim_dep, madfsm_glib_dep, glib_dep, cc.find_library('rt', required: false)]
 cli_library = static_library(
   'cli',
   files(
@@ -6,6 +6,7 @@ cli_library = static_library(
     'date.c',
     'drive.c',
     'files.c',
+    'main-loop.c',
     'message.c',
     'node.c',
     'options.c',

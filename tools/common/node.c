@@ -3,13 +3,14 @@
 #include "cli.h"
 
 #include <netdisc/bfs.h>
+#include <netdisc/host.h>
 
 #include <arpa/inet.h>
 #include <inttypes.h>
 
 enum { MAX_CANDIDATES = 20 };
 
-/* As 0x2c903, as 0002c90300001234, as the text format's S-0002c90300001234, or as 0002:c903:0000:1234. */
+/* Reads 0x2c903, 0002c90300001234, the text format's S-0002c90300001234, or 0002:c903:0000:1234. */
 static bool parse_guid(const char *text, uint64_t *ret)
 {
 	static const char forms[] = "^(0[xX][[:xdigit:]]{1,16}|([SHR]-)?[[:xdigit:]]{16}|"
@@ -48,19 +49,28 @@ static void add(GPtrArray *nodes, const struct netdisc_node *node)
 		g_ptr_array_add(nodes, (void *)node);
 }
 
-static GPtrArray *find_candidates(const Fabric *fabric, const struct node_spec *spec, const char *text)
+static void add_port(GPtrArray *nodes, const struct netdisc_port *port, const struct netdisc_port **first)
+{
+	*first = *first ?: port;
+	add(nodes, netdisc_port_get_node(port));
+}
+
+/* Returns the nodes that NODE may mean. *@ret_port is the first port whose address matched, or NULL. */
+static GPtrArray *find_candidates(const Fabric *fabric, const struct node_spec *spec, const char *text,
+				  const struct netdisc_port **ret_port)
 {
 	GPtrArray *nodes = g_ptr_array_new();
 	const struct netdisc_port *port = NULL;
 
+	*ret_port = NULL;
 	if (spec->kind == SPEC_GUID)
 		add(nodes, netdisc_fabric_find_node(fabric, spec->guid));
 	if ((spec->kind == SPEC_GUID || spec->kind == SPEC_GID) && !nodes->len)
 		while ((port = netdisc_fabric_find_port(fabric, spec->guid, port)))
-			add(nodes, netdisc_port_get_node(port));
+			add_port(nodes, port, ret_port);
 	if (spec->kind == SPEC_LID)
 		while ((port = netdisc_fabric_find_lid(fabric, spec->lid, port)))
-			add(nodes, netdisc_port_get_node(port));
+			add_port(nodes, port, ret_port);
 	if (spec->kind == SPEC_ROUTE)
 		add(nodes, netdisc_fabric_follow_route(fabric, &spec->route));
 
@@ -89,14 +99,11 @@ static void report_unknown_name(const Fabric *fabric, const char *text)
 	const struct netdisc_node *node;
 
 	for (size_t i = 0; (node = netdisc_fabric_get_node(fabric, i)); i++) {
-		const char *name = netdisc_node_get_name(node);
-		g_auto(GStrv) words = g_strsplit_set(name, " ;:", 3);
+		char *host = netdisc_node_dup_host_name(node);
 
-		/* The host name comes first in "gpu041 mlx5_2", and second in "MF0;leaf07:MQM8700/U1". */
-		for (char **word = words; *word; word++)
-			if (netdisc_fabric_find_name(fabric, *word, NULL))
-				g_ptr_array_add(names, g_strdup(*word));
-		g_ptr_array_add(names, g_strdup(name));
+		if (host)
+			g_ptr_array_add(names, host);
+		g_ptr_array_add(names, g_strdup(netdisc_node_get_name(node)));
 	}
 	g_ptr_array_add(names, NULL);
 
@@ -116,7 +123,24 @@ static void report_unknown_name(const Fabric *fabric, const char *text)
 			text);
 }
 
+bool cli_has_node(const Fabric *fabric, const char *text)
+{
+	const struct node_spec spec = cli_parse_node(text);
+	const struct netdisc_port *port;
+	g_autoptr(GPtrArray) nodes = find_candidates(fabric, &spec, text, &port);
+
+	return nodes->len > 0;
+}
+
 const struct netdisc_node *cli_find_node(const Fabric *fabric, const char *text)
+{
+	const struct netdisc_port *port;
+
+	return cli_find_node_and_port(fabric, text, &port);
+}
+
+const struct netdisc_node *cli_find_node_and_port(const Fabric *fabric, const char *text,
+						  const struct netdisc_port **ret_port)
 {
 	static const char *const lacking[] = {
 		[SPEC_GUID] = "no node or port has the GUID",
@@ -125,10 +149,13 @@ const struct netdisc_node *cli_find_node(const Fabric *fabric, const char *text)
 		[SPEC_ROUTE] = "no known node is at the end of the directed route",
 	};
 	const struct node_spec spec = cli_parse_node(text);
-	g_autoptr(GPtrArray) nodes = find_candidates(fabric, &spec, text);
+	const struct netdisc_port *port;
+	g_autoptr(GPtrArray) nodes = find_candidates(fabric, &spec, text, &port);
 
-	if (nodes->len == 1)
+	if (nodes->len == 1) {
+		*ret_port = port && netdisc_port_get_number(port) ? port : NULL;
 		return nodes->pdata[0];
+	}
 	if (nodes->len)
 		report_ambiguous(nodes, text);
 	else if (spec.kind == SPEC_NAME)

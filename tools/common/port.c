@@ -82,79 +82,46 @@ static bool start_sim(struct cli *cli)
 	return true;
 }
 
-/* The simulator quotes a name that it lacks, and looking that up here adds the suggestion. */
-static void report_fault(const struct cli_state *state, const char *message)
-{
-	g_auto(GStrv) pieces = g_regex_split_simple("has no node '(.*)'$", message, G_REGEX_RAW, 0);
-
-	if (!pieces[1] || cli_find_node(state->sim_fabric, pieces[1]))
-		cli_warn("--fault: %s", message);
-}
-
-/* After the ports are open, since a fault may be about the port in use. */
+/* Faults are applied after the ports are open, because a fault may concern the port in use. */
 static bool apply_faults(struct cli_state *state)
 {
-	struct madfsm_error error;
+	struct netdisc_sim_error error;
 
-	for (unsigned i = 0; state->faults && i < state->faults->len; i++)
-		if (netdisc_sim_apply(state->sim, state->faults->pdata[i], &error) < 0) {
-			report_fault(state, error.message);
-			return false;
-		}
-	return true;
-}
+	for (unsigned i = 0; state->faults && i < state->faults->len; i++) {
+		if (netdisc_sim_apply_full(state->sim, state->faults->pdata[i], &error) >= 0)
+			continue;
 
-static bool open_simulated(struct cli_state *state, const struct netdisc_node *node, unsigned port)
-{
-	struct madfsm_engine *engine;
-	struct madfsm_error error;
-
-	if (!report(netdisc_sim_open(state->sim, node ? netdisc_node_get_guid(node) : 0, port, &engine,
-				     &error),
-		    &error))
+		/* A failed cli_find_node() gives the better message, because it suggests a similar name. */
+		if (error.kind != NETDISC_SIM_ERROR_UNKNOWN_NODE ||
+		    cli_find_node(state->sim_fabric, error.word))
+			cli_warn("--fault: %s", error.cause.message);
 		return false;
-	adopt(state, engine);
+	}
 	return true;
 }
 
-static bool open_first_simulated(struct cli_state *state)
+/* Opens the port that -C and -P choose and, if @all, the other linked ports of the same host. */
+static bool open_simulated(struct cli_state *state, bool all)
 {
 	const struct netdisc_node *node =
 		state->device ? cli_find_node(state->sim_fabric, state->device) : NULL;
+	g_autofree struct netdisc_origin *ports = NULL;
+	struct madfsm_error error;
 
-	return (node || !state->device) && open_simulated(state, node, (unsigned)state->port);
-}
+	if (state->device && !node)
+		return false;
 
-/* "gpu041 mlx5_0" and "gpu041 mlx5_1" are one host's. Factory descriptions are equal, or have more words. */
-static bool share_host(const struct netdisc_node *a, const struct netdisc_node *b)
-{
-	const char *first = netdisc_node_get_name(a), *second = netdisc_node_get_name(b);
-	const char *space = strchr(first, ' ');
+	const int count = netdisc_sim_list_ports(state->sim, node ? netdisc_node_get_guid(node) : 0,
+						 (unsigned)state->port, &ports, &error);
+	if (!report(count, &error))
+		return false;
+	for (int i = 0; i < (all ? count : 1); i++) {
+		struct madfsm_engine *engine;
 
-	return a == b || (space && space == strrchr(first, ' ') &&
-			  !strncmp(first, second, space + 1 - first) && strcmp(first, second) != 0);
-}
-
-static bool open_rest_of_host(struct cli_state *state)
-{
-	g_autoptr(Fabric) fabric = netdisc_sim_dup_fabric(state->sim);
-	const struct netdisc_node *node;
-	struct madfsm_local_port local = { 0 };
-
-	madfsm_engine_get_port(state->engines->pdata[0], &local);
-
-	const struct netdisc_port *first = netdisc_fabric_find_port(fabric, local.guid, NULL);
-	for (size_t i = 0; first && (node = netdisc_fabric_get_node(fabric, i)); i++) {
-		if (netdisc_node_get_type(node) != NETDISC_NODE_CA ||
-		    !share_host(netdisc_port_get_node(first), node))
-			continue;
-		for (unsigned number = 1; number <= netdisc_node_count_ports(node); number++) {
-			const struct netdisc_port *port = netdisc_node_get_port(node, number);
-			const bool wanted = port != first && (!state->port || state->port == number);
-
-			if (wanted && netdisc_port_get_peer(port) && !open_simulated(state, node, number))
-				return false;
-		}
+		if (!report(netdisc_sim_open(state->sim, ports[i].node_guid, ports[i].port, &engine, &error),
+			    &error))
+			return false;
+		adopt(state, engine);
 	}
 	return true;
 }
@@ -172,8 +139,7 @@ static GPtrArray *open_ports(struct cli *cli, unsigned flags, bool all)
 		return state->engines;
 	state->umad_flags = flags;
 	if (state->sim_source)
-		opened = (state->sim || start_sim(cli)) && open_first_simulated(state) &&
-			 (!all || open_rest_of_host(state)) && apply_faults(state);
+		opened = (state->sim || start_sim(cli)) && open_simulated(state, all) && apply_faults(state);
 	else if (all)
 		opened = open_all_real(state, flags);
 	else

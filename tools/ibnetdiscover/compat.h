@@ -58,9 +58,6 @@ void walk_free(struct walk *walk);
 typedef struct walk Walk;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Walk, walk_free)
 
-/* The length of the longest directed route that ibnetdiscover would have tried. */
-unsigned walk_get_max_hops(const struct walk *walk);
-
 /* The lines of -s. */
 void walk_write_probes(const struct walk *walk, FILE *stream);
 

@@ -102,12 +102,13 @@ static void compare_ports(struct pair *pair)
 	}
 }
 
-static const struct netdisc_node *find_twin(const struct walk *other, const struct netdisc_node *node)
+static const struct netdisc_node *find_counterpart(const struct walk *other, const struct netdisc_node *node)
 {
-	const struct netdisc_node *twin =
+	const struct netdisc_node *counterpart =
 		netdisc_fabric_find_node(other->fabric, netdisc_node_get_guid(node));
 
-	return twin && netdisc_node_get_type(twin) == netdisc_node_get_type(node) ? twin : NULL;
+	return counterpart && netdisc_node_get_type(counterpart) == netdisc_node_get_type(node) ? counterpart
+												: NULL;
 }
 
 static void compare_type(const struct walk *older, const struct walk *newer, unsigned type,
@@ -121,8 +122,9 @@ static void compare_type(const struct walk *older, const struct walk *newer, uns
 		if (!is_selected(node, type))
 			continue;
 
-		struct pair pair = { node,  find_twin(newer, node), flags->diff_checks, text_flags, false,
-				     stream };
+		struct pair pair = {
+			node, find_counterpart(newer, node), flags->diff_checks, text_flags, false, stream
+		};
 		if (!pair.newer) {
 			write_record(node, text_flags, 0, OLD, stream);
 		} else if (pair.checks & ~SELECT_NODES) {
@@ -131,7 +133,8 @@ static void compare_type(const struct walk *older, const struct walk *newer, uns
 		}
 	}
 	for (unsigned i = 0; i < newer->nodes->len; i++)
-		if (is_selected(newer->nodes->pdata[i], type) && !find_twin(older, newer->nodes->pdata[i]))
+		if (is_selected(newer->nodes->pdata[i], type) &&
+		    !find_counterpart(older, newer->nodes->pdata[i]))
 			write_record(newer->nodes->pdata[i], text_flags, 0, NEW, stream);
 }
 

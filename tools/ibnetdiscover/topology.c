@@ -110,7 +110,7 @@ void write_topology(const struct walk *walk, const struct flags *flags, uint64_t
 	fprintf(stream, "#\n# Topology file: generated on %s#\n", ctime_r(&(time_t){ time(NULL) }, date));
 	if (flags->max_hops)
 		fprintf(stream, "# Reported max hops discovered: %u\n# Total MADs used: %" PRIu64 "\n",
-			walk_get_max_hops(walk), mads);
+			walk->bfs ? netdisc_bfs_get_max_hops(walk->bfs) : 0, mads);
 	if (origin)
 		fprintf(stream, "# Initiated from node %016" PRIx64 " port %016" PRIx64 "\n",
 			origin->node_guid, origin->port_guid);

@@ -12,16 +12,12 @@ struct walk *walk_new(Fabric *fabric)
 	if (!fabric)
 		return NULL;
 
-	const struct netdisc_origin *origin = netdisc_fabric_get_origin(fabric);
-	const struct netdisc_node *start =
-					  origin ? netdisc_fabric_find_node(fabric, origin->node_guid) : NULL,
-				  *node;
+	const struct netdisc_node *node;
 	struct walk *walk = g_new0(struct walk, 1);
 
 	walk->fabric = fabric;
 	walk->nodes = g_ptr_array_new();
-	if (start)
-		netdisc_bfs_new(fabric, start, origin->port, &walk->bfs);
+	netdisc_bfs_new_from_origin(fabric, &walk->bfs);
 	for (size_t i = 0; (node = netdisc_fabric_get_node(fabric, i)); i++)
 		if (!walk->bfs || netdisc_bfs_get_hops(walk->bfs, node) < 0)
 			g_ptr_array_add(walk->nodes, (void *)node);
@@ -39,8 +35,8 @@ void walk_free(struct walk *walk)
 }
 
 /*
- * It leaves the local adapter by the opened port, and a switch by each port that is up but the one
- * it came in by.
+ * ibnetdiscover leaves the local adapter by the opened port. It leaves a switch by every port except the one
+ * by which it came in.
  */
 static bool is_probed(const struct walk *walk, const struct netdisc_port *port)
 {
@@ -48,36 +44,9 @@ static bool is_probed(const struct walk *walk, const struct netdisc_port *port)
 	const struct netdisc_port *arrival = netdisc_bfs_get_arrival(walk->bfs, node);
 	const unsigned opened = netdisc_fabric_get_origin(walk->fabric)->port;
 
-	if (!netdisc_port_get_peer(port) && netdisc_port_get_state(port) <= MADFSM_PORT_STATE_DOWN)
-		return false;
 	if (is_selected(node, SELECT_SWITCH))
 		return port != arrival;
 	return !arrival && (!opened || opened == netdisc_port_get_number(port));
-}
-
-typedef void (*probe_fn)(const struct walk *walk, const struct netdisc_port *port, void *data);
-
-static void for_each_probe(const struct walk *walk, probe_fn visit, void *data)
-{
-	const struct netdisc_node *node;
-
-	for (size_t i = 0; walk->bfs && (node = netdisc_bfs_get_node(walk->bfs, i)); i++)
-		for (unsigned number = 1; number <= netdisc_node_count_ports(node); number++)
-			if (is_probed(walk, netdisc_node_get_port(node, number)))
-				visit(walk, netdisc_node_get_port(node, number), data);
-}
-
-static void note_hops(const struct walk *walk, const struct netdisc_port *port, void *data)
-{
-	*(unsigned *)data = netdisc_bfs_get_hops(walk->bfs, netdisc_port_get_node(port)) + 1;
-}
-
-unsigned walk_get_max_hops(const struct walk *walk)
-{
-	unsigned hops = 0;
-
-	for_each_probe(walk, note_hops, &hops);
-	return MIN(hops, MADFSM_MAX_HOPS);
 }
 
 /*
@@ -104,25 +73,28 @@ static void write_meeting(const struct walk *walk, const struct madfsm_route *ro
 		lid + (1 << lmc) - 1, madfsm_text_clean(description, strlen(description), description));
 }
 
-static void write_probe(const struct walk *walk, const struct netdisc_port *port, void *stream)
+static void write_probe(const struct walk *walk, const struct netdisc_port *port, FILE *stream)
 {
 	const struct netdisc_port *peer = netdisc_port_get_peer(port);
 	struct madfsm_route route;
 
-	if (!peer || netdisc_bfs_get_route(walk->bfs, netdisc_port_get_node(port), &route) < 0 ||
-	    route.hops == MADFSM_MAX_HOPS)
+	if (!peer || !is_probed(walk, port) || netdisc_bfs_get_port_route(walk->bfs, peer, &route) < 0)
 		return;
 
 	const struct netdisc_node *node = netdisc_port_get_node(peer);
-	route.port[++route.hops] = (uint8_t)netdisc_port_get_number(port);
 	write_meeting(walk, &route, node, netdisc_port_get_number(peer),
 		      netdisc_bfs_get_arrival(walk->bfs, node) == peer, stream);
 }
 
 void walk_write_probes(const struct walk *walk, FILE *stream)
 {
-	if (walk->bfs)
-		write_meeting(walk, &(struct madfsm_route){ 0 }, netdisc_bfs_get_node(walk->bfs, 0),
-			      netdisc_fabric_get_origin(walk->fabric)->port, true, stream);
-	for_each_probe(walk, write_probe, stream);
+	const struct netdisc_node *node;
+
+	if (!walk->bfs)
+		return;
+	write_meeting(walk, &(struct madfsm_route){ 0 }, netdisc_bfs_get_node(walk->bfs, 0),
+		      netdisc_fabric_get_origin(walk->fabric)->port, true, stream);
+	for (size_t i = 0; (node = netdisc_bfs_get_node(walk->bfs, i)); i++)
+		for (unsigned number = 1; number <= netdisc_node_count_ports(node); number++)
+			write_probe(walk, netdisc_node_get_port(node, number), stream);
 }
