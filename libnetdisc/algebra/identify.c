@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Settles, by another fabric, who a node is: one known only by a port's GUID, or one of two with a GUID. */
+/*
+ * Uses a reference fabric to settle which node is which, in two cases. The ports format knows an adapter only
+ * by a port's GUID, and two nodes may claim one GUID.
+ */
 #include "../graph/lookup.h"
 
 #include <netdisc/algebra.h>
@@ -7,9 +10,12 @@
 
 /* ---- Nodes under a port's GUID ---- */
 
-/* Where @reference lacks a port's GUID, adapters and ibsim count up from the node's. */
-static const struct netdisc_port *find_namesake(const struct netdisc_node *node,
-						const struct netdisc_fabric *reference)
+/*
+ * The port of @reference whose GUID @node bears. Where @reference lacks port GUIDs, this relies on the custom
+ * of adapters and of ibsim: a port's GUID is the node's GUID plus the port's number.
+ */
+static const struct netdisc_port *find_port_with_guid_of(const struct netdisc_node *node,
+							 const struct netdisc_fabric *reference)
 {
 	const struct netdisc_port *port = netdisc_fabric_find_port(reference, node->guid, NULL);
 
@@ -19,7 +25,7 @@ static const struct netdisc_port *find_namesake(const struct netdisc_node *node,
 	return port && !(port->known & PORT_GUID) ? port : NULL;
 }
 
-/* The node of @reference that @node stands in for, if that is not just the same. */
+/* The node of @reference that @node really is, or NULL if @node needs no other GUID or port count. */
 static const struct netdisc_node *find_identity(const struct netdisc_node *node,
 						const struct netdisc_fabric *reference)
 {
@@ -28,14 +34,14 @@ static const struct netdisc_node *find_identity(const struct netdisc_node *node,
 	if (node->known & ~NODE_DESCRIPTION || last->guid != node->guid)
 		return NULL;
 
-	const struct netdisc_port *port = find_namesake(node, reference);
+	const struct netdisc_port *port = find_port_with_guid_of(node, reference);
 	const struct netdisc_node *same = port ? port->node : netdisc_fabric_find_node(reference, node->guid);
 	if (!same || same->type != node->type || same->n_ports < node->n_ports)
 		return NULL;
 	return same->guid != node->guid || same->n_ports != node->n_ports ? same : NULL;
 }
 
-static bool has_stand_ins(const struct netdisc_fabric *fabric, const struct netdisc_fabric *reference)
+static bool needs_renaming(const struct netdisc_fabric *fabric, const struct netdisc_fabric *reference)
 {
 	FOR_EACH_NODE(node, fabric)
 		if (find_identity(node, reference))
@@ -48,7 +54,10 @@ static bool is_blank(const struct netdisc_port *port)
 	return !port->known && port->link == NETDISC_LINK_UNKNOWN;
 }
 
-/* The ports of one adapter come together in one node. NULL if that would contradict what is there. */
+/*
+ * Copies @node into the builder's node for @identity, where all ports of one adapter come together. Returns
+ * NULL if that would contradict what the builder has already.
+ */
 static struct netdisc_node *place_node(struct netdisc_builder *builder, const struct netdisc_node *node,
 				       const struct netdisc_node *identity)
 {
@@ -102,12 +111,12 @@ static bool copy_all(struct netdisc_builder *builder, const struct netdisc_fabri
 	return true;
 }
 
-static struct netdisc_fabric *rename_stand_ins(const struct netdisc_fabric *fabric,
-					       const struct netdisc_fabric *reference)
+static struct netdisc_fabric *rename_nodes(const struct netdisc_fabric *fabric,
+					   const struct netdisc_fabric *reference)
 {
 	g_autoptr(Builder) builder = netdisc_builder_new(NULL);
 
-	if (!has_stand_ins(fabric, reference) || !copy_all(builder, fabric, reference))
+	if (!needs_renaming(fabric, reference) || !copy_all(builder, fabric, reference))
 		return netdisc_fabric_ref(fabric);
 	for (size_t i = 0; i < fabric->problems->len; i++)
 		netdisc_builder_add_problem(builder, netdisc_fabric_get_problem(fabric, i));
@@ -118,57 +127,105 @@ static struct netdisc_fabric *rename_stand_ins(const struct netdisc_fabric *fabr
 
 /* ---- Two nodes with one GUID ---- */
 
-static bool leads_to(const struct netdisc_port *port, uint64_t guid)
+/* The nodes whose GUID a second node claims. A scan keeps whichever of the two it met first. */
+static GHashTable *find_contested(const struct netdisc_fabric *fabric)
 {
-	return port && port->peer && port->peer->node->guid == guid;
-}
+	GHashTable *nodes = g_hash_table_new(NULL, NULL);
+	const struct netdisc_problem *problem;
 
-/* A scan keeps the twin that it met first: the wrong one, if @reference has the GUID where the other is. */
-static const struct netdisc_node *find_impostor(const struct netdisc_fabric *fabric,
-						const struct netdisc_problem *problem,
-						const struct netdisc_fabric *reference)
-{
-	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, problem->other_guid);
+	for (size_t i = 0; (problem = netdisc_fabric_get_problem(fabric, i)); i++) {
+		const struct netdisc_node *node = netdisc_fabric_find_node(fabric, problem->other_guid);
 
-	if (problem->kind != NETDISC_PROBLEM_DUPLICATE_GUID || !node ||
-	    !leads_to(fabric_find_node_port(reference, problem->guid, problem->port), node->guid))
-		return NULL;
-	FOR_EACH_PORT(port, node)
-		if (port->peer &&
-		    leads_to(fabric_find_node_port(reference, port->peer->node->guid, port->peer->number),
-			     node->guid))
-			return NULL;
-	return node;
-}
-
-static struct netdisc_fabric *drop_impostors(const struct netdisc_fabric *fabric,
-					     const struct netdisc_fabric *reference)
-{
-	g_autoptr(GHashTable) impostors = g_hash_table_new(NULL, NULL);
-	g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-	struct netdisc_fabric *rest = NULL;
-
-	for (size_t i = 0; i < fabric->problems->len; i++) {
-		const struct netdisc_node *node =
-			find_impostor(fabric, netdisc_fabric_get_problem(fabric, i), reference);
-
-		if (node)
-			g_hash_table_add(impostors, (void *)node);
+		if (node && problem->kind == NETDISC_PROBLEM_DUPLICATE_GUID)
+			g_hash_table_add(nodes, (void *)node);
 	}
-	if (!g_hash_table_size(impostors))
+	return nodes;
+}
+
+static bool is_origin(const struct netdisc_fabric *fabric, uint64_t guid)
+{
+	return fabric->has_origin && fabric->origin.node_guid == guid;
+}
+
+/*
+ * Whether @node is where @reference has its GUID. A neighbour whose own GUID is contested proves nothing,
+ * because it may be a copy too.
+ */
+static bool is_in_its_place(const struct netdisc_node *node, const struct netdisc_fabric *fabric,
+			    const struct netdisc_fabric *reference, GHashTable *contested)
+{
+	if (is_origin(fabric, node->guid) && is_origin(reference, node->guid))
+		return true;
+	FOR_EACH_PORT(port, node) {
+		if (!port->peer || g_hash_table_contains(contested, port->peer->node))
+			continue;
+
+		const struct netdisc_port *neighbour =
+			fabric_find_node_port(reference, port->peer->node->guid, port->peer->number);
+		if (neighbour && neighbour->peer && neighbour->peer->node->guid == node->guid)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Leaving out a node also drops the problems at its ports. If it is cabled to the other claimant of its GUID,
+ * that would lose the duplicate, so the problem is then reported at a port that leads to the node.
+ */
+static void keep_duplicate(struct netdisc_builder *builder, const struct netdisc_node *dropped)
+{
+	struct netdisc_problem problem = { .kind = NETDISC_PROBLEM_DUPLICATE_GUID,
+					   .guid = dropped->guid,
+					   .other_guid = dropped->guid };
+
+	FOR_EACH_PORT(port, dropped)
+		if (port->peer && netdisc_builder_edit_node(builder, port->peer->node->guid)) {
+			problem.guid = port->peer->node->guid;
+			problem.port = port->peer->number;
+			break;
+		}
+	netdisc_builder_add_problem(builder, &problem);
+}
+
+/*
+ * A contested node passes for the one that @reference has under its GUID only if it is in that node's place.
+ * Any other is left out, so that it counts as unseen instead of as moved.
+ */
+static struct netdisc_fabric *drop_copies(const struct netdisc_fabric *fabric,
+					  const struct netdisc_fabric *reference)
+{
+	g_autoptr(GHashTable) contested = find_contested(fabric);
+
+	if (!g_hash_table_size(contested))
 		return netdisc_fabric_ref(fabric);
+
+	g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+	g_autoptr(Fabric) rest = NULL;
 	FOR_EACH_NODE(node, fabric)
-		if (!g_hash_table_contains(impostors, node))
-			g_array_append_val(others, node->guid);
-	netdisc_fabric_subgraph(fabric, (const uint64_t *)others->data, others->len, &rest);
-	return rest;
+		if (!g_hash_table_contains(contested, node) ||
+		    !netdisc_fabric_find_node(reference, node->guid) ||
+		    is_in_its_place(node, fabric, reference, contested))
+			g_array_append_val(kept, node->guid);
+	netdisc_fabric_subgraph(fabric, (const uint64_t *)kept->data, kept->len, &rest);
+
+	g_autoptr(GHashTable) reported = g_hash_table_new(guid_hash, g_int64_equal);
+	const struct netdisc_problem *problem;
+	for (size_t i = 0; (problem = netdisc_fabric_get_problem(rest, i)); i++)
+		if (problem->kind == NETDISC_PROBLEM_DUPLICATE_GUID)
+			g_hash_table_add(reported, (void *)&problem->other_guid);
+
+	struct netdisc_builder *builder = netdisc_builder_new(rest);
+	FOR_EACH_NODE(node, fabric)
+		if (g_hash_table_contains(contested, node) && !g_hash_table_contains(reported, &node->guid))
+			keep_duplicate(builder, node);
+	return netdisc_builder_finish(builder);
 }
 
 struct netdisc_fabric *netdisc_fabric_identify(const struct netdisc_fabric *fabric,
 					       const struct netdisc_fabric *reference)
 {
-	struct netdisc_fabric *renamed = rename_stand_ins(fabric, reference);
-	struct netdisc_fabric *result = drop_impostors(renamed, reference);
+	struct netdisc_fabric *renamed = rename_nodes(fabric, reference);
+	struct netdisc_fabric *result = drop_copies(renamed, reference);
 
 	netdisc_fabric_unref(renamed);
 	return result;

@@ -4,6 +4,7 @@
 #include "dot.h"
 
 #include "../analysis/rate.h"
+#include "../graph/lookup.h"
 
 void scene_add_fabric(struct scene *scene, const struct netdisc_fabric *fabric)
 {
@@ -37,7 +38,7 @@ static void mark_problem(struct scene *scene, const struct netdisc_problem *prob
 			 const struct netdisc_fabric *fabric, const struct netdisc_fabric *earlier)
 {
 	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, problem->guid);
-	const struct netdisc_port *port = node ? netdisc_node_get_port(node, problem->port) : NULL;
+	const struct netdisc_port *port = fabric_find_node_port(fabric, problem->guid, problem->port);
 	const struct netdisc_port *before =
 		earlier && problem->port ? problem_get_port(problem, earlier) : NULL;
 	struct cable *cable = port ? scene_get_cable(scene, port) : NULL,

@@ -48,12 +48,8 @@ static char *parse_adapter(const char *description)
 
 char *netdisc_node_dup_host_name(const struct netdisc_node *node)
 {
-	/* Without a description, a node's name is its GUID. Otherwise it is the description, made safe. */
-	if (!*node->description)
-		return NULL;
-
 	char *name = parse_managed_switch(node->name);
 	if (name || node->type != NETDISC_NODE_CA || node_is_aggregation_node(node))
 		return name;
-	return parse_adapter(node->name);
+	return parse_adapter(node->description);
 }

@@ -15,3 +15,14 @@ foreach name : ['diff', 'laws', 'merge', 'scans']
     timeout: 120,
   )
 endforeach
+
+foreach name : ['duplicates', 'subnets']
+  test(
+    name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: fixture_dep),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'algebra',
+    timeout: 120,
+  )
+endforeach

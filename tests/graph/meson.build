@@ -5,3 +5,14 @@ test(
   protocol: 'tap',
   suite: 'graph',
 )
+
+foreach name : ['hosts', 'links', 'routes']
+  test(
+    name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: fixture_dep),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'graph',
+    timeout: 120,
+  )
+endforeach

@@ -166,17 +166,51 @@ static void test_bad_changes_say_why(void)
 	}
 }
 
+static void test_errors_are_data(void)
+{
+	static const struct {
+		const char *changes;
+		enum netdisc_sim_error_kind kind;
+		const char *word;
+	} errors[] = {
+		{ "dead", NETDISC_SIM_ERROR_SYNTAX, "" },
+		{ "dead \"leaf00", NETDISC_SIM_ERROR_SYNTAX, "" },
+		{ "dead leaf00 now", NETDISC_SIM_ERROR_SYNTAX, "now" },
+		{ "kill leaf00", NETDISC_SIM_ERROR_UNKNOWN_CHANGE, "kill" },
+		{ "loss 0; after 1s unplug leaf9:3", NETDISC_SIM_ERROR_UNKNOWN_NODE, "leaf9" },
+		{ "guid leaf00 \"it's \\033\"", NETDISC_SIM_ERROR_UNKNOWN_NODE, "it's ?" },
+		{ "unplug leaf00:5", NETDISC_SIM_ERROR_BAD_VALUE, "leaf00:5" },
+		{ "rate leaf00:3 3xHDR", NETDISC_SIM_ERROR_BAD_VALUE, "3xHDR" },
+		{ "plug leaf00:3", NETDISC_SIM_ERROR_IMPOSSIBLE, "" },
+	};
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(errors); i++) {
+		struct netdisc_sim_error error;
+		struct madfsm_error plain;
+
+		g_assert_cmpint(netdisc_sim_apply_full(fixture->sim, errors[i].changes, &error), ==, -EINVAL);
+		g_assert_cmpint(error.kind, ==, errors[i].kind);
+		g_assert_cmpstr(error.word, ==, errors[i].word);
+		g_assert_cmpint(netdisc_sim_apply(fixture->sim, errors[i].changes, &plain), ==, -EINVAL);
+		g_assert_cmpstr(error.cause.message, ==, plain.message);
+		g_assert_cmpint(netdisc_sim_apply_full(fixture->sim, errors[i].changes, NULL), ==, -EINVAL);
+	}
+}
+
 static void test_ambiguous_name_gives_guids(void)
 {
 	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
-	struct madfsm_error error;
+	struct netdisc_sim_error error;
 
 	fixture_apply(fixture, "describe spine01 spine00");
 
-	g_autoptr(Fabric) twins = netdisc_sim_dup_fabric(fixture->sim);
-	netdisc_sim_set_fabric(fixture->sim, twins);
-	g_assert_cmpint(netdisc_sim_apply(fixture->sim, "dead spine00", &error), ==, -EINVAL);
-	g_assert_nonnull(strstr(error.message, "0x0002c90200100000 or 0x0002c90200100002"));
+	g_autoptr(Fabric) renamed = netdisc_sim_dup_fabric(fixture->sim);
+	netdisc_sim_set_fabric(fixture->sim, renamed);
+	g_assert_cmpint(netdisc_sim_apply_full(fixture->sim, "dead spine00", &error), ==, -EINVAL);
+	g_assert_cmpint(error.kind, ==, NETDISC_SIM_ERROR_AMBIGUOUS_NODE);
+	g_assert_cmpstr(error.word, ==, "spine00");
+	assert_contains(error.cause.message, "0x0002c90200100000 or 0x0002c90200100002");
 }
 
 static void lie(struct netdisc_sim_exchange *exchange, G_GNUC_UNUSED void *data)
@@ -234,6 +268,7 @@ int main(int argc, char **argv)
 			test_another_fabric_keeps_faults_and_ports);
 	g_test_add_func("/changes/delayed-changes", test_delayed_changes);
 	g_test_add_func("/changes/bad-changes-say-why", test_bad_changes_say_why);
+	g_test_add_func("/changes/errors-are-data", test_errors_are_data);
 	g_test_add_func("/changes/ambiguous-name-gives-guids", test_ambiguous_name_gives_guids);
 	g_test_add_func("/changes/filter-drops-shortens-and-invents", test_filter_drops_shortens_and_invents);
 	g_test_add_func("/changes/filter-may-replace-the-fabric", test_filter_may_replace_the_fabric);

@@ -69,6 +69,47 @@ static void test_opens_on_a_switch(void)
 	g_assert_cmpint(netdisc_sim_open(fixture->sim, HOST_GUID(1), 2, &engine, NULL), ==, -ENODEV);
 }
 
+static void assert_listed(Fixture *fixture, const char *name, unsigned port, const char *expected)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	g_autofree struct netdisc_origin *ports = NULL;
+	int count =
+		netdisc_sim_list_ports(fixture->sim, guid_named(fixture->served, name), port, &ports, NULL);
+
+	for (int i = 0; i < count; i++) {
+		const struct netdisc_node *node =
+			netdisc_fabric_find_node(fixture->served, ports[i].node_guid);
+
+		g_string_append_printf(text, "%s:%u;", netdisc_node_get_name(node), ports[i].port);
+	}
+	g_assert_cmpstr(text->str, ==, expected);
+}
+
+static void test_lists_the_ports_of_a_host(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(
+		"Switch 8 \"sw\"\n[1] \"elm HCA-1\"[1]\n[2] \"elm HCA-1\"[2]\n[3] \"elm HCA-2\"[2]\n"
+		"[4] \"localhost HCA-1\"[1]\n[5] \"localhost HCA-2\"[1]\n\n"
+		"Hca 2 \"elm HCA-1\"\n[1] \"sw\"[1]\n[2] \"sw\"[2]\n\nHca 2 \"elm HCA-2\"\n[2] \"sw\"[3]\n\n"
+		"Hca 1 \"localhost HCA-1\"\n[1] \"sw\"[4]\n\nHca 1 \"localhost HCA-2\"\n[1] \"sw\"[5]\n",
+		NULL);
+	struct netdisc_origin *ports = NULL;
+
+	assert_listed(fixture, "elm HCA-2", 0, "elm HCA-2:2;elm HCA-1:1;elm HCA-1:2;");
+	assert_listed(fixture, "elm HCA-1", 2, "elm HCA-1:2;elm HCA-2:2;");
+	assert_listed(fixture, "localhost HCA-1", 0, "localhost HCA-1:1;");
+	assert_listed(fixture, "sw", 0, "sw:0;");
+	g_assert_cmpint(netdisc_sim_list_ports(fixture->sim, 42, 0, &ports, NULL), ==, -ENODEV);
+}
+
+static void test_an_engine_outlives_its_simulator(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+
+	g_clear_pointer(&fixture->sim, netdisc_sim_free);
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, LEAF_GUID(0));
+}
+
 static void test_refusals(void)
 {
 	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
@@ -242,6 +283,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/smp/long-routes-can-be-dropped", test_long_routes_can_be_dropped);
 	g_test_add_func("/smp/looping-routes-can-be-dropped", test_looping_routes_can_be_dropped);
 	g_test_add_func("/smp/opens-on-a-switch", test_opens_on_a_switch);
+	g_test_add_func("/smp/lists-the-ports-of-a-host", test_lists_the_ports_of_a_host);
+	g_test_add_func("/smp/an-engine-outlives-its-simulator", test_an_engine_outlives_its_simulator);
 	g_test_add_func("/smp/refusals", test_refusals);
 	g_test_add_func("/smp/only-port-0-has-lid-and-capabilities",
 			test_only_port_0_has_lid_and_capabilities);
