@@ -44,7 +44,6 @@ static void run_scans(struct cli *cli, GPtrArray *engines, struct netdisc_scan_o
 	if (running)
 		cli_drive(cli, &done);
 	cli_clear_progress();
-	cli_release_signals();
 }
 
 /* Returns a new array with a fabric for each subnet that the @views show, or NULL. */

@@ -6,7 +6,7 @@
 
 static const char *from, *hops_text;
 
-static const struct cli_option own_options[] = {
+static const struct cli_option options[] = {
 	{ "from", "NODE", "The node in the centre", .text = &from },
 	{ "hops", "N", "How many links to go from it", .text = &hops_text },
 	{ 0 },
@@ -42,6 +42,6 @@ const struct command command_cut = {
 	.min_arguments = 1,
 	.max_arguments = 1,
 	.groups = CLI_NAMES | CLI_FABRIC_OUTPUT,
-	.own_options = own_options,
+	.options = options,
 	.run = run,
 };

@@ -17,7 +17,7 @@ enum colour { RED = 31, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
 static const char *format_name;
 static GPtrArray *ignored_lists;
 
-static const struct cli_option own_options[] = {
+static const struct cli_option options[] = {
 	{ "format", "FORMAT", "text (default), json or dot", .text = &format_name },
 	{ "ignore", "KIND,...", "Leave out these kinds of change", .list = &ignored_lists },
 	{ 0 },
@@ -193,6 +193,6 @@ const struct command command_diff = {
 	.min_arguments = 1,
 	.max_arguments = 2,
 	.groups = CLI_NAMES | CLI_LIVE,
-	.own_options = own_options,
+	.options = options,
 	.run = run,
 };

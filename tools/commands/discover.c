@@ -136,6 +136,6 @@ const struct command command_discover = {
 		"  netdisc discover -o monday.snap\n"
 		"  netdisc discover --load monday.snap --from leaf07 --hops 1\n",
 	.groups = CLI_LIVE | CLI_NAMES | CLI_FABRIC_OUTPUT,
-	.own_options = own_options,
+	.options = own_options,
 	.run = run,
 };

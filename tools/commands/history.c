@@ -10,7 +10,7 @@ static struct {
 	bool flaps;
 } typed;
 
-static const struct cli_option own_options[] = {
+static const struct cli_option options[] = {
 	{ "store", "FILE", "The store that netdisc watch keeps", .text = &typed.store },
 	{ "since", "TIME", "Leave out what happened before TIME", .text = &typed.since },
 	{ "until", "TIME", "Leave out what happened after TIME", .text = &typed.until },
@@ -198,6 +198,6 @@ const struct command command_history = {
 		"  netdisc history --store fabric.db --since 7d --flaps\n"
 		"  netdisc history --store fabric.db --at '2026-03-01 14:05' -o then.snap\n",
 	.groups = CLI_NAMES | CLI_FABRIC_OUTPUT,
-	.own_options = own_options,
+	.options = options,
 	.run = run,
 };

@@ -1,6 +1,8 @@
 command_sources = files(
   'all-ports.c',
   'ask.c',
+  'check-live.c',
+  'check-print.c',
   'check.c',
   'cut.c',
   'diff.c',

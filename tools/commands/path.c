@@ -199,6 +199,6 @@ const struct command command_path = {
 	.min_arguments = 1,
 	.max_arguments = 2,
 	.groups = CLI_LIVE | CLI_NAMES,
-	.own_options = options,
+	.options = options,
 	.run = run,
 };

@@ -152,6 +152,6 @@ const struct command command_query = {
 	.min_arguments = 1,
 	.max_arguments = G_MAXUINT,
 	.groups = CLI_LIVE | CLI_NAMES,
-	.own_options = options,
+	.options = options,
 	.run = run,
 };

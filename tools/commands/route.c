@@ -10,7 +10,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bfs, netdisc_bfs_free)
 
 static const char *load;
 
-static const struct cli_option own_options[] = {
+static const struct cli_option options[] = {
 	{ "load", "FILE", "Use a fabric file instead of a scan", .text = &load },
 	{ 0 },
 };
@@ -118,6 +118,6 @@ const struct command command_route = {
 	.min_arguments = 2,
 	.max_arguments = 2,
 	.groups = CLI_NAMES | CLI_LIVE,
-	.own_options = own_options,
+	.options = options,
 	.run = run,
 };

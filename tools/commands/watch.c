@@ -13,7 +13,7 @@ static struct {
 	bool counters;
 } typed;
 
-static const struct cli_option own_options[] = {
+static const struct cli_option options[] = {
 	{ "store", "FILE", "The SQLite file that keeps the history; made if absent", .text = &typed.store },
 	{ "interval", "SECONDS", "Between sweeps: 0.5, 30 or 5m (default: 60)", .text = &typed.interval },
 	{ "count", "N", "Stop after N sweeps", .text = &typed.count },
@@ -251,6 +251,6 @@ const struct command command_watch = {
 		"  netdisc watch --store fabric.db --counters --metrics netdisc.prom\n"
 		"  netdisc watch --store demo.db --sim fattree:8:2 --interval 1 --fault 'after 2s unplug leaf01:5'\n",
 	.groups = CLI_LIVE | CLI_NAMES,
-	.own_options = own_options,
+	.options = options,
 	.run = run,
 };

@@ -43,8 +43,7 @@ struct command {
 	const char *summary;                           /* one line */
 	const char *help;                              /* ends with an example */
 	unsigned min_arguments, max_arguments, groups; /* G_MAXUINT for no maximum */
-	const struct cli_option *own_options;          /* beside the shared ones; may be NULL */
-	const GOptionEntry *options;                   /* the former form of own_options */
+	const struct cli_option *options;              /* its own, beside the shared ones; may be NULL */
 	enum cli_status (*run)(struct cli *cli);
 };
 
@@ -56,6 +55,9 @@ void cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Returns STATUS_FAILED. */
 enum cli_status cli_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The ending of a noun that counts @number things: "" or "s". */
+const char *cli_plural(size_t number);
 
 /* Warns of the fabric's problems, and returns STATUS_PARTIAL if it is incomplete. @earlier may be NULL. */
 enum cli_status cli_report_problems(const Fabric *fabric, const Fabric *earlier);
@@ -118,7 +120,8 @@ Fabric *cli_apply_names(struct cli *cli, const Fabric *fabric);
 Fabric *cli_scan(struct cli *cli, const struct netdisc_scan_options *options);
 
 /*
- * The same progress for a command that starts its own scans: a netdisc_progress_fn, and what wipes its line.
+ * A netdisc_progress_fn that shows the same progress line, for a command that starts its own scans.
+ * cli_clear_progress() wipes the line, and may be called from a signal handler.
  */
 void cli_show_progress(const struct netdisc_progress *progress, void *data);
 void cli_clear_progress(void);
@@ -158,11 +161,7 @@ struct netdisc_sim *cli_get_sim(struct cli *cli);
 const char *cli_get_sim_source(const struct cli *cli);
 
 /*
- * Drives all open engines in one poll loop until *@done. Returns false, silently, if SIGINT or SIGTERM came
- * first; the program then ends by that signal after the command has returned. Otherwise the engines are freed
- * after the command has returned, so leave no callback pending on its data.
+ * Drives all open engines in one poll loop until *@done. SIGINT and SIGTERM end the program. The engines are
+ * freed after the command has returned, so leave no callback pending on its data.
  */
-bool cli_drive(struct cli *cli, const bool *done);
-
-/* Lets SIGINT and SIGTERM end the program at once again, and ends it if one has come. */
-void cli_release_signals(void);
+void cli_drive(struct cli *cli, const bool *done);

@@ -53,14 +53,7 @@ static struct cli_option *list_options(const struct command *command)
 {
 	GArray *all = g_array_new(TRUE, TRUE, sizeof(struct cli_option));
 
-	for (const GOptionEntry *old = command->options; old && old->long_name; old++) {
-		const struct cli_option option = { old->long_name, old->arg_description, old->description,
-						   .flag = old->arg_description ? NULL : old->arg_data,
-						   .text = old->arg_description ? old->arg_data : NULL };
-
-		g_array_append_val(all, option);
-	}
-	append_options(all, command->own_options);
+	append_options(all, command->options);
 	append_options(all, command->groups & CLI_FABRIC_OUTPUT ? output_options : NULL);
 	append_options(all, command->groups & CLI_NAMES ? names_options : NULL);
 	append_options(all, command->groups & CLI_LIVE ? live_options : NULL);

@@ -168,7 +168,6 @@ bool cli_write(struct cli *cli, const Fabric *fabric)
 {
 	struct madfsm_error error;
 
-	cli_release_signals();
 	if (netdisc_fabric_save(fabric, cli->state->format, cli_get_output(cli), &error) == 0)
 		return true;
 	cli_warn("%s", error.message);

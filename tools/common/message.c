@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-/* Of each kind, so that a flood of one cannot hide another. A log has more room than a screen. */
+/* The most problems shown of each kind, so that a flood of one kind cannot hide another. */
 enum { PROBLEMS_ON_TERMINAL = 10, PROBLEMS_IN_LOG = 500 };
 
 static void G_GNUC_PRINTF(1, 0) say(const char *format, va_list arguments)
@@ -33,6 +33,11 @@ enum cli_status cli_fail(const char *format, ...)
 	return STATUS_FAILED;
 }
 
+const char *cli_plural(size_t number)
+{
+	return number == 1 ? "" : "s";
+}
+
 static void report_kind(const Fabric *fabric, const Fabric *earlier, enum netdisc_problem_kind kind)
 {
 	const size_t most = isatty(STDERR_FILENO) ? PROBLEMS_ON_TERMINAL : PROBLEMS_IN_LOG;
@@ -52,7 +57,7 @@ static void report_kind(const Fabric *fabric, const Fabric *earlier, enum netdis
 			 count - most, netdisc_problem_kind_get_name(kind));
 }
 
-/* An adapter alone, as ibnetdiscover writes it from a port with no link. */
+/* Whether the fabric is one adapter alone, which is what ibnetdiscover writes from a port with no link. */
 static bool is_cut_off(const Fabric *fabric)
 {
 	const struct netdisc_origin *origin = netdisc_fabric_get_origin(fabric);
@@ -62,7 +67,7 @@ static bool is_cut_off(const Fabric *fabric)
 	    netdisc_fabric_count_nodes(fabric) > 1)
 		return false;
 
-	/* Text does not say which port it was. */
+	/* The text format does not record the origin's port number, so port 1 stands in for it. */
 	const struct netdisc_port *port = netdisc_node_get_port(node, MAX(origin->port, 1));
 	return port && netdisc_port_get_link(port) == NETDISC_LINK_DOWN;
 }

@@ -38,7 +38,6 @@ bool cli_end(struct cli *cli)
 {
 	struct cli_state *state = cli->state;
 
-	cli_release_signals();
 	g_clear_pointer(&state->engines, g_ptr_array_unref);
 	g_clear_pointer(&state->sim, netdisc_sim_free);
 	netdisc_fabric_unref(state->sim_fabric);

@@ -4,6 +4,7 @@
 
 #include <madfsm/umad.h>
 
+#include <signal.h>
 #include <unistd.h>
 
 enum { PROGRESS_INTERVAL_US = 200 * 1000 };
@@ -16,7 +17,7 @@ struct wait {
 
 static struct {
 	int64_t due_us;
-	bool shown;
+	volatile sig_atomic_t shown;
 } meter;
 
 void cli_show_progress(const struct netdisc_progress *progress, void *data G_GNUC_UNUSED)
@@ -27,17 +28,18 @@ void cli_show_progress(const struct netdisc_progress *progress, void *data G_GNU
 		return;
 	/* The first call only starts the clock, so that a short scan does not flicker. */
 	if (meter.due_us && isatty(STDERR_FILENO)) {
-		fprintf(stderr, "\rscanning: %zu nodes, %zu links\033[K", progress->nodes, progress->links);
 		meter.shown = true;
+		fprintf(stderr, "\rscanning: %zu nodes, %zu links\033[K", progress->nodes, progress->links);
 	}
 	meter.due_us = now_us + PROGRESS_INTERVAL_US;
 }
 
 void cli_clear_progress(void)
 {
-	if (meter.shown)
-		fputs("\r\033[K", stderr);
-	meter.shown = false;
+	static const char wipe[] = "\r\033[K";
+
+	if (meter.shown && write(STDERR_FILENO, wipe, strlen(wipe)) > 0)
+		meter.shown = false;
 	meter.due_us = 0;
 }
 
@@ -73,7 +75,6 @@ Fabric *cli_scan(struct cli *cli, const struct netdisc_scan_options *options)
 	if (start(engine, &shown, &wait))
 		cli_drive(cli, &wait.done);
 	cli_clear_progress();
-	cli_release_signals();
 
 	g_autoptr(Fabric) fabric = wait.fabric;
 	if (!fabric)

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The checks that need a live fabric: its subnet managers and its counters. */
+#include "check.h"
+
+#include <netdisc/counter-query.h>
+#include <netdisc/manager-check.h>
+
+#include <errno.h>
+
+/* The one operation that is being waited for. */
+struct step {
+	struct cli *cli;
+	bool is_done;
+	int error;
+	struct madfsm_error cause;
+	struct netdisc_counters *reading;
+};
+
+static void on_done(int error, void *data)
+{
+	struct step *step = data;
+
+	step->error = error;
+	step->is_done = true;
+}
+
+static void on_managers(int error, const struct madfsm_error *cause G_GNUC_UNUSED, void *data)
+{
+	on_done(error, data);
+}
+
+static void on_reading(int error, const struct netdisc_counters *counters, const struct madfsm_error *cause,
+		       void *data)
+{
+	struct step *step = data;
+
+	if (error)
+		step->cause = *cause;
+	else
+		step->reading = netdisc_counters_ref(counters);
+	on_done(error, step);
+}
+
+/* Waits for the operation whose start has just returned @started, and returns its result. */
+static int await(struct step *step, int started)
+{
+	if (started < 0)
+		return started;
+	step->is_done = false;
+	cli_drive(step->cli, &step->is_done);
+	return step->error;
+}
+
+static int check_counters(struct check *check, struct step *step, struct madfsm_engine *engine,
+			  uint64_t interval_ms)
+{
+	int r = await(step, netdisc_counter_query_start(engine, check->fabric, on_reading, step, NULL));
+	struct netdisc_counters *earlier = g_steal_pointer(&step->reading);
+
+	r = r ?: await(step, madfsm_engine_add_timer(engine, interval_ms, on_done, step, NULL));
+	r = r ?: await(step, netdisc_counter_query_start(engine, check->fabric, on_reading, step, NULL));
+	check->counters = step->reading;
+	if (r == 0)
+		netdisc_check_counters(check->findings, earlier, check->counters);
+	netdisc_counters_unref(earlier);
+	if (r != -EHOSTUNREACH)
+		return r;
+	g_ptr_array_add(check->unchecked, g_strdup(step->cause.message));
+	return 0;
+}
+
+bool check_live(struct check *check, struct cli *cli, uint64_t interval_ms)
+{
+	struct madfsm_engine *engine = cli_open(cli, 0);
+	struct step step = { cli };
+	int r = await(&step, netdisc_manager_check_start(engine, check->findings, on_managers, &step, NULL));
+
+	if (r == 0 && check->wants_counters)
+		r = check_counters(check, &step, engine, interval_ms);
+	if (r < 0)
+		cli_warn("%s", madfsm_engine_get_failure(engine, &step.cause) ? step.cause.message
+									      : g_strerror(-r));
+	return r == 0;
+}
