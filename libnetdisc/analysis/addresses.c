@@ -36,7 +36,7 @@ static char *describe_lids(const struct netdisc_port *port)
 	return g_strdup_printf("LIDs %u to %u (LMC %u)", port->lid, last_lid(port), port->lmc);
 }
 
-/* LID 0 only says that no manager has come by, unless the port is active all the same. */
+/* LID 0 usually means that no manager has configured the port yet. It is wrong only on an active port. */
 static bool has_invalid_lid(const struct netdisc_port *port)
 {
 	if (!port->lid)

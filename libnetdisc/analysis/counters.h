@@ -14,5 +14,5 @@ static inline GArray *port_counters_array_new(void)
 	return g_array_new(FALSE, FALSE, sizeof(struct netdisc_port_counters));
 }
 
-/* Takes @ports, an array as made above. */
+/* Takes ownership of @ports, which port_counters_array_new() has made. */
 struct netdisc_counters *counters_new_take(GArray *ports);

@@ -33,7 +33,7 @@ static void set_counter(struct netdisc_finding *finding, const struct end *end, 
 	finding->increase = increase(end, counter);
 }
 
-/* Both ends count one flap. */
+/* Both ends of a link count the same flap, so it is reported once, with the higher count. */
 static void check_flaps(struct netdisc_findings *findings, const struct end *near, const struct end *far)
 {
 	const enum netdisc_counter counter = NETDISC_COUNTER_LINK_DOWNED;

@@ -15,7 +15,7 @@ struct netdisc_findings {
 typedef struct netdisc_findings Findings;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, netdisc_findings_free)
 
-/* The text begins with the place, if there is a @port, and with its link if @other is its peer. */
+/* Adds a finding. Its text begins by naming @port, if there is one, and also @other if that is its peer. */
 struct netdisc_finding *findings_add(struct netdisc_findings *findings, enum netdisc_finding_kind kind,
 				     const struct netdisc_port *port, const struct netdisc_port *other,
 				     const char *format, ...) G_GNUC_PRINTF(5, 6);

@@ -32,7 +32,7 @@ static void check_rate(struct netdisc_findings *findings, const struct netdisc_p
 
 static void report_inactive(struct netdisc_findings *findings, size_t n_inactive)
 {
-	/* One cause, and not thousands of faults. */
+	/* If no link at all is active, there is one cause, so it gets one finding instead of thousands. */
 	if (n_inactive > 1 && n_inactive == findings->fabric->n_links) {
 		findings_add(
 			findings, NETDISC_FINDING_LINK_NOT_ACTIVE, NULL, NULL,

@@ -21,7 +21,9 @@ static unsigned best_common(int first_set, int second_set)
 	return g_bit_storage(first_set & second_set) - 1;
 }
 
-/* A port of 8 or 12 lanes usually serves as one of 4, and is then meant to. */
+/*
+ * A port that supports 8 or 12 lanes is usually meant to run at 4, so those count only if they are enabled.
+ */
 static int wanted_widths(const struct netdisc_port *port)
 {
 	int widths = netdisc_port_get_supported_widths(port);
@@ -57,7 +59,7 @@ static struct rate parallel_rate(const struct netdisc_port *port)
 	const struct netdisc_port *end = port->node->n_ports <= port->peer->node->n_ports ? port : port->peer;
 	struct rate best = active_rate(port);
 
-	/* Loopback cables share no traffic, so they need not be alike. */
+	/* Cables between ports of one node do not share a load, so they need not have the same rate. */
 	if (port->node == port->peer->node)
 		return best;
 	FOR_EACH_PORT(sibling, end->node)

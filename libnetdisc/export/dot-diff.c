@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The picture of a diff: the new fabric, and in it what the old one had besides. */
+/* The picture of a diff: the new fabric, together with the parts that only the old one has. */
 #include "dot-scene.h"
 #include "dot.h"
 
@@ -72,7 +72,7 @@ static void mark_cable(struct cable *cable, enum mark mark, unsigned note)
 	}
 }
 
-/* Otherwise the old line would lie on the new one. */
+/* A moved cable's old place is drawn only if it led to another node, or the two lines would coincide. */
 static bool moves_to_another_node(const struct netdisc_diff *diff, const struct netdisc_change *change)
 {
 	return change->kind == NETDISC_CHANGE_LINK_MOVED &&

@@ -45,7 +45,7 @@ static void mark_problem(struct scene *scene, const struct netdisc_problem *prob
 		     *old = scene_get_cable(scene, before);
 	enum mark mark = problem->kind == NETDISC_PROBLEM_LOSSY_LINK ? MARK_DEGRADED : MARK_UNSEEN;
 
-	/* A diff draws what used to be there. */
+	/* The picture of a diff already shows the cable that used to be there as unseen. */
 	if (old && old->mark == MARK_UNSEEN && problem->kind != NETDISC_PROBLEM_DUPLICATE_GUID)
 		return;
 

@@ -27,7 +27,10 @@ static unsigned count_host_cables(const struct vertex *vertex)
 	return count;
 }
 
-/* A spine with a management host or two is still a spine. */
+/*
+ * A switch with hosts is a leaf, unless a neighbour has four times as many. A spine may have a management
+ * host or two.
+ */
 static bool is_leaf(const struct vertex *vertex)
 {
 	for (unsigned i = 0; i < vertex->cables->len; i++)
@@ -72,7 +75,7 @@ static void find_tiers(const GPtrArray *vertices)
 	}
 }
 
-/* Whether its leaves say all there is to say about a host. */
+/* A host can be left out and merely counted at its leaves, unless it has a mark or note of its own. */
 static bool can_fold(const struct vertex *host)
 {
 	if (is_switch(host) || (host->note && !host->mark) || host->mark == MARK_CHANGED)

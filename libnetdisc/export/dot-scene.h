@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-/* In the order of drawing, so that a later one lies on top. */
+/* Marks are drawn in this order, so a later one lies on top. */
 enum mark { MARK_NONE, MARK_UNSEEN, MARK_ADDED, MARK_REMOVED, MARK_CHANGED, MARK_DEGRADED, N_MARKS };
 
 struct note {
@@ -21,7 +21,7 @@ struct vertex {
 	enum mark mark;
 	unsigned id, note;    /* notes are numbered from 1 */
 	unsigned tier, hosts; /* tier 0 holds the hosts, and 1 the leaves */
-	bool folded;          /* a host that its leaves only count */
+	bool folded;          /* the host is not drawn, but only counted at its leaves */
 };
 
 struct cable {

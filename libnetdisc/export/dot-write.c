@@ -36,7 +36,9 @@ struct picture {
 	const char *usual; /* the label that plain bundles go without, or NULL */
 };
 
-/* Serves both quoted and HTML-like labels, where a backslash and an ampersand each begin an escape. */
+/*
+ * Escapes text for quoted and HTML-like labels alike, in which a backslash or an ampersand begins an escape.
+ */
 static void put_text(FILE *stream, const char *text, size_t length)
 {
 	for (const char *end = text + length; text < end; text = g_utf8_next_char(text)) {
@@ -192,7 +194,9 @@ static const char *find_usual_label(const GArray *bundles)
 	return usual;
 }
 
-/* Among many lines a label gets no room of its own, which would tear the tiers apart. */
+/*
+ * In a crowded picture Graphviz must not reserve room for a label, because that would tear the tiers apart.
+ */
 static void put_label(const struct picture *picture, const struct bundle *bundle)
 {
 	const struct cable *cable = bundle->cable;
@@ -291,7 +295,7 @@ static void put_defaults(const struct picture *picture)
 		has_columns(picture) ? "0.15" : "0.3", picture->usual ? "line" : "true",
 		picture->bundles->len > MAX_UNTANGLED ? ", mclimit=0.01, nslimit=1, remincross=false" : "");
 	fputs("\tnode [shape=box, fontname=\"Helvetica\", fontsize=12, height=0.35];\n", picture->stream);
-	/* Translucent, so that a marked line shows through any number of plain ones. */
+	/* Plain lines are translucent, so that a marked line shows through any number of them. */
 	fputs("\tedge [color=\"#56657a48\", fontname=\"Helvetica\", fontsize=11];\n", picture->stream);
 }
 

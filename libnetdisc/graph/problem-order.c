@@ -16,7 +16,7 @@ int problem_compare(const struct netdisc_problem *a, const struct netdisc_proble
 	return 0;
 }
 
-/* The first problem at the key's port whose kind, attribute and other GUID are not below the key's. */
+/* Returns the first problem at the key's port that does not sort before the key, or NULL. */
 static const struct netdisc_problem *seek(const struct netdisc_fabric *fabric,
 					  const struct netdisc_problem *key)
 {

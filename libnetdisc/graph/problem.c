@@ -48,7 +48,7 @@ static const struct netdisc_port *peer_in(const struct netdisc_fabric *fabric,
 	return port ? port->peer : NULL;
 }
 
-static void append_twin(GString *text, const struct netdisc_fabric *fabric, uint64_t guid)
+static void append_duplicate(GString *text, const struct netdisc_fabric *fabric, uint64_t guid)
 {
 	const struct netdisc_node *first = netdisc_fabric_find_node(fabric, guid);
 
@@ -96,7 +96,7 @@ char *netdisc_problem_describe(const struct netdisc_problem *problem, const stru
 									    : "a problem");
 
 	if (problem->kind == NETDISC_PROBLEM_DUPLICATE_GUID)
-		append_twin(text, fabric, problem->other_guid);
+		append_duplicate(text, fabric, problem->other_guid);
 	else if (problem->kind == NETDISC_PROBLEM_BAD_REPLY && problem->attribute == MADFSM_ATTR_NODE_INFO)
 		g_string_append(text, " from the far end");
 	else if (problem->kind == NETDISC_PROBLEM_BAD_REPLY || problem->kind == NETDISC_PROBLEM_NO_ANSWER)

@@ -4,7 +4,9 @@
 
 #include <errno.h>
 
-/* Each field overrides the ones before it, if the port is capable of it and it is not zero. */
+/*
+ * The fields that hold a speed. Each overrides those before it, if it is not zero and the port supports it.
+ */
 enum field { LEGACY, MLNX, EXT, EXT2, N_FIELDS };
 
 static const struct {
@@ -34,7 +36,10 @@ unsigned netdisc_speed_get_lane_mbps(enum netdisc_speed speed)
 	return (unsigned)speed < G_N_ELEMENTS(speeds) ? speeds[speed].lane_mbps : 0;
 }
 
-/* Zeroes the codes that the port's capabilities do not cover. Fails if that cannot be told. */
+/*
+ * Zeroes the codes that the port's capabilities do not cover. Returns false if an extended code is set but
+ * the capabilities are not known.
+ */
 static bool keep_capable(const struct netdisc_port *port, unsigned codes[N_FIELDS])
 {
 	const struct madfsm_port_info *base = netdisc_port_get_info(port_get_base(port));
@@ -92,7 +97,7 @@ int netdisc_port_get_supported_speeds(const struct netdisc_port *port)
 	return set ?: -ENODATA;
 }
 
-/* Beside any other field's speed, the legacy field says QDR. */
+/* Where another field holds the speed, the legacy field says QDR. */
 void port_info_encode_speed(struct madfsm_port_info *info, enum netdisc_speed speed)
 {
 	uint8_t codes[N_FIELDS] = { [LEGACY] = MADFSM_LINK_SPEED_QDR };

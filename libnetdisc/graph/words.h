@@ -7,13 +7,16 @@
 /* "leaf07 port 19", or "leaf07" for port 0. The caller frees it. */
 char *place_describe(const struct netdisc_port *port);
 
-/* Appends @before, and then the same. */
+/* Appends @before, and then the port as place_describe() names it. */
 void place_append(GString *text, const char *before, const struct netdisc_port *port);
 
-/* The same for a port that a fabric need not have. */
+/* Appends a node's name and a port's number, for a port that may be in no fabric. */
 void place_append_by_name(GString *text, const char *name, unsigned port);
 
-/* The same for a port that leads to @node, a switch's if there is one; or nothing. */
+/*
+ * Appends @before and a port that is cabled to @node, preferably a switch's. Appends nothing if @node has no
+ * link.
+ */
 void place_append_way_to(GString *text, const char *before, const struct netdisc_node *node);
 
 /* "switch", "adapter" or "router". */

@@ -114,7 +114,7 @@ static int read_port_or_none(const struct reading *reading)
 	return strcmp(reading->word, "none") ? read_port(reading) : 0;
 }
 
-/* A node stands for its GUID. */
+/* Reads a number, or the name of a node, which then stands for that node's GUID. */
 static int read_guid(const struct reading *reading)
 {
 	if (parse_number(reading->word, UINT64_MAX, &reading->argument->number))

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The attributes of subnet management: the fabric's raw ones, or made up, with the changes laid over them. */
+/*
+ * The attributes of subnet management. Each starts from the raw one that the fabric holds, or else is made
+ * up, and then reflects the changes.
+ */
 #include "model.h"
 
 enum { NO_ROUTE = 0xff, PROTECT_GETS = 2 };
@@ -61,8 +64,8 @@ struct madfsm_switch_info sim_node_get_switch_info(struct netdisc_sim *sim, cons
 }
 
 /*
- * One speed in the three fields of PortInfo. Beside an extended speed, the legacy field says QDR. This is not
- * libnetdisc's table, so that the simulator stays a witness against it.
+ * How the three speed fields of PortInfo encode one speed. With an extended speed, the legacy field says QDR.
+ * The simulator keeps this table apart from libnetdisc's, so that the tests notice a mistake in either.
  */
 struct speed_codes {
 	uint8_t legacy, ext, ext2;
@@ -86,7 +89,7 @@ static uint8_t width_code(unsigned lanes)
 	return lanes ? (uint8_t)madfsm_link_width_from_lanes(lanes) : 0;
 }
 
-/* A speed's code, and those of the slower speeds in its field. */
+/* Returns the mask of @code and of all slower speeds in the same field. */
 static uint8_t up_to(uint8_t code)
 {
 	return code ? (uint8_t)(2 * code - 1) : 0;
@@ -127,7 +130,7 @@ static void set_link(struct madfsm_port_info *info, const struct sim_port *port)
 	add_supported_rates(info, active, port->best.speed ? port->best : active);
 }
 
-/* What the rates of the ports that share @base call for. */
+/* Sets the capability bits that the rates of @base's ports need. Unless @of_all, only changed ports count. */
 static void add_capabilities(struct madfsm_port_info *info, const struct sim_port *base, bool of_all)
 {
 	uint32_t mask = madfsm_port_info_get_capability_mask(info);

@@ -50,7 +50,7 @@ static const char *needs_free_ports(const struct argument *arguments)
 	return b ? NULL : "no cable was pulled from that port: name both ends";
 }
 
-/* A port that never had a link is as fast as its node's others. */
+/* A port that never had a link supports the same rate as the other ports of its node. */
 static struct sim_rate get_best_rate(const struct sim_port *port)
 {
 	if (port->best.speed && port->best.lanes)

@@ -6,7 +6,7 @@
 
 enum { MAX_ARGUMENTS = 1 + MADFSM_P_KEY_TABLE_P_KEY_COUNT };
 
-/* An argument as it was written, and what that means for its kind. One that was left out is all zero. */
+/* An argument's word, and its value in the member that suits its kind. An omitted argument is all zero. */
 struct argument {
 	const char *word;
 	struct sim_node *node;

@@ -120,8 +120,9 @@ int64_t sim_get_sleep_us(struct madfsm_transport *transport, int64_t wake_us)
 }
 
 /*
- * Other engines may have work, or may not be driven at all. If this one is idle twice with nothing happening
- * in between, they have had their turn.
+ * The virtual clock jumps only when no engine has work. Another engine on this simulator may have work, or
+ * may not be driven at all. So this engine waits until it has been idle twice with nothing happening in
+ * between, by which time the others have had their turn.
  */
 void sim_idle(struct madfsm_transport *transport, int64_t wake_us)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The fate of a packet: who answers it, whether there is room for it, and when the answer comes. */
+/* Carries a packet through the fabric: who answers it, whether there is room, and when the answer comes. */
 #include "traffic.h"
 
 static uint8_t class_of(const void *mad)
@@ -35,7 +35,10 @@ static void schedule_timeout(struct sim_local *local, const struct madfsm_packet
 	end_request_with(sim_schedule(local, &notice, get_deadline_us(local->sim, sent)), sent->mad);
 }
 
-/* A kernel would discard the duplicate, but other transports do not. */
+/*
+ * The `duplicate` change delivers a reply twice. A kernel would discard the second, but other transports do
+ * not.
+ */
 static struct sim_message *schedule_reply(struct sim_local *to, const struct madfsm_packet *reply,
 					  int64_t due_us)
 {
@@ -48,7 +51,8 @@ static struct sim_message *schedule_reply(struct sim_local *to, const struct mad
 }
 
 /*
- * Returns when the answer is back, or MADFSM_NEVER. SMPs have no flow control: what finds no room is dropped.
+ * Queues a request at @node, and returns the time at which its answer is back. SMPs have no flow control, so
+ * one that finds no room is dropped, and the time is MADFSM_NEVER.
  */
 static int64_t queue_at(struct netdisc_sim *sim, struct sim_node *node, unsigned hops, bool is_smp)
 {
@@ -111,7 +115,7 @@ static int ask_agent(const struct sim_request *request)
 	return mgmt_class == MADFSM_CLASS_PERF ? sim_answer_perf(request) : MADFSM_STATUS_BAD_ATTRIBUTE;
 }
 
-/* The filter may replace the fabric, so no port or node of the request is good after this. */
+/* The filter may replace the fabric, so the request's pointers to ports are invalid after this call. */
 static struct netdisc_sim_exchange answer(const struct sim_request *request)
 {
 	struct netdisc_sim *sim = request->sim;
@@ -160,7 +164,8 @@ static void exchange_with_node(struct sim_local *local, const struct madfsm_pack
 }
 
 /*
- * From one open port to another. A response takes the place of its request's timeout, unless it is too late.
+ * Delivers a packet from one open port to another. A response replaces the timeout that was scheduled for its
+ * request, unless it would arrive later than that.
  */
 static void pass_on(const struct sim_request *request, const struct madfsm_packet *sent, struct sim_local *to)
 {

@@ -31,7 +31,7 @@ static const char *take_quoted(const char *at, GString *word)
 	return at + 1;
 }
 
-/* Adds the words of one change, and returns its end, or NULL as above. */
+/* Adds the words of one change, and returns its end, or NULL if a closing quote is missing. */
 static const char *take_words(const char *at, GPtrArray *words)
 {
 	while (at && !ends_change(*(at += strspn(at, BLANKS)))) {
@@ -137,7 +137,7 @@ static int delay(struct netdisc_sim *sim, char **words, struct netdisc_sim_error
 	return 0;
 }
 
-/* Of several times that one jump of the clock has passed, the earliest comes first. */
+/* Removes and returns a change that is due. If the clock has jumped past several, it is the earliest. */
 static struct delayed *take_due(struct netdisc_sim *sim)
 {
 	struct delayed *first = NULL;

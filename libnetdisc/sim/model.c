@@ -119,7 +119,7 @@ void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric
 	sim_check_devices(sim);
 }
 
-/* A fabric with raw attributes says where its managers were, and how they had set it up. */
+/* Takes the managers' places, the prefix and the SL from the fabric's raw PortInfos, if it has any. */
 static void load_subnet(struct netdisc_sim *sim)
 {
 	struct sim_port *manager = sim_get_default_port(sim);

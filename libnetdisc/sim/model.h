@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The simulated fabric, which changes where a netdisc_fabric cannot. */
+/* The simulator's own model of the fabric. Unlike a netdisc_fabric, it can change. */
 #pragma once
 
 #include <netdisc/sim.h>
@@ -23,7 +23,7 @@ struct sim_rate {
 	uint8_t lanes, speed; /* 0 if not known */
 };
 
-/* What stays with a port when another fabric is served. */
+/* The state that a port keeps when netdisc_sim_set_fabric() replaces the fabric. */
 struct port_faults {
 	struct madfsm_port_counters_extended *counters; /* NULL while all are 0 */
 	struct madfsm_p_key_table *p_keys;              /* NULL for the default partition alone */
@@ -44,7 +44,7 @@ struct sim_port {
 };
 
 struct node_faults {
-	uint64_t guid_shift; /* from the GUIDs that it has to those that it claims */
+	uint64_t guid_shift; /* is added to the node's and its ports' GUIDs in every answer */
 	int64_t slow_us, busy_until_us;
 	bool dead, mute;
 };
@@ -58,13 +58,13 @@ struct sim_node {
 	bool is_switch;
 };
 
-/* Names a port in any fabric. */
+/* Identifies a port by its node's GUID, which stays valid when the fabric is replaced. */
 struct sim_place {
 	uint64_t guid;
 	uint8_t port;
 };
 
-/* Shortest ways from one port, kept until the fabric changes. */
+/* The shortest paths from one port to all switches. They are cached until the fabric changes. */
 struct sim_tree {
 	bool any_state; /* whether links that are not active count */
 	const struct sim_port *root;
@@ -127,7 +127,7 @@ struct netdisc_sim {
 	uint64_t counters[NETDISC_SIM_TIME_US];
 };
 
-/* Port 0 of a switch included. */
+/* This includes port 0 of a switch. */
 #define FOR_EACH_PORT(port, node)                                                                            \
 	for (struct sim_port * (port) = (node)->ports + !(node)->is_switch;                                  \
 	     (port) <= (node)->ports + (node)->n_ports; (port)++)
@@ -194,11 +194,15 @@ uint16_t sim_get_top_lid(struct netdisc_sim *sim);
 void sim_tree_update(struct netdisc_sim *sim, struct sim_tree *tree, const struct sim_port *root);
 
 /*
- * The port by which the way from the root comes in to the node of @port, which must be a base port, or NULL.
+ * Returns the port by which the path from the root enters the node of @port, or NULL if there is no path.
+ * @port must be a base port.
  */
 struct sim_port *sim_tree_reach(const struct sim_tree *tree, const struct sim_port *port);
 
-/* The arrival before @arrival, or NULL at the root. The root's own arrival is the root. */
+/*
+ * Returns the port by which the path entered the node before @arrival's. That is the root itself at the first
+ * node, and NULL if @arrival is the root.
+ */
 struct sim_port *sim_tree_step_back(const struct sim_tree *tree, const struct sim_port *arrival);
 
 /* attributes.c */

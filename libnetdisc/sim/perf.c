@@ -39,7 +39,7 @@ static void add_counters(const struct sim_port *port, const struct madfsm_layout
 	}
 }
 
-/* Fills in the fields of @layout before @end, which is NULL for all. */
+/* Fills in the counters of @layout that come before the field @end, or all of them if @end is NULL. */
 static int get_counters(const struct sim_request *request, const struct madfsm_layout *layout,
 			const struct madfsm_field *end)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Where a packet gets to, by a directed route or by LID. */
+/* Finds the port at which a packet arrives, by a directed route or by LID. */
 #include "traffic.h"
 
 static void claim_lids(struct netdisc_sim *sim, struct sim_port *port)
@@ -7,7 +7,7 @@ static void claim_lids(struct netdisc_sim *sim, struct sim_port *port)
 	unsigned last = MIN(port->lid + (1U << port->lmc) - 1, MADFSM_MAX_UNICAST_LID);
 
 	for (unsigned lid = port->lid; lid && lid <= last; lid++) {
-		/* Where ranges overlap, a LID goes to the first port whose base it is. */
+		/* Where ranges overlap, a LID goes to the first port that has it as its base LID. */
 		if (!sim->by_lid[lid] || (lid == port->lid && sim->by_lid[lid]->lid != lid))
 			sim->by_lid[lid] = port;
 		sim->top_lid = (uint16_t)MAX(sim->top_lid, lid);
@@ -55,7 +55,7 @@ static void arrive(const struct sim_tree *tree, struct sim_port *arrival, GQueue
 	g_queue_push_tail(switches, arrival->node);
 }
 
-/* As if the manager had already routed around whatever is broken. */
+/* The tree avoids broken links and dead nodes, as if the manager had rerouted at once. */
 void sim_tree_update(struct netdisc_sim *sim, struct sim_tree *tree, const struct sim_port *root)
 {
 	GQueue switches = G_QUEUE_INIT;

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* PathRecords: between which LIDs, and with what the route and the query allow. */
+/* Answers queries for PathRecords: finds the pairs of LIDs, and the MTU and rate that each path allows. */
 #include "sa.h"
 
 enum { N_CODES = 64, CROSSED_PREFERENCE = 2 };
 
-/* Some of the LIDs of one port. */
+/* One end of a path: a port, and those of its LIDs that the query asks for. */
 struct end {
 	const struct sim_port *port;
 	uint16_t lid, n_lids;
 };
 
-/* A selector and its value. */
+/* What a query demands of the MTU, the rate or the lifetime, such as "greater than" and a code. */
 struct demand {
 	uint8_t selector, code;
 };
@@ -28,7 +28,7 @@ static uint32_t lifetime_rank(uint32_t code)
 	return code + 1;
 }
 
-/* The code of the greatest quantity up to @most, or -1. */
+/* Returns the code of the greatest quantity that does not exceed @most, or -1 if there is none. */
 static int find_code(uint32_t (*quantity)(uint32_t), uint32_t most)
 {
 	int best = -1;
@@ -39,7 +39,7 @@ static int find_code(uint32_t (*quantity)(uint32_t), uint32_t most)
 	return best;
 }
 
-/* Returns the code to report for a path that offers this much, or -1. */
+/* Returns the code to report for a path that can give @offered, or -1 if it cannot meet the demand. */
 static int satisfy(struct demand demand, uint32_t (*quantity)(uint32_t), uint32_t offered)
 {
 	int code = find_code(quantity, offered);
@@ -51,7 +51,7 @@ static int satisfy(struct demand demand, uint32_t (*quantity)(uint32_t), uint32_
 	case MADFSM_SELECTOR_LESS:
 		return asked ? find_code(quantity, MIN(have, asked - 1)) : -1;
 	case MADFSM_SELECTOR_EXACTLY:
-		/* OpenSM lowers an MTU or a lifetime to order, but not a rate. */
+		/* OpenSM lowers an MTU or a lifetime to meet a demand, but never a rate. */
 		if (quantity == madfsm_rate_to_mbps)
 			return have == asked ? code : -1;
 		return asked && have >= asked ? demand.code : -1;
@@ -90,7 +90,7 @@ static bool describe_route(const struct search *search, const struct sim_port *f
 			narrow(at->peer, &mtu_bytes, &mbps);
 	}
 
-	/* A switch's port 0 is slow, and so is a path of which nothing is known. */
+	/* A path to a switch's port 0 is limited to 10 Gb/s, and so is one with no known rate. */
 	if (!from->number || !to->number || mbps == UINT32_MAX)
 		mbps = MIN(mbps, madfsm_rate_to_mbps(MADFSM_RATE_10_GBPS));
 
@@ -107,7 +107,7 @@ static bool describe_route(const struct search *search, const struct sim_port *f
 	return mtu >= 0 && rate >= 0 && lifetime >= 0;
 }
 
-/* LIDs at equal offsets come first, since their routes overlap least. */
+/* Pairs of LIDs at the same offset in their ports' ranges come first, because their routes overlap least. */
 static void find_between(const struct search *search, const struct end *from, const struct end *to)
 {
 	struct madfsm_path_record record = search->model;
@@ -267,7 +267,7 @@ void sa_find_paths(struct sa_query *query)
 	finish(&search, wants_one ? 1 : UINT_MAX);
 }
 
-/* The two records have most of their fields in common, by name. */
+/* A MultiPathRecord has most fields of a PathRecord under the same names, so they are copied by name. */
 static struct madfsm_path_record_query to_path_query(const struct madfsm_multi_path_record *multi,
 						     uint64_t mask)
 {
@@ -276,13 +276,13 @@ static struct madfsm_path_record_query to_path_query(const struct madfsm_multi_p
 	const struct madfsm_field *field;
 
 	for (size_t i = 0; (field = madfsm_layout_get_field(layout, i)); i++) {
-		const struct madfsm_field *twin =
+		const struct madfsm_field *counterpart =
 			madfsm_layout_find_field(madfsm_path_record_layout(), madfsm_field_get_name(field));
 
-		if (twin && mask & madfsm_field_get_mask(field, 0)) {
-			madfsm_field_set_number(twin, &query.record, 0,
+		if (counterpart && mask & madfsm_field_get_mask(field, 0)) {
+			madfsm_field_set_number(counterpart, &query.record, 0,
 						madfsm_field_get_number(field, multi, 0));
-			query.mask |= madfsm_field_get_mask(twin, 0);
+			query.mask |= madfsm_field_get_mask(counterpart, 0);
 		}
 	}
 	return query;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The subnet administrator, with OpenSM's habits: whom it answers, and how its answers are framed. */
+/* The subnet administrator. It decides whom to answer, and frames its answers, as OpenSM does. */
 #include "sa.h"
 
 enum {

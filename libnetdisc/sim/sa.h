@@ -23,18 +23,21 @@ static inline uint64_t mask_of(const struct madfsm_layout *layout, const char *n
 	return madfsm_field_get_mask(madfsm_layout_find_field(layout, name), 0);
 }
 
-/* Whether the query selects by this field. From now on, matching that is up to the caller. */
+/*
+ * Returns whether the query selects by the field @name, and removes that field from the mask, so that the
+ * caller has to match it.
+ */
 bool sa_query_take(struct sa_query *query, const char *name);
 
 /* Adds @record to the answer if it matches. */
 void sa_query_offer(struct sa_query *query, const void *record);
 
-/* Whether the manager knows this base port, and may tell the requester of it. */
+/* Whether the manager knows this base port, and may tell the requester about it. */
 bool sa_query_sees(const struct sa_query *query, const struct sim_port *port);
 
 /*
- * The P_Key by which two ports can talk, in the partition of @p_key unless that is 0. It is 0 if
- * there is none.
+ * Returns a P_Key by which the two ports can talk, or 0 if there is none. A @p_key other than 0 allows only
+ * that partition.
  */
 uint16_t sa_share_p_key(const struct sim_port *a, const struct sim_port *b, uint16_t p_key);
 

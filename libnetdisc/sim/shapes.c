@@ -99,7 +99,10 @@ static void cable(struct netdisc_node *a, unsigned a_port, struct netdisc_node *
 	connect_at(netdisc_node_edit_port(a, a_port), netdisc_node_edit_port(b, b_port), usual_rate);
 }
 
-/* Leaves with hosts on their lower ports, each with a cable to every one of the last radix / 2 switches. */
+/*
+ * Adds leaves with hosts on their lower ports. Each leaf gets a cable to each of the radix / 2 switches that
+ * were added just before this call.
+ */
 static void add_leaves(struct shape *shape, unsigned radix, unsigned n_leaves, const char *prefix)
 {
 	unsigned half = radix / 2, first_spine = shape->switches->len - half;
@@ -244,7 +247,7 @@ static void add_random_host(struct shape *shape, GRand *chance)
 		attach(shape, chance, netdisc_node_edit_port(host, 2), draw(chance, n_switches), n_switches);
 }
 
-/* A loopback, a cable beside one that is there, or one to anywhere. */
+/* The cable leads back to the same switch, or runs beside the cable to @parent, or goes to any switch. */
 static void add_random_cable(const struct shape *shape, GRand *chance, unsigned from, unsigned parent)
 {
 	unsigned n_switches = shape->switches->len, kind = draw(chance, 8);

@@ -12,7 +12,7 @@ struct sim_local {
 	uint32_t agent; /* the upper half of its transaction IDs */
 	bool gone;
 	bool has_read; /* since it was last idle */
-	bool deaf;     /* its engine has given up on the port, so what waits is no work for it */
+	bool deaf;     /* its engine no longer reads, so waiting messages must not hold up the clock */
 	GArray *services;
 	GHashTable *pending; /* the messages that will end its requests, by key */
 	GQueue ready;
@@ -42,7 +42,7 @@ struct sim_request {
 	GByteArray *reply; /* at first one MAD, with its headers and no data */
 };
 
-/* An agent returns the reply's status, or this. */
+/* An agent returns the status of its reply, or NO_ANSWER. */
 enum { NO_ANSWER = -1 };
 
 static inline bool class_is_smp(uint8_t mgmt_class)
@@ -66,7 +66,8 @@ void sim_route_directed(struct sim_request *request, struct sim_tree *tree);
 void sim_route_by_lid(struct sim_request *request, struct sim_tree *tree);
 
 /*
- * exchange.c: carries a packet that the local port has accepted, at least one MAD long, and what answers it.
+ * exchange.c: carries a packet that the local port has accepted, and schedules its answer or its timeout. The
+ * packet is at least one MAD long.
  */
 void sim_carry(struct sim_local *local, const struct madfsm_packet *packet);
 
@@ -78,7 +79,7 @@ void sim_forget_messages(struct sim_local *local);
 /* Moves the clock on by @delay_us, and delivers what is then due. */
 void sim_advance(struct netdisc_sim *sim, int64_t delay_us);
 
-/* Likewise for work of the host, which takes its own time on a real clock. */
+/* Accounts for the host's work. A real clock has moved on by itself, so only a virtual one is advanced. */
 void sim_spend(struct netdisc_sim *sim, int64_t cost_us);
 void sim_set_real_time(struct netdisc_sim *sim, bool real_time);
 int64_t sim_get_sleep_us(struct madfsm_transport *transport, int64_t wake_us);

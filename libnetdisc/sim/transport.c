@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* An open port, which accepts and refuses what the kernel's would. */
+/* An open port of the simulator. It accepts and refuses the same packets as a kernel's port. */
 #include "traffic.h"
 
 #include <netdisc/host.h>

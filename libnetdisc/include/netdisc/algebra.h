@@ -24,7 +24,10 @@ int netdisc_fabric_cut(const struct netdisc_fabric *fabric, uint64_t guid, unsig
 int netdisc_fabric_merge(const struct netdisc_fabric *older, const struct netdisc_fabric *newer,
 			 struct netdisc_fabric **ret);
 
-/* The merge, less the nodes outside @part that @base's origin reached before and no longer reaches. */
+/*
+ * Merges @part into @base, and then drops the nodes outside @part that @base's origin reached before and no
+ * longer reaches.
+ */
 int netdisc_fabric_splice(const struct netdisc_fabric *base, const struct netdisc_fabric *part,
 			  struct netdisc_fabric **ret);
 

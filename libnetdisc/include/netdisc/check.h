@@ -53,17 +53,18 @@ char *netdisc_finding_to_json(const struct netdisc_finding *finding);
 /* ---- Checks of the fabric alone. See also <netdisc/counters.h> and <netdisc/manager-check.h> ---- */
 
 /*
- * Links that are not active, or below what both ends support, or where that is not known, below
- * parallel links.
+ * Finds links that are not active, and links that are slower than both ends support. Where it is not known
+ * what the ends support, a link is compared with those parallel to it.
  */
 void netdisc_check_links(struct netdisc_findings *findings);
 
 /*
- * GUID 0, port GUIDs that several ports have, LIDs that are no unicast LIDs, and ranges of LIDs that overlap.
+ * Finds the GUID 0, port GUIDs that several ports have, LIDs that are not unicast, and LID ranges that
+ * overlap.
  */
 void netdisc_check_addresses(struct netdisc_findings *findings);
 
-/* The problems that the scan met, duplicate node GUIDs among them. */
+/* Adds a finding for each problem that the scan met, which includes duplicate node GUIDs. */
 void netdisc_check_problems(struct netdisc_findings *findings);
 
 MADFSM_END_DECLS

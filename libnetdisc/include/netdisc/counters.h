@@ -34,7 +34,7 @@ enum netdisc_counter {
 /* The specification's name, such as "SymbolErrorCounter", or NULL for a number that is no counter. */
 const char *netdisc_counter_get_name(enum netdisc_counter counter);
 
-/* Whether it stands still on a healthy link. */
+/* Whether the counter counts errors, and so does not rise on a healthy link. */
 bool netdisc_counter_is_error(enum netdisc_counter counter);
 
 /* Its size is fixed: new counters take the spare places of `values`. */
@@ -48,12 +48,15 @@ struct netdisc_port_counters {
 
 /* ---- The counters of many ports: immutable and reference-counted ---- */
 
-/* Copies @ports, each of which is another port. The caller unreferences the result. */
+/* Copies @ports, which must not list a port twice. The caller unreferences the result. */
 struct netdisc_counters *netdisc_counters_new(const struct netdisc_port_counters *ports, size_t n_ports);
 struct netdisc_counters *netdisc_counters_ref(const struct netdisc_counters *counters);
 void netdisc_counters_unref(struct netdisc_counters *counters);
 
-/* In the order of GUIDs and ports. NULL stands for no ports, both as @counters and as a result. */
+/*
+ * Ports are in the order of their GUIDs and numbers. @counters may be NULL, for an empty set. A port that the
+ * set lacks gives NULL.
+ */
 size_t netdisc_counters_count(const struct netdisc_counters *counters);
 const struct netdisc_port_counters *netdisc_counters_get(const struct netdisc_counters *counters,
 							 size_t index);

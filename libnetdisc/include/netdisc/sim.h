@@ -103,9 +103,8 @@ int netdisc_sim_apply_full(struct netdisc_sim *sim, const char *changes, struct 
 void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric *fabric);
 
 /*
- * The truth: the served fabric with the changes made to it. Dead nodes are in it, and each node has its
- * original GUID, as in changes. A port with a loopback plug is up, and its link is unknown. The caller
- * unreferences the fabric.
+ * Returns the served fabric with the changes made to it. Dead nodes are in it, and each node has its original
+ * GUID. A port with a loopback plug is up, and its link is unknown. The caller unreferences the fabric.
  */
 struct netdisc_fabric *netdisc_sim_dup_fabric(struct netdisc_sim *sim);
 

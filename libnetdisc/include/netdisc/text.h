@@ -37,8 +37,8 @@ void netdisc_text_write_port_line(const struct netdisc_port *port, unsigned flag
 				  FILE *stream);
 
 /*
- * The node's lines of --ports. A port with no link has one if its PortInfo is known, or is a
- * switch's and down.
+ * The node's lines of --ports. A port with no link gets a line if its PortInfo is known, or if it belongs to
+ * a switch and is down.
  */
 void netdisc_text_write_ports(const struct netdisc_node *node, FILE *stream);
 
