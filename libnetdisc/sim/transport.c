@@ -354,12 +354,17 @@ static void list_port(GArray *list, const struct sim_port *port)
 	g_array_append_val(list, entry);
 }
 
+/* No host has two devices of one name, so adapters with equal descriptions belong to cloned hosts. */
 static bool are_adapters_of_one_host(const struct sim_node *a, const struct sim_node *b)
 {
+	if (a->is_switch || b->is_switch)
+		return false;
+	if (g_strcmp0(netdisc_node_get_description(a->source), netdisc_node_get_description(b->source)) == 0)
+		return a == b;
+
 	g_autofree char *a_host = netdisc_node_dup_host_name(a->source);
 	g_autofree char *b_host = netdisc_node_dup_host_name(b->source);
-
-	return !a->is_switch && !b->is_switch && (a == b || (a_host && g_strcmp0(a_host, b_host) == 0));
+	return a_host && g_strcmp0(a_host, b_host) == 0;
 }
 
 int netdisc_sim_list_ports(struct netdisc_sim *sim, uint64_t guid, unsigned port, struct netdisc_origin **ret,

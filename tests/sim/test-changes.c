@@ -70,10 +70,10 @@ static void test_duplicate_guid(void)
 {
 	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 
-	fixture_apply(fixture, "guid spine01 spine00; describe 0x2c90200100002 \"twin; \\\"\\033\"");
+	fixture_apply(fixture, "guid spine01 spine00; describe 0x2c90200100002 \"copy; \\\"\\033\"");
 	g_assert_cmphex(who_is_at(fixture, "0,1,4"), ==, SPINE_GUID(0));
 	g_assert_cmphex(madfsm_node_info_get_port_guid(answer(fixture)), ==, SPINE_GUID(0));
-	g_assert_cmpstr(get(fixture, "0,1,4", MADFSM_ATTR_NODE_DESCRIPTION, 0), ==, "twin; \"\033");
+	g_assert_cmpstr(get(fixture, "0,1,4", MADFSM_ATTR_NODE_DESCRIPTION, 0), ==, "copy; \"\033");
 }
 
 static void test_true_fabric(void)
