@@ -121,8 +121,7 @@ static void set_link(struct madfsm_port_info *info, const struct sim_port *port)
 	struct sim_rate active = port->number && port_is_up(port) ? port->rate : idle;
 
 	madfsm_port_info_set_port_state(info, port->state);
-	madfsm_port_info_set_port_physical_state(info, port_is_up(port) ? MADFSM_PHYS_STATE_LINK_UP
-									: MADFSM_PHYS_STATE_POLLING);
+	madfsm_port_info_set_port_physical_state(info, port->physical_state);
 	madfsm_port_info_set_link_width_active(info, width_code(active.lanes));
 	madfsm_port_info_set_link_speed_active(info, speed_codes[active.speed].legacy);
 	madfsm_port_info_set_link_speed_ext_active(info, speed_codes[active.speed].ext);

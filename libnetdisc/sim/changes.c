@@ -20,11 +20,16 @@ enum { DEFAULT_SLOW_US = 50 * G_TIME_SPAN_MILLISECOND };
 #define FOR_EACH_END(end, port)                                                                              \
 	for (struct sim_port * (end) = (port); end; (end) = (end) == (port) ? port_get_far_end(end) : NULL)
 
+static const char *needs_external_port(const struct argument *arguments)
+{
+	return arguments[0].port->number ? NULL : "name one of the switch's ports, as NODE:NUMBER";
+}
+
 static const char *needs_link(const struct argument *arguments)
 {
-	if (!arguments[0].port->number)
-		return "name one of the switch's ports, as NODE:NUMBER";
-	return port_is_up(arguments[0].port) ? NULL : "that port has no link";
+	return needs_external_port(arguments)
+		       ?: port_is_up(arguments[0].port) ? NULL
+							: "that port has no link";
 }
 
 CHANGE(unplug)
@@ -34,9 +39,18 @@ CHANGE(unplug)
 	for (size_t i = 0; i < G_N_ELEMENTS(ends) && ends[i]; i++) {
 		ends[i]->last_peer = g_steal_pointer(&ends[i]->peer);
 		ends[i]->state = MADFSM_PORT_STATE_DOWN;
+		ends[i]->physical_state = MADFSM_PHYS_STATE_POLLING;
 		ends[i]->changed = true;
 		sim_port_count_link_down(ends[i]);
 	}
+}
+
+CHANGE(disable)
+{
+	if (port_is_up(arguments[0].port))
+		unplug(sim, arguments);
+	arguments[0].port->physical_state = MADFSM_PHYS_STATE_DISABLED;
+	arguments[0].port->changed = true;
 }
 
 static const char *needs_free_ports(const struct argument *arguments)
@@ -75,6 +89,7 @@ CHANGE(plug)
 	a->peer = b;
 	b->peer = a;
 	a->state = b->state = MADFSM_PORT_STATE_ACTIVE;
+	a->physical_state = b->physical_state = MADFSM_PHYS_STATE_LINK_UP;
 	a->changed = b->changed = true;
 }
 
@@ -289,6 +304,7 @@ SETTING(set_transit, timing.transit, arguments[0].number)
 const struct verb sim_verbs[] = {
 	{ "unplug", "PORT", unplug, needs_link },
 	{ "plug", "PORT [PORT]", plug, needs_free_ports },
+	{ "disable", "PORT", disable, needs_external_port },
 	{ "flap", "PORT", flap, needs_link },
 	{ "rate", "PORT RATE", set_rate, needs_link },
 	{ "state", "PORT init|armed|active", set_state, needs_link },

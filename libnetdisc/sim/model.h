@@ -38,7 +38,7 @@ struct sim_port {
 	struct sim_port *last_peer; /* before its cable was pulled */
 	struct port_faults faults;
 	uint16_t lid; /* on a switch, only port 0 has this and the LMC */
-	uint8_t number, lmc, state;
+	uint8_t number, lmc, state, physical_state;
 	struct sim_rate rate, best;
 	bool changed; /* so that the fabric's raw PortInfo is out of date */
 };

@@ -18,6 +18,28 @@ static void test_cables(void)
 	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, HOST_GUID(7));
 }
 
+static unsigned ask_physical_state(Fixture *fixture, const char *route, unsigned port)
+{
+	return madfsm_port_info_get_port_physical_state(get_port_info(fixture, route, port));
+}
+
+static void test_disable(void)
+{
+	g_autoptr(Fixture) fixture =
+		fixture_new(SMALL, "disable leaf00:3; unplug leaf00:2; disable leaf00:2");
+
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, 0);
+	g_assert_cmpuint(ask_physical_state(fixture, "0,1", 2), ==, MADFSM_PHYS_STATE_DISABLED);
+	g_assert_cmpuint(ask_physical_state(fixture, "0,1", 3), ==, MADFSM_PHYS_STATE_DISABLED);
+	g_assert_cmpuint(madfsm_port_info_get_port_state(answer(fixture)), ==, MADFSM_PORT_STATE_DOWN);
+	g_assert_cmpuint(ask_physical_state(fixture, "0,1,4,2,3", 1), ==, MADFSM_PHYS_STATE_POLLING);
+
+	fixture_apply(fixture, "plug leaf00:2; plug spine00:1");
+	g_assert_cmphex(who_is_at(fixture, "0,1,2"), ==, HOST_GUID(1));
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, SPINE_GUID(0));
+	g_assert_cmpuint(ask_physical_state(fixture, "0,1", 3), ==, MADFSM_PHYS_STATE_LINK_UP);
+}
+
 static void test_loopback_plug(void)
 {
 	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
@@ -141,6 +163,7 @@ static void test_bad_changes_say_why(void)
 		{ "unplug node00001:0", "no port 0" },
 		{ "unplug leaf00", "NODE:NUMBER" },
 		{ "unplug leaf00:3; unplug spine00:1", "has no link" },
+		{ "disable leaf00", "NODE:NUMBER" },
 		{ "plug leaf00:3", "has a cable already" },
 		{ "unplug leaf00:3; plug leaf00:3 leaf00:3; plug spine00:1", "has a cable already" },
 		{ "max-hops 64", "from 0 to 63" },
@@ -259,6 +282,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/changes/cables", test_cables);
+	g_test_add_func("/changes/disable", test_disable);
 	g_test_add_func("/changes/loopback-plug", test_loopback_plug);
 	g_test_add_func("/changes/loopback-plug-on-the-local-port", test_loopback_plug_on_the_local_port);
 	g_test_add_func("/changes/dead-and-mute", test_dead_and_mute);

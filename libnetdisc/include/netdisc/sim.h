@@ -62,8 +62,8 @@ int netdisc_sim_list_ports(struct netdisc_sim *sim, uint64_t guid, unsigned port
  * NODE:NUMBER, or a NODE for its first port (of a switch, port 0). TIME is like 5us, 50ms or 10s, and SHARE
  * is from 0 to 1.
  *
- *   Cables    unplug PORT | plug PORT [PORT] | flap PORT | rate PORT 1xHDR | state PORT init|armed|active
- *             lossy PORT SHARE
+ *   Cables    unplug PORT | plug PORT [PORT] | disable PORT | flap PORT | rate PORT 1xHDR
+ *             state PORT init|armed|active | lossy PORT SHARE
  *   Nodes     dead NODE | mute NODE | slow NODE [TIME] | heal NODE | describe NODE TEXT | guid NODE GUID
  *             lid PORT LID [LMC] | p-keys PORT P_KEY...
  *   Routes    max-hops HOPS | looping-routes on|off
