@@ -1,4 +1,6 @@
 yajl_dep = dependency('yajl')
+netdisc_include = include_directories('include')
+subdir('json')
 
 netdisc_sources = []
 netdisc_deps = [madfsm_dep, glib_dep, yajl_dep]
@@ -11,12 +13,12 @@ subdir('collect')
 subdir('scan')
 subdir('monitor')
 
-netdisc_include = include_directories('include')
 libnetdisc = library(
   'netdisc',
   netdisc_sources,
   include_directories: netdisc_include,
   dependencies: netdisc_deps,
+  link_whole: json_writer,
   kwargs: public_library['netdisc'],
 )
 netdisc_dep = declare_dependency(link_with: libnetdisc, include_directories: netdisc_include, dependencies: madfsm_dep)

@@ -2,7 +2,7 @@
 /* The list of findings, and their words and JSON. */
 #include "findings.h"
 
-#include "../graph/json-line.h"
+#include "../graph/json-words.h"
 
 #include <netdisc/counters.h>
 
@@ -89,18 +89,18 @@ struct netdisc_finding *findings_add(struct netdisc_findings *findings, enum net
 
 char *details_to_json(const char *kind, const struct netdisc_finding *details)
 {
-	yajl_gen json = line_begin(kind);
+	struct json_writer *json = json_begin_entry(kind);
 
 	if (details->port)
-		line_put_port(json, "at", details->port);
+		json_put_port(json, "at", details->port);
 	if (details->other)
-		line_put_port(json, "other", details->other);
+		json_put_port(json, "other", details->other);
 	if (details->value) {
-		line_put_string(json, "counter", netdisc_counter_get_name(details->counter));
-		line_put_number(json, "value", details->value);
-		line_put_number(json, "increase", details->increase);
+		json_put_string(json, "counter", netdisc_counter_get_name(details->counter));
+		json_put_number(json, "value", details->value);
+		json_put_number(json, "increase", details->increase);
 	}
-	return line_end(json, details->text);
+	return json_end_entry(json, details->text);
 }
 
 char *netdisc_finding_to_json(const struct netdisc_finding *finding)

@@ -2,7 +2,7 @@
 /* What the JSON reader and writer agree on. */
 #pragma once
 
-#include "../graph/json-line.h"
+#include "../graph/json-words.h"
 #include "formats.h"
 
 #define JSON_FORMAT_NAME "netdisc-fabric"

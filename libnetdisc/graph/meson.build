@@ -3,7 +3,7 @@ netdisc_sources += files(
   'builder.c',
   'fabric.c',
   'host.c',
-  'json-line.c',
+  'json-words.c',
   'link.c',
   'lookup.c',
   'node.c',

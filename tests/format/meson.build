@@ -10,3 +10,11 @@ foreach name : ['dialects', 'refusals', 'round-trip']
     timeout: 120,
   )
 endforeach
+
+test(
+  'format-json-writer',
+  executable('test-json-writer', 'test-json-writer.c', dependencies: [json_writer_dep, netdisc_dep]),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'format',
+)
