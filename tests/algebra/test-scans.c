@@ -59,7 +59,9 @@ static void recable(GRand *rand, Sim *sim, const Fabric *fabric)
 		const char *const *words = changes[g_rand_int(rand) % G_N_ELEMENTS(changes)];
 		g_autofree char *change = g_strjoin(" ", words[0], words[1], words[2], NULL);
 
-		netdisc_sim_apply(sim, change, NULL);
+		/* A port that is plugged into itself has a loopback plug, which is no cable. */
+		if (words[2] != b || strcmp(a, b) != 0)
+			netdisc_sim_apply(sim, change, NULL);
 	}
 }
 

@@ -158,6 +158,7 @@ enum netdisc_problem_kind {
 	NETDISC_PROBLEM_TOO_FAR,         /* the port's far end is more than MADFSM_MAX_HOPS away */
 	NETDISC_PROBLEM_TOO_LARGE,       /* the port's far end would exceed the limit of nodes or ports */
 	NETDISC_PROBLEM_SA_INCOMPLETE,   /* the SA's tables lack or contradict something here */
+	NETDISC_PROBLEM_LOOPBACK,        /* the port has a loopback plug: it answers as its own peer */
 };
 
 /* May gain members in `reserved`, so start from a zeroed one. */
