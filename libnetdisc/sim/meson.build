@@ -7,6 +7,7 @@ libnetdisc_sim = library(
     'clock.c',
     'exchange.c',
     'language.c',
+    'local-ports.c',
     'lookup.c',
     'model.c',
     'perf.c',

@@ -172,6 +172,12 @@ static inline struct sim_port *port_get_far_end(const struct sim_port *port)
 	return port->peer == port ? NULL : port->peer;
 }
 
+/* Whether the port exists, and its device has not been removed. */
+static inline bool port_is_present(const struct sim_port *port)
+{
+	return port && !port->faults.removed;
+}
+
 static inline bool sim_happens(struct netdisc_sim *sim, double share)
 {
 	return share > 0 && g_rand_double(sim->chance) < share;
@@ -184,6 +190,13 @@ struct sim_port *sim_get_default_port(const struct netdisc_sim *sim);
 struct sim_port *sim_node_get_first_port(const struct sim_node *node);
 struct sim_port *sim_get_manager(const struct netdisc_sim *sim);
 uint16_t sim_get_sm_lid(const struct netdisc_sim *sim);
+
+/* local-ports.c: finds the port that netdisc_sim_open() opens, or fails as that does. */
+int sim_choose_port(const struct netdisc_sim *sim, uint64_t guid, unsigned port, const struct sim_port **ret,
+		    struct madfsm_error *error);
+
+/* Says that the device with @guid has been removed, and returns -ENODEV. */
+int sim_refuse_removed(uint64_t guid, struct madfsm_error *error);
 
 /* model.c: @port is NULL for none. */
 void sim_set_manager(struct netdisc_sim *sim, struct sim_port *port);
