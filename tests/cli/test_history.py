@@ -10,7 +10,7 @@ import time
 import pytest
 
 import harness
-from watching import Site, host_guid, in_order, kinds, running
+from watching import Site, host_guid, in_order, kinds, parse, running
 
 STAGES = [{"hosts": in_order(1, 2, 3, 4)}, {"hosts": in_order(1, 2, 3)}, {"hosts": in_order(1, 2, 3, 4)},
           {"hosts": in_order(1, 2, 3)}, {"hosts": {1: 1, 2: 9, 3: 3}},
@@ -163,6 +163,13 @@ def test_a_damaged_store_is_named(sample, spoil):
     spoil(sample)
     for result in [sample.run(status=2), sample.history("--at", "now", status=2)]:
         assert "fabric.db' is damaged" in result.stderr
+
+
+def test_an_event_with_broken_json_is_never_printed_as_json(sample):
+    sample.sql("UPDATE event SET json = substr(json, 1, 20) WHERE id = 2")
+    result = sample.history("--format", "json", status=2)
+    assert kinds(parse(result.stdout)) == ["node-removed"] and "event 2 has no valid JSON" in result.stderr
+    assert len(sample.history().stdout.splitlines()) == 3
 
 
 def test_a_reader_who_may_not_write(tools):

@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Prints what netdisc check has found. */
 #include "check.h"
-#include "store-print.h"
-
-#include <inttypes.h>
+#include "json-writer.h"
 
 size_t check_count(const struct check *check, bool unchecked)
 {
@@ -23,55 +21,55 @@ static bool has_errors(const struct netdisc_port_counters *port)
 	return false;
 }
 
-static void print_json_item(const char **separator, const struct netdisc_finding *finding)
+static void put_finding(struct json_writer *json, const struct netdisc_finding *finding)
 {
-	g_autofree char *json = netdisc_finding_to_json(finding);
+	g_autofree char *object = netdisc_finding_to_json(finding);
 
-	printf("%s%s", *separator, json);
-	*separator = ",\n";
+	json_put_ready(json, NULL, object);
 }
 
-static void print_json_list(const struct check *check, bool unchecked)
+static void put_findings(struct json_writer *json, const struct check *check, bool unchecked)
 {
 	const struct netdisc_finding *finding;
-	const char *separator = "\n";
 
+	json_open_array(json, unchecked ? "unchecked" : "findings");
 	for (size_t i = 0; (finding = netdisc_findings_get(check->findings, i)); i++)
 		if ((finding->kind == NETDISC_FINDING_UNCHECKED) == unchecked)
-			print_json_item(&separator, finding);
+			put_finding(json, finding);
 	for (unsigned i = 0; unchecked && i < check->unchecked->len; i++)
-		print_json_item(&separator, &(struct netdisc_finding){ NETDISC_FINDING_UNCHECKED,
-								       check->unchecked->pdata[i] });
+		put_finding(json, &(struct netdisc_finding){ NETDISC_FINDING_UNCHECKED,
+							     check->unchecked->pdata[i] });
+	json_close_array(json);
 }
 
-static void print_json_counters(const struct check *check)
+static void put_counters(struct json_writer *json, const struct check *check)
 {
 	const struct netdisc_port_counters *port;
 
+	json_open_array(json, "counters");
 	for (size_t i = 0; (port = netdisc_counters_get(check->counters, i)); i++) {
-		const char *name = netdisc_node_get_name(netdisc_fabric_find_node(check->fabric, port->guid));
-		g_autofree char *place = lines_place_to_json(port->guid, name, port->port);
+		const struct netdisc_node *node = netdisc_fabric_find_node(check->fabric, port->guid);
 
-		printf("%s\n{\"at\":%s", i ? "," : "", place);
+		json_open_object(json, NULL);
+		json_put_place(json, "at", port->guid, netdisc_node_get_name(node), port->port);
 		for (unsigned counter = 0; counter < NETDISC_MAX_COUNTERS; counter++)
 			if (port->known & 1U << counter)
-				printf(",\"%s\":%" PRIu64, netdisc_counter_get_name(counter),
-				       port->values[counter]);
-		putchar('}');
+				json_put_number(json, netdisc_counter_get_name(counter),
+						port->values[counter]);
+		json_close_object(json);
 	}
+	json_close_array(json);
 }
 
 static void print_json(const struct check *check)
 {
-	printf("{\"findings\":[");
-	print_json_list(check, false);
-	printf("],\n\"unchecked\":[");
-	print_json_list(check, true);
-	if (check->wants_counters) {
-		printf("],\n\"counters\":[");
-		print_json_counters(check);
-	}
-	printf("]}\n");
+	struct json_writer *json = json_begin(stdout, JSON_ROWS);
+
+	put_findings(json, check, false);
+	put_findings(json, check, true);
+	if (check->wants_counters)
+		put_counters(json, check);
+	json_end(json);
 }
 
 static void print_text(const struct check *check)

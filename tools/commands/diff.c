@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc diff: what happened between two fabrics. */
 #include "fold.h"
+#include "json-writer.h"
 
 #include <netdisc/diff.h>
 
@@ -98,24 +99,25 @@ static void print_text(const Diff *diff)
 		print_line("unseen", coloured, MAGENTA, netdisc_gap_describe(gap));
 }
 
-/* Frees @object. One a line, for grep as well as jq. */
-static void print_element(size_t index, size_t count, char *object)
-{
-	printf("\n    %s%s", object, index + 1 < count ? "," : "\n  ");
-	free(object);
-}
-
 static void print_json(const Diff *diff)
 {
-	const size_t n_changes = netdisc_diff_count_changes(diff), n_unseen = netdisc_diff_count_unseen(diff);
+	struct json_writer *json = json_begin(stdout, JSON_ROWS);
 
-	fputs("{\n  \"changes\": [", stdout);
-	for (size_t i = 0; i < n_changes; i++)
-		print_element(i, n_changes, netdisc_change_to_json(netdisc_diff_get_change(diff, i)));
-	fputs("],\n  \"unseen\": [", stdout);
-	for (size_t i = 0; i < n_unseen; i++)
-		print_element(i, n_unseen, netdisc_gap_to_json(netdisc_diff_get_unseen(diff, i)));
-	fputs("]\n}\n", stdout);
+	json_open_array(json, "changes");
+	for (size_t i = 0; i < netdisc_diff_count_changes(diff); i++) {
+		g_autofree char *change = netdisc_change_to_json(netdisc_diff_get_change(diff, i));
+
+		json_put_ready(json, NULL, change);
+	}
+	json_close_array(json);
+	json_open_array(json, "unseen");
+	for (size_t i = 0; i < netdisc_diff_count_unseen(diff); i++) {
+		g_autofree char *gap = netdisc_gap_to_json(netdisc_diff_get_unseen(diff, i));
+
+		json_put_ready(json, NULL, gap);
+	}
+	json_close_array(json);
+	json_end(json);
 }
 
 static void mention_learned(const Diff *diff, const char *old_name)
@@ -167,7 +169,8 @@ static enum cli_status run(struct cli *cli)
 	if (!newer)
 		return STATUS_FAILED;
 
-	/* Aligning may drop one of two nodes with a GUID, and the messages name both. */
+	/* The warnings use the fabric as it was read, because aligning may drop one of two nodes that share a
+	 * GUID. */
 	g_autoptr(Fabric) scan = netdisc_fabric_ref(newer);
 	fold_align(&older, &newer);
 

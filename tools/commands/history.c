@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc history: a store's events, its flapping links, and the fabric as it was. */
 #include "date.h"
+#include "json-writer.h"
 #include "store-print.h"
 
 #include <inttypes.h>
@@ -23,36 +24,42 @@ static const struct cli_option options[] = {
 
 /* ---- Events and flaps ---- */
 
-struct ranking {
-	const Fabric *nodes;
-	bool is_json;
-};
-
-static void print_event(const struct stored_event *event, void *is_json)
+static bool print_event(const struct stored_event *event, void *is_json)
 {
 	g_autofree char *line = format_event_line(event, *(const bool *)is_json);
 
-	fputs(line, stdout);
+	return line && fputs(line, stdout) != EOF;
 }
 
-static void print_flaps(const struct flaps *flaps, void *data)
+static const char *find_name(const Fabric *nodes, uint64_t guid)
 {
-	const struct ranking *ranking = data;
+	const struct netdisc_node *node = netdisc_fabric_find_node(nodes, guid);
+
+	return node ? netdisc_node_get_name(node) : "?";
+}
+
+static void print_flaps_text(const struct flaps *flaps, void *nodes)
+{
 	g_autofree char *last = date_format(flaps->last_ms);
-	g_auto(GStrv) ends = g_new0(char *, 3);
 
-	for (int i = 0; i < 2; i++) {
-		const struct netdisc_node *node = netdisc_fabric_find_node(ranking->nodes, flaps->guids[i]);
-		const char *name = node ? netdisc_node_get_name(node) : "?";
+	printf("%5" PRIu64 "  %s port %u to %s port %u, last at %s\n", flaps->times,
+	       find_name(nodes, flaps->guids[0]), flaps->ports[0], find_name(nodes, flaps->guids[1]),
+	       flaps->ports[1], last);
+}
 
-		ends[i] = ranking->is_json ? lines_place_to_json(flaps->guids[i], name, flaps->ports[i])
-					   : g_strdup_printf("%s port %u", name, flaps->ports[i]);
-	}
-	if (ranking->is_json)
-		printf("{\"flaps\":%" PRIu64 ",\"last\":\"%s\",\"ends\":[%s,%s]}\n", flaps->times, last,
-		       ends[0], ends[1]);
-	else
-		printf("%5" PRIu64 "  %s to %s, last at %s\n", flaps->times, ends[0], ends[1], last);
+static void print_flaps_json(const struct flaps *flaps, void *nodes)
+{
+	g_autofree char *last = date_format(flaps->last_ms);
+	struct json_writer *json = json_begin(stdout, JSON_ONE_LINE);
+
+	json_put_number(json, "flaps", flaps->times);
+	json_put_string(json, "last", last);
+	json_open_array(json, "ends");
+	for (size_t i = 0; i < G_N_ELEMENTS(flaps->guids); i++)
+		json_put_place(json, NULL, flaps->guids[i], find_name(nodes, flaps->guids[i]),
+			       flaps->ports[i]);
+	json_close_array(json);
+	json_end(json);
 }
 
 static Fabric *read_all_nodes(struct cli *cli, struct store *store)
@@ -84,7 +91,7 @@ static bool find_guid(struct cli *cli, struct store *store, const char *text, ui
 static bool list(struct cli *cli, struct store *store)
 {
 	struct selection selection = { .since_ms = INT64_MIN, .until_ms = STORE_NOW };
-	struct ranking ranking = { .is_json = cli_get_format(cli) == NETDISC_FORMAT_JSON };
+	bool is_json = cli_get_format(cli) == NETDISC_FORMAT_JSON;
 	uint64_t guid;
 
 	if (!date_parse("--since", typed.since, &selection.since_ms) ||
@@ -93,11 +100,11 @@ static bool list(struct cli *cli, struct store *store)
 		return false;
 	selection.guid = typed.node ? &guid : NULL;
 	if (!typed.flaps)
-		return store_list_events(store, &selection, print_event, &ranking.is_json) == 0;
+		return store_list_events(store, &selection, print_event, &is_json) == 0;
 
 	g_autoptr(Fabric) nodes = read_all_nodes(cli, store);
-	ranking.nodes = nodes;
-	return nodes && store_rank_flaps(store, &selection, print_flaps, &ranking) == 0;
+	return nodes &&
+	       store_rank_flaps(store, &selection, is_json ? print_flaps_json : print_flaps_text, nodes) == 0;
 }
 
 /* ---- The fabric at a time ---- */

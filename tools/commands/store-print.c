@@ -3,10 +3,10 @@
 #include "store-print.h"
 
 #include "date.h"
+#include "json-writer.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <yajl/yajl_gen.h>
 
 Store *open_store_or_warn(const char *path, enum store_access access)
 {
@@ -38,23 +38,18 @@ char *format_event_line(const struct stored_event *event, bool is_json)
 {
 	g_autofree char *time = date_format(event->time_ms);
 
-	if (is_json)
-		return g_strdup_printf("{\"time\":\"%s\",\"id\":%" PRId64 ",%s\n", time, event->id,
-				       event->json + 1);
-	return g_strdup_printf("%s %s: %s\n", time, event->kind, event->text);
-}
+	if (!is_json)
+		return g_strdup_printf("%s %s: %s\n", time, event->kind, event->text);
 
-char *lines_place_to_json(uint64_t guid, const char *name, unsigned port)
-{
-	yajl_gen json = yajl_gen_alloc(NULL);
-	const unsigned char *quoted = NULL;
-	size_t size = 0;
+	struct json_writer *json = json_begin(NULL, JSON_ONE_LINE);
+	json_put_string(json, "time", time);
+	json_put_number(json, "id", (uint64_t)event->id);
 
-	yajl_gen_string(json, (const unsigned char *)name, strlen(name));
-	yajl_gen_get_buf(json, &quoted, &size);
-
-	char *text = g_strdup_printf("{\"guid\":\"0x%016" PRIx64 "\",\"name\":%.*s,\"port\":%u}", guid,
-				     (int)size, (const char *)quoted, port);
-	yajl_gen_free(json);
-	return text;
+	const bool is_valid = json_put_members(json, event->json);
+	g_autofree char *object = json_end(json);
+	if (!is_valid)
+		cli_warn("the store is damaged: event %" PRId64
+			 " has no valid JSON; --format text can still show it",
+			 event->id);
+	return is_valid ? g_strconcat(object, "\n", NULL) : NULL;
 }

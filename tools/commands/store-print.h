@@ -11,8 +11,5 @@ Store *open_store_or_warn(const char *path, enum store_access access);
 /* Tells the user why a call on the store has failed, if one has. */
 void warn_of_store_failure(const Store *store);
 
-/* An event as a line of text or JSON, with its newline. The caller frees it. */
+/* Returns an event as a line of text or JSON, which the caller frees, or NULL after telling the user why. */
 char *format_event_line(const struct stored_event *event, bool is_json);
-
-/* The members "guid", "name" and "port" as a JSON object. The caller frees it. */
-char *lines_place_to_json(uint64_t guid, const char *name, unsigned port);

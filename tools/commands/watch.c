@@ -38,20 +38,20 @@ struct watch {
 	bool has_failed, is_incomplete, has_unread; /* in the last sweep */
 };
 
-static void print_event(const struct stored_event *event, void *data)
+static bool print_event(const struct stored_event *event, void *data)
 {
 	struct watch *watch = data;
 	g_autofree char *line = format_event_line(event, watch->is_json);
 
-	watch->is_broken = watch->is_broken || !main_loop_print(watch->loop, line);
 	watch->n_events++;
+	return line && main_loop_print(watch->loop, line);
 }
 
 /* Events are printed from the store, so that a kill can neither undo a printed one nor lose an unprinted one.
  */
 static bool print_events(struct watch *watch)
 {
-	return store_list_unprinted(watch->store, print_event, watch) == 0 && !watch->is_broken &&
+	return store_list_unprinted(watch->store, print_event, watch) == 0 &&
 	       store_mark_printed(watch->store) == 0;
 }
 

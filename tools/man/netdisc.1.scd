@@ -53,6 +53,10 @@ Each has a page of its own, such as *netdisc-discover*(1).
 
 # OPTIONS
 
+Options may stand before or after a command's arguments, and *--* ends them. A
+value follows as *--hops 1*, *--hops=1* or *-P1*. Long options cannot be
+abbreviated.
+
 *-h*, *--help*
 	Show the commands, or after a command its options and an example.
 

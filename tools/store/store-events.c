@@ -2,6 +2,8 @@
 /* Lists a store's events, and ranks its links by their flaps. */
 #include "sql.h"
 
+#include <errno.h>
+
 #define SELECTION(selection)                                                                                 \
 	NUMBER((selection)->since_ms), NUMBER((selection)->until_ms),                                        \
 		NUMBER_IF((selection)->guid, *(selection)->guid)
@@ -19,13 +21,15 @@ static int list(struct store *store, sqlite3_stmt *rows, store_event_fn callback
 	while (sql_next(store, rows)) {
 		g_autofree char *kind = clean_text(rows, 2), *text = clean_text(rows, 3),
 				*json = clean_text(rows, 4);
+		const struct stored_event event = { sqlite3_column_int64(rows, 0),
+						    sqlite3_column_int64(rows, 1), kind, text, json };
 
-		if (*json == '{')
-			callback(&(struct stored_event){ sqlite3_column_int64(rows, 0),
-							 sqlite3_column_int64(rows, 1), kind, text, json },
-				 data);
-		else
+		if (*json != '{') {
 			sql_refuse(store, "an event has no JSON");
+		} else if (!callback(&event, data)) {
+			sqlite3_reset(rows);
+			return -ECANCELED;
+		}
 	}
 	return sql_check(store);
 }

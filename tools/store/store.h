@@ -97,7 +97,8 @@ struct flaps {
 	int64_t last_ms;
 };
 
-typedef void (*store_event_fn)(const struct stored_event *event, void *data);
+/* Returning false ends the listing with -ECANCELED, which is no failure of the store. */
+typedef bool (*store_event_fn)(const struct stored_event *event, void *data);
 typedef void (*store_flaps_fn)(const struct flaps *flaps, void *data);
 
 /* Oldest first. */
