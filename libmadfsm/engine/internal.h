@@ -130,6 +130,7 @@ struct operation *operation_find(const struct madfsm_engine *engine, madfsm_hand
 void operation_enter(struct madfsm_engine *engine, struct operation *operation, enum state state);
 void operation_finish(struct madfsm_engine *engine, struct operation *operation, int error);
 void operation_finish_all(struct madfsm_engine *engine, enum kind kind, int error);
+void operation_discard(struct madfsm_engine *engine, madfsm_handle handle);
 void operation_call_back(struct madfsm_engine *engine, struct operation *operation,
 			 const struct madfsm_reply *reply);
 

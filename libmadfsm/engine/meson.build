@@ -3,6 +3,7 @@ madfsm_engine_sources = files(
   'answer.c',
   'engine.c',
   'frame.c',
+  'group.c',
   'heap.c',
   'loop.c',
   'operation.c',

@@ -37,8 +37,8 @@ static void move_request(struct madfsm_engine *engine, struct request *request, 
 }
 
 /*
- * Every change of state passes here, and takes with it what the old state held. The caller sets
- * the next alarm.
+ * Every change of state passes through here. It releases what the old state held: a place in the window, a
+ * turn, an alarm. The caller sets the next alarm.
  */
 void operation_enter(struct madfsm_engine *engine, struct operation *operation, enum state state)
 {
@@ -51,7 +51,7 @@ void operation_enter(struct madfsm_engine *engine, struct operation *operation, 
 		list_append(&engine->finished, &operation->link);
 }
 
-/* Once this has passed, operation_add() cannot fail. */
+/* Checks that an operation may start, and reserves its alarm, so that operation_add() cannot fail. */
 int operation_check_new(struct madfsm_engine *engine, enum kind kind)
 {
 	if (engine->closing)
@@ -84,6 +84,14 @@ void operation_finish_all(struct madfsm_engine *engine, enum kind kind, int erro
 		operation_finish(engine, OWNER(engine->waiting[kind].next, struct operation, link), error);
 }
 
+static void operation_free(struct madfsm_engine *engine, struct operation *operation)
+{
+	table_remove(&engine->by_handle, &operation->by_handle);
+	list_remove(&operation->link);
+	engine->pending -= operation->kind != SERVER;
+	free(operation);
+}
+
 /* Frees a finished operation, and only then calls back. @reply is NULL unless an answer came. */
 void operation_call_back(struct madfsm_engine *engine, struct operation *operation,
 			 const struct madfsm_reply *reply)
@@ -91,11 +99,7 @@ void operation_call_back(struct madfsm_engine *engine, struct operation *operati
 	const struct operation gone = *operation;
 	int error = engine->closing ? -ECANCELED : gone.error;
 
-	table_remove(&engine->by_handle, &operation->by_handle);
-	list_remove(&operation->link);
-	engine->pending -= gone.kind != SERVER;
-	free(operation);
-
+	operation_free(engine, operation);
 	if (gone.kind == REQUEST)
 		gone.callback.reply(reply ?: &(struct madfsm_reply){ .error = error }, gone.data);
 	else if (gone.kind == SERVER)
@@ -122,6 +126,13 @@ int madfsm_engine_cancel(struct madfsm_engine *engine, madfsm_handle handle)
 	operation->error = -ECANCELED;
 	operation_enter(engine, operation, CANCELLING);
 	return 0;
+}
+
+/* Cancels and frees an operation without its callback. Does nothing if it has had its callback. */
+void operation_discard(struct madfsm_engine *engine, madfsm_handle handle)
+{
+	if (madfsm_engine_cancel(engine, handle) != -ENOENT)
+		operation_free(engine, operation_find(engine, handle));
 }
 
 static int add_waiter(struct madfsm_engine *engine, const struct operation *model, int64_t due_us,

@@ -25,6 +25,7 @@ engine_tests += {
     link_whole: counted_engine,
     dependencies: [mock_dep, allocator_dep],
   ),
+  'group': executable('test-engine-group', 'test-group.c', madfsm_engine_sources, dependencies: [mock_dep, allocator_dep]),
 }
 
 umad_args = ['-include', meson.current_source_dir() / 'umad-new.h']
