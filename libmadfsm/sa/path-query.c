@@ -4,6 +4,8 @@
 
 #include "../engine/internal.h"
 
+#include <madfsm/group.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,46 +14,24 @@ enum { PORT_AGE_US = 1000000 };
 
 struct pair {
 	struct madfsm_path_query *query;
-	madfsm_handle handle; /* 0 if it has no request of its own */
 	size_t n_paths;
 	bool limited; /* asked again with a NumbPath */
 };
 
 struct madfsm_path_query {
-	struct madfsm_engine *engine;
+	struct madfsm_group *group;
 	struct path_plan *plan;
-	madfsm_path_fn callback; /* NULL if starting failed after some requests were posted */
+	madfsm_path_fn callback;
 	void *data;
 	unsigned flags, timeout_ms;
-	size_t pending;
 	struct path_candidate *found;
 	size_t n_found;
 	bool unknown_gid;
-	int error;
-	struct madfsm_error *cause; /* only on failure, to keep a long backlog small */
 	struct pair pairs[];
 };
 
-static void cancel_requests(struct madfsm_path_query *query)
-{
-	for (size_t i = 0; i < path_plan_count_pairs(query->plan); i++)
-		if (query->pairs[i].handle)
-			madfsm_engine_cancel(query->engine, query->pairs[i].handle);
-}
-
-/* The first failure is the one to report. */
-static void fail(struct madfsm_path_query *query, int error, const char *words)
-{
-	if (query->error)
-		return;
-	query->cause = malloc(sizeof *query->cause);
-	query->error = madfsm_error_set(query->cause, error, "%s", words);
-	cancel_requests(query);
-}
-
 static void query_free(struct madfsm_path_query *query)
 {
-	free(query->cause);
 	free(query->found);
 	free(query->plan);
 	free(query);
@@ -71,30 +51,25 @@ static size_t rank_paths(struct madfsm_path_query *query, const struct madfsm_pa
 	return count;
 }
 
-static void report(struct madfsm_path_query *query)
+static void on_done(int error, const struct madfsm_error *cause, void *data)
 {
-	static const struct madfsm_error no_memory = { "out of memory" };
-	const struct madfsm_path_record *paths;
+	static const struct madfsm_error cancelled = { "the path query was cancelled" };
+	static const struct madfsm_error no_port = {
+		"the subnet manager knows no port with that GID or GUID"
+	};
+	static const struct madfsm_error no_path = { "the subnet manager has no such path" };
+	struct madfsm_path_query *query = data;
 
-	if (!query->n_found)
-		fail(query, -ENOENT,
-		     query->unknown_gid ? "the subnet manager knows no port with that GID or GUID"
-					: "the subnet manager has no such path");
-	if (query->error) {
-		query->callback(query->error, NULL, 0, query->cause ?: &no_memory, query->data);
-		return;
+	if (error) {
+		query->callback(error, NULL, 0, error == -ECANCELED ? &cancelled : cause, query->data);
+	} else if (!query->n_found) {
+		query->callback(-ENOENT, NULL, 0, query->unknown_gid ? &no_port : &no_path, query->data);
+	} else {
+		const struct madfsm_path_record *paths;
+		size_t count = rank_paths(query, &paths);
+
+		query->callback(0, paths, count, NULL, query->data);
 	}
-
-	size_t count = rank_paths(query, &paths);
-	query->callback(0, paths, count, NULL, query->data);
-}
-
-static void finish_request(struct madfsm_path_query *query)
-{
-	if (--query->pending)
-		return;
-	if (query->callback)
-		report(query);
 	query_free(query);
 }
 
@@ -111,15 +86,16 @@ static void collect(struct madfsm_path_query *query, const struct madfsm_reply *
 
 	int count = madfsm_reply_count_records(reply, sizeof(struct madfsm_path_record));
 	if (count < 0)
-		fail(query, count,
-		     madfsm_reply_check(reply, &cause) < 0 ? cause.message
-							   : "the SA's table of paths was cut short");
+		madfsm_group_fail(query->group, count, "%s",
+				  madfsm_reply_check(reply, &cause) < 0
+					  ? cause.message
+					  : "the SA's table of paths was cut short");
 	if (count <= 0)
 		return;
 
 	struct path_candidate *found = reallocarray(query->found, query->n_found + count, sizeof *found);
 	if (!found) {
-		fail(query, -ENOMEM, "out of memory");
+		madfsm_group_fail(query->group, -ENOMEM, "out of memory");
 		return;
 	}
 	query->found = found;
@@ -130,7 +106,8 @@ static void collect(struct madfsm_path_query *query, const struct madfsm_reply *
 		while (pair < end && !path_plan_pair_has(query->plan, pair, path))
 			pair++;
 		if (pair == end) {
-			fail(query, -EBADMSG, "the SA answered with a path between other ports");
+			madfsm_group_fail(query->group, -EBADMSG,
+					  "the SA answered with a path between other ports");
 			return;
 		}
 		found[query->n_found++] = (struct path_candidate){ *path, query->pairs[pair].n_paths++,
@@ -138,28 +115,13 @@ static void collect(struct madfsm_path_query *query, const struct madfsm_reply *
 	}
 }
 
-static int post(struct madfsm_path_query *query, struct pair *pair, struct madfsm_request *request,
-		madfsm_reply_fn callback)
+static int post(const struct madfsm_path_query *query, struct madfsm_request *request,
+		madfsm_reply_fn callback, void *data)
 {
-	pair->query = query;
 	request->mgmt_class = MADFSM_CLASS_SA;
 	request->flags = query->flags & MADFSM_PATH_URGENT ? MADFSM_REQUEST_URGENT : 0;
 	request->timeout_ms = query->timeout_ms;
-
-	int r = madfsm_engine_post(query->engine, request, callback, pair, &pair->handle);
-	query->pending += r >= 0;
-	return r;
-}
-
-static int explain(int r, struct madfsm_error *error)
-{
-	return madfsm_error_set(error, r, "%s", error_get_words(r));
-}
-
-static void fail_unless_posted(struct madfsm_path_query *query, int r)
-{
-	if (r < 0)
-		fail(query, r, error_get_words(r));
+	return madfsm_group_post(query->group, request, callback, data);
 }
 
 static int ask_pair(struct madfsm_path_query *query, struct pair *pair);
@@ -170,15 +132,14 @@ static void on_pair(const struct madfsm_reply *reply, void *data)
 	struct madfsm_path_query *query = pair->query;
 	size_t index = pair - query->pairs;
 
-	/* The specification lets an SA insist on a NumbPath, which cannot say "all". */
+	/* An SA may insist on a NumbPath. No value of it means "all", so ask again for the most. */
 	if (madfsm_reply_get_status(reply) == MADFSM_SA_STATUS_TOO_FEW_COMPONENTS && !pair->limited &&
-	    !query->error && !madfsm_path_record_get_numb_path(&query->plan->match.record)) {
+	    !madfsm_path_record_get_numb_path(&query->plan->match.record)) {
 		pair->limited = true;
-		fail_unless_posted(query, ask_pair(query, pair));
+		ask_pair(query, pair);
 	} else {
 		collect(query, reply, index, index + 1);
 	}
-	finish_request(query);
 }
 
 static int ask_pair(struct madfsm_path_query *query, struct pair *pair)
@@ -197,15 +158,15 @@ static int ask_pair(struct madfsm_path_query *query, struct pair *pair)
 		.size = sizeof wanted.record,
 		.component_mask = wanted.mask,
 	};
-	return post(query, pair, &request, on_pair);
+	pair->query = query;
+	return post(query, &request, on_pair, pair);
 }
 
 static void on_multi(const struct madfsm_reply *reply, void *data)
 {
-	struct madfsm_path_query *query = ((struct pair *)data)->query;
+	struct madfsm_path_query *query = data;
 
 	collect(query, reply, 0, path_plan_count_pairs(query->plan));
-	finish_request(query);
 }
 
 static int ask_multi(struct madfsm_path_query *query)
@@ -219,27 +180,28 @@ static int ask_multi(struct madfsm_path_query *query)
 		.component_mask = wanted.mask,
 	};
 
-	return post(query, query->pairs, &request, on_multi);
+	return post(query, &request, on_multi, query);
 }
 
-/* An OpenSM that was built without GetMulti does not refuse it, but stays silent. So ask first. */
+/* An OpenSM that was built without GetMulti ignores it instead of refusing it, so the capability is read
+ * first. */
 static void on_capabilities(const struct madfsm_reply *reply, void *data)
 {
-	struct madfsm_path_query *query = ((struct pair *)data)->query;
+	struct madfsm_path_query *query = data;
 	struct madfsm_error cause;
 	size_t size;
 	const struct madfsm_class_port_info *info = madfsm_reply_get_data(reply, &size);
 	int r = madfsm_reply_check(reply, &cause);
 
 	if (r < 0)
-		fail(query, r, cause.message);
+		madfsm_group_fail(query->group, r, "%s", cause.message);
 	else if (size < sizeof *info)
-		fail(query, -EBADMSG, "the SA's ClassPortInfo was cut short");
+		madfsm_group_fail(query->group, -EBADMSG, "the SA's ClassPortInfo was cut short");
 	else if (!(madfsm_class_port_info_get_capability_mask(info) & MADFSM_SA_CAP_MULTI_PATH))
-		fail(query, -EOPNOTSUPP, "this subnet manager does not support MultiPathRecord");
-	else if (!query->error)
-		fail_unless_posted(query, ask_multi(query));
-	finish_request(query);
+		madfsm_group_fail(query->group, -EOPNOTSUPP,
+				  "this subnet manager does not support MultiPathRecord");
+	else
+		ask_multi(query);
 }
 
 static int ask_all(struct madfsm_path_query *query)
@@ -247,12 +209,16 @@ static int ask_all(struct madfsm_path_query *query)
 	int r = 0;
 
 	if (query->flags & MADFSM_PATH_GET_MULTI)
-		return post(query, query->pairs,
-			    &(struct madfsm_request){ .attribute = MADFSM_ATTR_CLASS_PORT_INFO },
-			    on_capabilities);
+		return post(query, &(struct madfsm_request){ .attribute = MADFSM_ATTR_CLASS_PORT_INFO },
+			    on_capabilities, query);
 	for (size_t i = 0; r >= 0 && i < path_plan_count_pairs(query->plan); i++)
 		r = ask_pair(query, &query->pairs[i]);
 	return r;
+}
+
+static int explain(int r, struct madfsm_error *error)
+{
+	return madfsm_error_set(error, r, "%s", error_get_words(r));
 }
 
 int madfsm_path_query_start(struct madfsm_engine *engine, const struct madfsm_path_request *request,
@@ -278,20 +244,17 @@ int madfsm_path_query_start(struct madfsm_engine *engine, const struct madfsm_pa
 		free(plan);
 		return madfsm_error_set(error, -ENOMEM, "out of memory");
 	}
-	*query = (struct madfsm_path_query){ .engine = engine,
-					     .plan = plan,
+	*query = (struct madfsm_path_query){ .plan = plan,
+					     .callback = callback,
 					     .data = data,
 					     .flags = request->flags,
 					     .timeout_ms = request->timeout_ms };
-	r = ask_all(query);
+	r = madfsm_group_start(engine, on_done, query, &query->group) ?: ask_all(query);
 	if (r < 0) {
-		if (query->pending)
-			madfsm_path_query_cancel(query);
-		else
-			query_free(query);
+		madfsm_group_discard(query->group);
+		query_free(query);
 		return explain(r, error);
 	}
-	query->callback = callback;
 	if (ret)
 		*ret = query;
 	return 0;
@@ -299,7 +262,5 @@ int madfsm_path_query_start(struct madfsm_engine *engine, const struct madfsm_pa
 
 void madfsm_path_query_cancel(struct madfsm_path_query *query)
 {
-	free(query->cause);
-	query->error = 0;
-	fail(query, -ECANCELED, "the path query was cancelled");
+	madfsm_group_cancel(query->group);
 }

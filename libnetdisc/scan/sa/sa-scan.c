@@ -1,20 +1,21 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Fetches the SA's tables, one at a time so that only one is ever in memory. */
+/* Fetches the SA's tables one at a time, so that only one of them is ever in memory. */
 #include "sa-scan.h"
 
 #include "assembly.h"
 
+#include <madfsm/group.h>
 #include <madfsm/layout.h>
 
 #include <errno.h>
 #include <glib.h>
 
 /* A full subnet's PortInfoRecords are some 100,000 MADs, and the timeout must cover them all. */
-enum { TABLE_PATIENCE = 8, MAX_TIMEOUT_MS = 60 * 60 * 1000 };
+enum { TABLE_TIMEOUT_FACTOR = 8, MAX_TIMEOUT_MS = 60 * 60 * 1000 };
 
 static const struct table {
 	const char *name;
-	const char *lid_field; /* by which it can be fetched in pieces, or NULL */
+	const char *lid_field; /* selects the records of one LID; NULL if there is no such fallback */
 	uint16_t attribute;
 	size_t record_size;
 	void (*passes[2])(struct assembly *assembly, const void *record);
@@ -46,35 +47,39 @@ struct sa_scan {
 	unsigned request_flags;
 	netdisc_scan_fn callback;
 	void *data;
-	madfsm_handle request;
+	struct madfsm_group *group;
 	const struct table *table; /* the one being fetched */
 	GArray *lids;
-	unsigned piece; /* 0 for the whole table, else which of the LIDs, from 1 */
+	unsigned piece; /* 0 while the whole table is asked for, or N for the records of the Nth LID */
 	struct assembly *assembly;
 };
 
-static void finish(struct sa_scan *scan, int error, const struct netdisc_fabric *fabric,
-		   const struct madfsm_error *cause)
-{
-	assembly_free(scan->assembly);
-	g_array_unref(scan->lids);
-	scan->callback(error, fabric, cause, scan->data);
-	g_free(scan);
-}
-
-static void deliver(struct sa_scan *scan)
+static int assemble(const struct sa_scan *scan, struct netdisc_fabric **ret, struct madfsm_error *error)
 {
 	struct madfsm_local_port local;
-	struct netdisc_fabric *fabric = NULL;
-	struct madfsm_error cause;
 	int r = madfsm_engine_get_port(scan->engine, &local);
 
 	if (r < 0)
-		madfsm_error_set(&cause, r, "cannot read the local port: %s", g_strerror(-r));
-	else
-		r = assembly_finish(scan->assembly, &local, &fabric, &cause);
-	finish(scan, r, fabric, r < 0 ? &cause : NULL);
+		return madfsm_error_set(error, r, "cannot read the local port: %s", g_strerror(-r));
+	return assembly_finish(scan->assembly, &local, ret, error);
+}
+
+static void on_done(int error, const struct madfsm_error *cause, void *data)
+{
+	struct sa_scan *scan = data;
+	struct netdisc_fabric *fabric = NULL;
+	struct madfsm_error assembly_error;
+
+	if (!error) {
+		error = assemble(scan, &fabric, &assembly_error);
+		cause = error ? &assembly_error : NULL;
+	}
+	/* The assembly is large, so it is freed before the caller goes on to use the fabric. */
+	assembly_free(scan->assembly);
+	g_array_unref(scan->lids);
+	scan->callback(error, fabric, cause, scan->data);
 	netdisc_fabric_unref(fabric);
+	g_free(scan);
 }
 
 static void on_table(const struct madfsm_reply *reply, void *data);
@@ -82,10 +87,9 @@ static void on_table(const struct madfsm_reply *reply, void *data);
 static void fetch_table(struct sa_scan *scan)
 {
 	uint64_t timeout_ms =
-		madfsm_engine_get_option(scan->engine, MADFSM_OPTION_TIMEOUT_MS) * TABLE_PATIENCE;
+		madfsm_engine_get_option(scan->engine, MADFSM_OPTION_TIMEOUT_MS) * TABLE_TIMEOUT_FACTOR;
 	struct madfsm_port_info_record_query true_speeds = { 0 };
 	uint8_t selection[MADFSM_SA_MAD_DATA_SIZE] = { 0 };
-	struct madfsm_error cause;
 	struct madfsm_request request = {
 		.mgmt_class = MADFSM_CLASS_SA,
 		.method = MADFSM_METHOD_GET_TABLE,
@@ -110,11 +114,7 @@ static void fetch_table(struct sa_scan *scan)
 		request.size = scan->table->record_size;
 		request.component_mask = madfsm_field_get_mask(field, 0);
 	}
-
-	int r = madfsm_engine_post(scan->engine, &request, on_table, scan, &scan->request);
-	if (r < 0)
-		finish(scan, madfsm_error_set(&cause, r, "cannot ask the SA: %s", g_strerror(-r)), NULL,
-		       &cause);
+	madfsm_group_post(scan->group, &request, on_table, scan);
 }
 
 static void fail_table(struct sa_scan *scan, const struct madfsm_reply *reply, int error)
@@ -122,14 +122,13 @@ static void fail_table(struct sa_scan *scan, const struct madfsm_reply *reply, i
 	struct madfsm_error cause;
 
 	if (madfsm_reply_check(reply, &cause) < 0)
-		madfsm_error_set(&cause, error, "cannot read the SA's %s table: %s", scan->table->name,
-				 cause.message);
+		madfsm_group_fail(scan->group, error, "cannot read the SA's %s table: %s", scan->table->name,
+				  cause.message);
 	else
-		madfsm_error_set(
-			&cause, error,
+		madfsm_group_fail(
+			scan->group, error,
 			"the SA's %s table was cut short, as happens without RMPP; scan by directed routes",
 			scan->table->name);
-	finish(scan, error, NULL, &cause);
 }
 
 static void on_table(const struct madfsm_reply *reply, void *data)
@@ -157,27 +156,29 @@ static void on_table(const struct madfsm_reply *reply, void *data)
 			&(uint16_t){ madfsm_node_record_get_lid(madfsm_reply_get_record(reply, i)) }, 1);
 
 	scan->piece = scan->piece && scan->piece < scan->lids->len ? scan->piece + 1 : 0;
-	if (!scan->piece && ++scan->table == tables + G_N_ELEMENTS(tables))
-		deliver(scan);
-	else
+	if (scan->piece || ++scan->table < tables + G_N_ELEMENTS(tables))
 		fetch_table(scan);
 }
 
-/* A small question goes first, so that a missing manager is noticed without a table's long patience. */
-static void on_greeting(const struct madfsm_reply *reply, void *data)
+/*
+ * ClassPortInfo is asked first, with the usual timeout, so that a missing manager is noticed much sooner than
+ * by a table's long one. Any answer will do, even a refusal.
+ */
+static void on_class_port_info(const struct madfsm_reply *reply, void *data)
 {
+	struct sa_scan *scan = data;
 	struct madfsm_error cause;
 
 	if (madfsm_reply_get_error(reply) < 0)
-		finish(data, madfsm_reply_check(reply, &cause), NULL, &cause);
+		madfsm_group_fail(scan->group, madfsm_reply_check(reply, &cause), "%s", cause.message);
 	else
-		fetch_table(data);
+		fetch_table(scan);
 }
 
 int sa_scan_start(struct madfsm_engine *engine, unsigned request_flags, netdisc_scan_fn callback, void *data,
 		  struct sa_scan **ret)
 {
-	const struct madfsm_request greeting = {
+	const struct madfsm_request request = {
 		.mgmt_class = MADFSM_CLASS_SA,
 		.attribute = MADFSM_ATTR_CLASS_PORT_INFO,
 		.flags = request_flags,
@@ -186,8 +187,10 @@ int sa_scan_start(struct madfsm_engine *engine, unsigned request_flags, netdisc_
 
 	*scan = (struct sa_scan){ engine, request_flags, callback, data, .table = tables };
 
-	int r = madfsm_engine_post(engine, &greeting, on_greeting, scan, &scan->request);
+	int r = madfsm_group_start(engine, on_done, scan, &scan->group)
+			?: madfsm_group_post(scan->group, &request, on_class_port_info, scan);
 	if (r < 0) {
+		madfsm_group_discard(scan->group);
 		g_free(scan);
 		return r;
 	}
@@ -200,5 +203,5 @@ int sa_scan_start(struct madfsm_engine *engine, unsigned request_flags, netdisc_
 
 void sa_scan_cancel(struct sa_scan *scan)
 {
-	madfsm_engine_cancel(scan->engine, scan->request);
+	madfsm_group_cancel(scan->group);
 }
