@@ -43,7 +43,9 @@ static void mark_problem(struct scene *scene, const struct netdisc_problem *prob
 		earlier && problem->port ? problem_get_port(problem, earlier) : NULL;
 	struct cable *cable = port ? scene_get_cable(scene, port) : NULL,
 		     *old = scene_get_cable(scene, before);
-	enum mark mark = problem->kind == NETDISC_PROBLEM_LOSSY_LINK ? MARK_DEGRADED : MARK_UNSEEN;
+	bool hides_nothing =
+		problem->kind == NETDISC_PROBLEM_LOSSY_LINK || problem->kind == NETDISC_PROBLEM_LOOPBACK;
+	enum mark mark = hides_nothing ? MARK_DEGRADED : MARK_UNSEEN;
 
 	/* The picture of a diff already shows the cable that used to be there as unseen. */
 	if (old && old->mark == MARK_UNSEEN && problem->kind != NETDISC_PROBLEM_DUPLICATE_GUID)

@@ -7,7 +7,7 @@
 
 static const struct {
 	const char *name, *words;
-	bool hides; /* part of the fabric */
+	bool hides; /* whether it leaves a part of the fabric unseen */
 } kinds[] = {
 	[NETDISC_PROBLEM_SILENT_PEER] = { "silent-peer", "link is up, but the far end did not answer", true },
 	[NETDISC_PROBLEM_NO_ANSWER] = { "no-answer", "no answer", true },
@@ -24,6 +24,8 @@ static const struct {
 	[NETDISC_PROBLEM_SA_INCOMPLETE] = { "sa-incomplete",
 					    "the subnet manager's records are missing or contradictory",
 					    true },
+	[NETDISC_PROBLEM_LOOPBACK] = { "loopback", "the port has a loopback plug: it answers as its own peer",
+				       false },
 };
 
 const char *netdisc_problem_kind_get_name(enum netdisc_problem_kind kind)

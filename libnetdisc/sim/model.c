@@ -57,6 +57,21 @@ static void load_cables(const struct netdisc_sim *sim, const struct sim_node *no
 	}
 }
 
+/* A fabric holds a loopback plug not as a link, but as a problem at a port that is up. */
+static void load_loopback_plugs(const struct netdisc_sim *sim)
+{
+	const struct netdisc_problem *problem;
+
+	for (size_t i = 0; (problem = netdisc_fabric_get_problem(sim->fabric, i)); i++) {
+		struct sim_port *port =
+			sim_find_port(sim, (struct sim_place){ problem->guid, problem->port });
+
+		if (problem->kind == NETDISC_PROBLEM_LOOPBACK && port && port->number && port_is_up(port) &&
+		    !port->peer)
+			port->peer = port;
+	}
+}
+
 static bool have_same_peer(const struct sim_port *a, const struct sim_port *b)
 {
 	return a->peer && b->peer && a->peer->number == b->peer->number &&
@@ -105,6 +120,7 @@ static void load_model(struct netdisc_sim *sim, const struct netdisc_fabric *fab
 		load_node(node, netdisc_fabric_get_node(fabric, node - sim->nodes));
 	FOR_EACH_NODE(node, sim)
 		load_cables(sim, node);
+	load_loopback_plugs(sim);
 }
 
 void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric *fabric)

@@ -159,6 +159,24 @@ static void test_file(void)
 		"unchecked: for 4 of 4 links, whether they are active is not known\n");
 }
 
+static void test_loopback_plug(void)
+{
+	const struct netdisc_problem plug = { NETDISC_PROBLEM_LOOPBACK, .guid = 1, .port = 3 };
+	struct netdisc_builder *builder = netdisc_builder_new(NULL);
+
+	add_node(builder, 1, NETDISC_NODE_SWITCH, "leaf");
+	g_assert_cmpint(netdisc_builder_add_problem(builder, &plug), ==, 0);
+
+	struct netdisc_fabric *fabric = netdisc_builder_finish(builder);
+	g_assert_true(netdisc_fabric_is_complete(fabric));
+	g_assert_cmpstr(netdisc_problem_kind_get_name(plug.kind), ==, "loopback");
+
+	g_autofree char *lines = take_lines(check(fabric));
+	g_assert_cmpstr(
+		lines, ==,
+		"scan-problem: leaf port 3: the port has a loopback plug: it answers as its own peer\n");
+}
+
 static void on_cancelled(int error, const struct madfsm_error *cause, void *n_calls)
 {
 	g_assert_cmpint(error, ==, -ECANCELED);
@@ -222,5 +240,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/check/no-master-or-several", test_managers);
 	g_test_add_func("/check/live-checks-can-be-cancelled", test_cancel);
 	g_test_add_func("/check/a-file-is-judged-by-parallel-links", test_file);
+	g_test_add_func("/check/a-loopback-plug-hides-nothing", test_loopback_plug);
 	return g_test_run();
 }

@@ -62,6 +62,20 @@ static void test_loopback_plug(void)
 	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, LEAF_GUID(0));
 }
 
+static void test_a_reported_loopback_plug_is_served(void)
+{
+	const struct netdisc_problem plug = { NETDISC_PROBLEM_LOOPBACK, .guid = LEAF_GUID(0), .port = 3 };
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, "unplug leaf00:3; plug leaf00:3 leaf00:3");
+	g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(fixture->sim);
+	Builder *builder = netdisc_builder_new(truth);
+
+	g_assert_cmpint(netdisc_builder_add_problem(builder, &plug), ==, 0);
+
+	g_autoptr(Fabric) reported = netdisc_builder_finish(builder);
+	netdisc_sim_set_fabric(fixture->sim, reported);
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, LEAF_GUID(0));
+}
+
 static void test_loopback_plug_on_the_local_port(void)
 {
 	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
@@ -284,6 +298,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/changes/cables", test_cables);
 	g_test_add_func("/changes/disable", test_disable);
 	g_test_add_func("/changes/loopback-plug", test_loopback_plug);
+	g_test_add_func("/changes/a-reported-loopback-plug-is-served",
+			test_a_reported_loopback_plug_is_served);
 	g_test_add_func("/changes/loopback-plug-on-the-local-port", test_loopback_plug_on_the_local_port);
 	g_test_add_func("/changes/dead-and-mute", test_dead_and_mute);
 	g_test_add_func("/changes/duplicate-guid", test_duplicate_guid);
