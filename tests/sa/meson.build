@@ -13,7 +13,7 @@ foreach name, deps : sa_tests
       'test-' + name,
       f'test-@name@.c',
       'support.c',
-      dependencies: [netdisc_sim_dep, glib_dep, deps],
+      dependencies: [fixture_dep, deps],
       export_dynamic: true,
     ),
     env: test_env,

@@ -2,77 +2,53 @@
 /* A simulated subnet of two hosts on two rails, and path queries on it. */
 #include "support.h"
 
-void bed_open(struct bed *bed, const char *source)
+Fixture *two_rails_new(void)
 {
-	struct netdisc_fabric *fabric = NULL;
-
-	*bed = (struct bed){ .request = { &bed->peer, 1 }, .peer.guid = FAR_1 };
-	if (netdisc_sim_load(source, &fabric, &bed->cause) < 0)
-		g_error("%s", bed->cause.message);
-	bed->sim = netdisc_sim_new(fabric);
-	netdisc_fabric_unref(fabric);
-	g_assert_cmpint(netdisc_sim_open(bed->sim, 0, 0, &bed->engine, NULL), ==, 0);
+	return fixture_new(g_test_get_filename(G_TEST_DIST, "sa", "two-rails.topo", NULL), NULL);
 }
 
-void bed_close(struct bed *bed)
+static void run_test(const void *run)
 {
-	g_free(bed->paths);
-	madfsm_engine_free(bed->engine);
-	netdisc_sim_free(bed->sim);
+	g_autoptr(Fixture) fixture = two_rails_new();
+	struct path_test test = { fixture, .request = { &test.peer, 1 }, .peer.guid = FAR_1 };
+
+	((void (*)(struct path_test *))run)(&test);
+	g_free(test.paths);
 }
 
-static void run_test(const void *test)
+void path_test_add(const char *name, void (*run)(struct path_test *test))
 {
-	struct bed bed;
-
-	bed_open(&bed, g_test_get_filename(G_TEST_DIST, "sa", "two-rails.topo", NULL));
-	((void (*)(struct bed *))test)(&bed);
-	bed_close(&bed);
+	g_test_add_data_func(name, (const void *)run, run_test);
 }
 
-void bed_add_test(const char *name, void (*test)(struct bed *bed))
+int query_paths(struct path_test *test)
 {
-	g_test_add_data_func(name, (const void *)test, run_test);
-}
+	g_clear_pointer(&test->paths, g_free);
+	test->cause.message[0] = '\0';
 
-void bed_apply(struct bed *bed, const char *changes)
-{
-	sim_apply(bed->sim, "%s", changes);
-}
-
-uint64_t bed_count(const struct bed *bed, enum netdisc_sim_counter counter)
-{
-	return netdisc_sim_get_counter(bed->sim, counter);
-}
-
-int bed_query(struct bed *bed)
-{
-	g_clear_pointer(&bed->paths, g_free);
-	bed->cause.message[0] = '\0';
-
-	int r = madfsm_path_query_run(bed->engine, &bed->request, &bed->paths, &bed->cause);
-	g_assert_true(r > 0 ? bed->paths != NULL : r < 0 && !bed->paths && bed->cause.message[0]);
+	int r = madfsm_path_query_run(test->fixture->engine, &test->request, &test->paths, &test->cause);
+	g_assert_true(r > 0 ? test->paths != NULL : r < 0 && !test->paths && test->cause.message[0]);
 	return r;
 }
 
-void bed_expect_lids(struct bed *bed, const char *expected)
+void expect_lids(struct path_test *test, const char *expected)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	int count = bed_query(bed);
+	int count = query_paths(test);
 
 	for (int i = 0; i < count; i++)
 		g_string_append_printf(text, "%s%u>%u", i ? " " : "",
-				       madfsm_path_record_get_slid(&bed->paths[i]),
-				       madfsm_path_record_get_dlid(&bed->paths[i]));
-	g_assert_cmpstr(count < 0 ? bed->cause.message : text->str, ==, expected);
+				       madfsm_path_record_get_slid(&test->paths[i]),
+				       madfsm_path_record_get_dlid(&test->paths[i]));
+	g_assert_cmpstr(count < 0 ? test->cause.message : text->str, ==, expected);
 }
 
-void bed_use_both_rails(struct bed *bed)
+void use_both_rails(struct path_test *test)
 {
 	static const struct madfsm_endpoint near[] = { { .guid = NEAR_1 }, { .guid = NEAR_2 } };
 	static const struct madfsm_endpoint far[] = { { .guid = FAR_1 }, { .guid = FAR_2 } };
 
-	bed->request = (struct madfsm_path_request){ far, G_N_ELEMENTS(far), near, G_N_ELEMENTS(near) };
+	test->request = (struct madfsm_path_request){ far, G_N_ELEMENTS(far), near, G_N_ELEMENTS(near) };
 }
 
 void note_outcome(int error, const struct madfsm_path_record *paths, size_t n_paths,

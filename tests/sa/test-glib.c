@@ -14,9 +14,10 @@ struct client {
 	bool drop_source;
 };
 
-static struct client attach(struct bed *bed)
+static struct client attach(struct path_test *test)
 {
-	struct client client = { madfsm_source_new(g_steal_pointer(&bed->engine)), g_thread_self() };
+	struct client client = { madfsm_source_new(g_steal_pointer(&test->fixture->engine)),
+				 g_thread_self() };
 
 	g_source_attach(client.source, g_main_context_get_thread_default());
 	return client;
@@ -42,11 +43,11 @@ static void on_paths(G_GNUC_UNUSED GObject *object, GAsyncResult *result, gpoint
 		detach(client);
 }
 
-static void start(struct client *client, struct bed *bed, GCancellable *cancellable)
+static void start(struct client *client, struct path_test *test, GCancellable *cancellable)
 {
 	unsigned calls = client->calls;
 
-	madfsm_source_query_paths_async(client->source, &bed->request, cancellable, on_paths, client);
+	madfsm_source_query_paths_async(client->source, &test->request, cancellable, on_paths, client);
 	g_assert_cmpuint(client->calls, ==, calls);
 }
 
@@ -57,49 +58,49 @@ static int await(struct client *client, unsigned calls)
 	return client->code;
 }
 
-static int query(struct client *client, struct bed *bed, GCancellable *cancellable)
+static int query(struct client *client, struct path_test *test, GCancellable *cancellable)
 {
-	start(client, bed, cancellable);
+	start(client, test, cancellable);
 	return await(client, client->calls + 1);
 }
 
-static void test_results(struct bed *bed)
+static void test_results(struct path_test *test)
 {
-	struct client client = attach(bed);
+	struct client client = attach(test);
 
-	bed_apply(bed, "lid far:1 16 2");
-	g_assert_cmpint(query(&client, bed, NULL), ==, -1);
+	fixture_apply(test->fixture, "lid far:1 16 2");
+	g_assert_cmpint(query(&client, test, NULL), ==, -1);
 	g_assert_cmpuint(client.n_paths, ==, 4);
-	bed_apply(bed, "sa-cut on");
-	g_assert_cmpint(query(&client, bed, NULL), ==, G_IO_ERROR_INVALID_DATA);
-	bed->peer.guid = 0;
-	g_assert_cmpint(query(&client, bed, NULL), ==, G_IO_ERROR_INVALID_ARGUMENT);
-	bed->peer.guid = 0x999;
-	g_assert_cmpint(query(&client, bed, NULL), ==, G_IO_ERROR_NOT_FOUND);
-	bed_apply(bed, "sa-silent on");
-	g_assert_cmpint(query(&client, bed, NULL), ==, G_IO_ERROR_TIMED_OUT);
-	bed_apply(bed, "manager none; advance 2s");
-	g_assert_cmpint(query(&client, bed, NULL), ==, G_IO_ERROR_HOST_UNREACHABLE);
+	fixture_apply(test->fixture, "sa-cut on");
+	g_assert_cmpint(query(&client, test, NULL), ==, G_IO_ERROR_INVALID_DATA);
+	test->peer.guid = 0;
+	g_assert_cmpint(query(&client, test, NULL), ==, G_IO_ERROR_INVALID_ARGUMENT);
+	test->peer.guid = 0x999;
+	g_assert_cmpint(query(&client, test, NULL), ==, G_IO_ERROR_NOT_FOUND);
+	fixture_apply(test->fixture, "sa-silent on");
+	g_assert_cmpint(query(&client, test, NULL), ==, G_IO_ERROR_TIMED_OUT);
+	fixture_apply(test->fixture, "manager none; advance 2s");
+	g_assert_cmpint(query(&client, test, NULL), ==, G_IO_ERROR_HOST_UNREACHABLE);
 	g_source_destroy(client.source);
-	g_assert_cmpint(query(&client, bed, NULL), ==, G_IO_ERROR_CLOSED);
+	g_assert_cmpint(query(&client, test, NULL), ==, G_IO_ERROR_CLOSED);
 	detach(&client);
 }
 
-static void test_cancel(struct bed *bed)
+static void test_cancel(struct path_test *test)
 {
-	struct client client = attach(bed);
+	struct client client = attach(test);
 	g_autoptr(GCancellable) cancellable = g_cancellable_new();
 
-	g_assert_cmpint(query(&client, bed, cancellable), ==, -1);
-	start(&client, bed, cancellable);
-	start(&client, bed, cancellable);
+	g_assert_cmpint(query(&client, test, cancellable), ==, -1);
+	start(&client, test, cancellable);
+	start(&client, test, cancellable);
 	g_cancellable_cancel(cancellable);
 	g_assert_cmpuint(client.calls, ==, 1);
 	g_assert_cmpint(await(&client, 3), ==, G_IO_ERROR_CANCELLED);
 
-	uint64_t sent = bed_count(bed, NETDISC_SIM_MADS);
-	g_assert_cmpint(query(&client, bed, cancellable), ==, G_IO_ERROR_CANCELLED);
-	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_MADS), ==, sent);
+	uint64_t sent = fixture_count(test->fixture, NETDISC_SIM_MADS);
+	g_assert_cmpint(query(&client, test, cancellable), ==, G_IO_ERROR_CANCELLED);
+	g_assert_cmpuint(fixture_count(test->fixture, NETDISC_SIM_MADS), ==, sent);
 	detach(&client);
 }
 
@@ -111,20 +112,20 @@ static void *cancel_soon(void *cancellable)
 }
 
 /* First against an answer on its way, then while the loop sleeps for what would be an hour. */
-static void test_cancel_from_a_thread(struct bed *bed)
+static void test_cancel_from_a_thread(struct path_test *test)
 {
-	struct client client = attach(bed);
+	struct client client = attach(test);
 
-	bed->request.timeout_ms = 3600 * 1000;
-	bed_apply(bed, "clock real");
+	test->request.timeout_ms = 3600 * 1000;
+	fixture_apply(test->fixture, "clock real");
 	for (int run = 0; run < 200; run++) {
 		g_autoptr(GCancellable) cancellable = g_cancellable_new();
 
 		if (run == 190)
-			bed_apply(bed, "sa-silent on");
+			fixture_apply(test->fixture, "sa-silent on");
 
 		GThread *thread = g_thread_new("canceller", cancel_soon, cancellable);
-		int code = query(&client, bed, cancellable);
+		int code = query(&client, test, cancellable);
 		g_thread_join(thread);
 		g_assert_true(code == G_IO_ERROR_CANCELLED || (code == -1 && run < 190));
 	}
@@ -134,37 +135,38 @@ static void test_cancel_from_a_thread(struct bed *bed)
 	detach(&client);
 }
 
-static void test_last_reference_in_a_callback(struct bed *bed)
+static void test_last_reference_in_a_callback(struct path_test *test)
 {
-	struct client client = attach(bed);
+	struct client client = attach(test);
 	g_autoptr(GCancellable) cancellable = g_cancellable_new();
 
 	client.drop_source = true;
 	for (int i = 0; i < 500; i++)
-		start(&client, bed, i % 2 ? cancellable : NULL);
+		start(&client, test, i % 2 ? cancellable : NULL);
 	g_assert_cmpint(await(&client, 500), ==, G_IO_ERROR_CANCELLED);
 	g_cancellable_cancel(cancellable);
 	g_assert_false(g_main_context_iteration(NULL, FALSE));
 	g_assert_cmpuint(client.calls, ==, 500);
 }
 
-static void test_never_attached(struct bed *bed)
+static void test_never_attached(struct path_test *test)
 {
-	struct client client = { madfsm_source_new(g_steal_pointer(&bed->engine)), g_thread_self() };
+	struct client client = { madfsm_source_new(g_steal_pointer(&test->fixture->engine)),
+				 g_thread_self() };
 	g_autoptr(GCancellable) cancellable = g_cancellable_new();
 
-	start(&client, bed, cancellable);
+	start(&client, test, cancellable);
 	g_source_unref(client.source);
 	g_assert_cmpint(await(&client, 1), ==, G_IO_ERROR_CANCELLED);
 }
 
-static void test_idle_engine_sleeps(struct bed *bed)
+static void test_idle_engine_sleeps(struct path_test *test)
 {
-	struct client client = attach(bed);
+	struct client client = attach(test);
 	int priority, timeout_ms;
 	GPollFD fds[8];
 
-	g_assert_cmpint(query(&client, bed, NULL), ==, -1);
+	g_assert_cmpint(query(&client, test, NULL), ==, -1);
 	for (int i = 0; i < 3; i++)
 		g_main_context_iteration(NULL, FALSE);
 	g_assert_true(g_main_context_acquire(NULL));
@@ -175,14 +177,14 @@ static void test_idle_engine_sleeps(struct bed *bed)
 	detach(&client);
 }
 
-static void test_own_context(struct bed *bed)
+static void test_own_context(struct path_test *test)
 {
 	g_autoptr(GMainContext) context = g_main_context_new();
 
 	g_main_context_push_thread_default(context);
 
-	struct client client = attach(bed);
-	start(&client, bed, NULL);
+	struct client client = attach(test);
+	start(&client, test, NULL);
 	g_assert_false(g_main_context_pending(g_main_context_default()));
 	g_assert_cmpint(await(&client, 1), ==, -1);
 	detach(&client);
@@ -209,12 +211,12 @@ static gboolean start_scan(gpointer data)
 	return G_SOURCE_REMOVE;
 }
 
-static void test_scan_from_another_source(struct bed *bed)
+static void test_scan_from_another_source(struct path_test *test)
 {
-	struct client client = attach(bed);
+	struct client client = attach(test);
 
 	g_timeout_add(1, start_scan, &client);
-	start(&client, bed, NULL);
+	start(&client, test, NULL);
 	g_assert_cmpint(await(&client, 2), ==, -1);
 	detach(&client);
 }
@@ -222,13 +224,13 @@ static void test_scan_from_another_source(struct bed *bed)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	bed_add_test("/glib/results-have-their-own-codes", test_results);
-	bed_add_test("/glib/cancel", test_cancel);
-	bed_add_test("/glib/cancel-from-a-thread", test_cancel_from_a_thread);
-	bed_add_test("/glib/last-reference-in-a-callback", test_last_reference_in_a_callback);
-	bed_add_test("/glib/never-attached", test_never_attached);
-	bed_add_test("/glib/idle-engine-sleeps", test_idle_engine_sleeps);
-	bed_add_test("/glib/own-context", test_own_context);
-	bed_add_test("/glib/scan-started-from-another-source", test_scan_from_another_source);
+	path_test_add("/glib/results-have-their-own-codes", test_results);
+	path_test_add("/glib/cancel", test_cancel);
+	path_test_add("/glib/cancel-from-a-thread", test_cancel_from_a_thread);
+	path_test_add("/glib/last-reference-in-a-callback", test_last_reference_in_a_callback);
+	path_test_add("/glib/never-attached", test_never_attached);
+	path_test_add("/glib/idle-engine-sleeps", test_idle_engine_sleeps);
+	path_test_add("/glib/own-context", test_own_context);
+	path_test_add("/glib/scan-started-from-another-source", test_scan_from_another_source);
 	return g_test_run();
 }

@@ -7,15 +7,6 @@
 
 static const struct netdisc_scan_options via_sa = { .flags = NETDISC_SCAN_VIA_SA };
 
-static Fabric *scan(struct bed *bed, const struct netdisc_scan_options *options)
-{
-	Fabric *fabric = NULL;
-
-	if (netdisc_scan_run(bed->engine, options, NULL, &fabric, &bed->cause) < 0)
-		g_error("%s", bed->cause.message);
-	return fabric;
-}
-
 static void expect_same_port(const struct netdisc_port *port, const struct netdisc_port *truth)
 {
 	const struct netdisc_port *peer = netdisc_port_get_peer(port),
@@ -65,14 +56,16 @@ static void expect_truthful(const Fabric *fabric, const Fabric *truth)
 	}
 }
 
-static void test_equals_directed_routes(struct bed *bed)
+static void test_equals_directed_routes(void)
 {
-	bed_apply(bed, "lid far:1 16 2; rate far:2 2xNDR; rate left:3 1xXDR");
+	g_autoptr(Fixture) fixture = two_rails_new();
 
-	g_autoptr(Fabric) fabric = scan(bed, &via_sa);
-	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_SMPS), ==, 0);
+	fixture_apply(fixture, "lid far:1 16 2; rate far:2 2xNDR; rate left:3 1xXDR");
 
-	g_autoptr(Fabric) truth = scan(bed, NULL);
+	g_autoptr(Fabric) fabric = fixture_scan(fixture, &via_sa);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SMPS), ==, 0);
+
+	g_autoptr(Fabric) truth = fixture_scan(fixture, NULL);
 	g_assert_true(netdisc_fabric_equal(fabric, truth));
 	g_assert_cmpuint(netdisc_fabric_count_problems(fabric), ==, 0);
 	g_assert_cmphex(netdisc_fabric_get_origin(fabric)->port_guid, ==, NEAR_1);
@@ -82,15 +75,11 @@ static void test_random_fabrics(void)
 {
 	for (int seed = 1; seed <= 40; seed++) {
 		g_autofree char *shape = g_strdup_printf("random:%d:%d:%d", seed % 9 + 1, seed + 1, seed);
-		struct bed bed;
-
-		bed_open(&bed, shape);
-
-		g_autoptr(Fabric) fabric = scan(&bed, &via_sa);
-		g_autoptr(Fabric) truth = scan(&bed, NULL);
+		g_autoptr(Fixture) fixture = fixture_new(shape, NULL);
+		g_autoptr(Fabric) fabric = fixture_scan(fixture, &via_sa);
+		g_autoptr(Fabric) truth = fixture_scan(fixture, NULL);
 		g_assert_true(netdisc_fabric_is_complete(fabric));
 		expect_truthful(fabric, truth);
-		bed_close(&bed);
 	}
 }
 
@@ -124,17 +113,18 @@ static void damage_table(struct netdisc_sim_exchange *exchange, void *data)
 	exchange->size = damage->kind == DROP_REST ? at : exchange->size - stride;
 }
 
-static bool scan_damaged(struct bed *bed, struct damage damage, const Fabric *truth)
+static bool scan_damaged(Fixture *fixture, struct damage damage, const Fabric *truth)
 {
+	struct madfsm_error cause;
 	g_autoptr(Fabric) fabric = NULL;
 
-	netdisc_sim_set_filter(bed->sim, damage_table, &damage);
+	netdisc_sim_set_filter(fixture->sim, damage_table, &damage);
 
-	int r = netdisc_scan_run(bed->engine, &via_sa, NULL, &fabric, &bed->cause);
-	netdisc_sim_set_filter(bed->sim, NULL, NULL);
+	int r = netdisc_scan_run(fixture->engine, &via_sa, NULL, &fabric, &cause);
+	netdisc_sim_set_filter(fixture->sim, NULL, NULL);
 	if (r < 0) {
 		g_assert_cmpint(r, ==, -EBADMSG);
-		g_assert_nonnull(strstr(bed->cause.message, "lacks the local port"));
+		g_assert_nonnull(strstr(cause.message, "lacks the local port"));
 	} else if (damage.done) {
 		g_assert_false(netdisc_fabric_is_complete(fabric));
 		g_assert_cmpint(netdisc_fabric_get_problem(fabric, 0)->kind, ==,
@@ -144,47 +134,52 @@ static bool scan_damaged(struct bed *bed, struct damage damage, const Fabric *tr
 	return damage.done;
 }
 
-static void test_each_record_damaged(struct bed *bed)
+static void test_each_record_damaged(void)
 {
+	g_autoptr(Fixture) fixture = two_rails_new();
 	static const uint16_t attributes[] = { MADFSM_ATTR_NODE_RECORD, MADFSM_ATTR_SWITCH_INFO_RECORD,
 					       MADFSM_ATTR_PORT_INFO_RECORD, MADFSM_ATTR_LINK_RECORD };
 	static const size_t sizes[] = { 6, 2, 14, 10 };
-	g_autoptr(Fabric) truth = scan(bed, NULL);
+	g_autoptr(Fabric) truth = fixture_scan(fixture, NULL);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
 		for (int kind = DROP_ONE; kind <= MOVE_LID; kind++) {
 			struct damage damage = { attributes[i], 0, kind };
 
-			while (scan_damaged(bed, damage, truth))
+			while (scan_damaged(fixture, damage, truth))
 				damage.index++;
 			g_assert_cmpuint(damage.index, ==, sizes[i]);
 		}
 }
 
-static void test_hidden_by_a_partition(struct bed *bed)
+static void test_hidden_by_a_partition(void)
 {
-	g_autoptr(Fabric) truth = scan(bed, NULL);
+	g_autoptr(Fixture) fixture = two_rails_new();
+	g_autoptr(Fabric) truth = fixture_scan(fixture, NULL);
 
-	bed_apply(bed,
-		  "manager left; p-keys near:1 0x7fff; p-keys far:1 0x7fff; p-keys far:2 0x7fff; advance 2s");
+	fixture_apply(
+		fixture,
+		"manager left; p-keys near:1 0x7fff; p-keys far:1 0x7fff; p-keys far:2 0x7fff; advance 2s");
 
-	g_autoptr(Fabric) fabric = scan(bed, &via_sa);
+	g_autoptr(Fabric) fabric = fixture_scan(fixture, &via_sa);
 	g_assert_cmpuint(netdisc_fabric_count_nodes(fabric), ==, 3);
 	g_assert_cmpuint(netdisc_fabric_count_problems(fabric), ==, 2);
 	expect_truthful(fabric, truth);
 }
 
-static void test_errors(struct bed *bed)
+static void test_errors(void)
 {
+	g_autoptr(Fixture) fixture = two_rails_new();
+	struct madfsm_error cause;
 	Fabric *fabric = NULL;
 
-	bed_apply(bed, "sa-cut on");
-	g_assert_cmpint(netdisc_scan_run(bed->engine, &via_sa, NULL, &fabric, &bed->cause), ==, -EBADMSG);
-	g_assert_nonnull(strstr(bed->cause.message, "cut short"));
-	bed_apply(bed, "sa-silent on");
-	g_assert_cmpint(netdisc_scan_run(bed->engine, &via_sa, NULL, &fabric, &bed->cause), ==, -ETIMEDOUT);
-	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_TIME_US), <, 5000000);
-	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_SMPS), ==, 0);
+	fixture_apply(fixture, "sa-cut on");
+	g_assert_cmpint(netdisc_scan_run(fixture->engine, &via_sa, NULL, &fabric, &cause), ==, -EBADMSG);
+	g_assert_nonnull(strstr(cause.message, "cut short"));
+	fixture_apply(fixture, "sa-silent on");
+	g_assert_cmpint(netdisc_scan_run(fixture->engine, &via_sa, NULL, &fabric, &cause), ==, -ETIMEDOUT);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_TIME_US), <, 5000000);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SMPS), ==, 0);
 	g_assert_null(fabric);
 }
 
@@ -196,19 +191,22 @@ static void on_scan(int error, const Fabric *fabric, const struct madfsm_error *
 	*outcome = (struct outcome){ outcome->calls + 1, error };
 }
 
-static void test_cancel_at_each_step(struct bed *bed)
+static void test_cancel_at_each_step(void)
 {
+	g_autoptr(Fixture) fixture = two_rails_new();
+
 	for (unsigned steps = 0;; steps++) {
 		struct outcome outcome = { 0 };
 		struct netdisc_scan *running = NULL;
 
-		g_assert_cmpint(netdisc_scan_start(bed->engine, &via_sa, on_scan, &outcome, &running), ==, 0);
+		g_assert_cmpint(netdisc_scan_start(fixture->engine, &via_sa, on_scan, &outcome, &running), ==,
+				0);
 		for (unsigned i = 0; i < steps; i++)
-			madfsm_engine_dispatch(bed->engine);
+			madfsm_engine_dispatch(fixture->engine);
 		if (outcome.calls)
 			break;
 		netdisc_scan_cancel(running);
-		madfsm_engine_run(bed->engine);
+		madfsm_engine_run(fixture->engine);
 		g_assert_cmpuint(outcome.calls, ==, 1);
 		g_assert_cmpint(outcome.error, ==, -ECANCELED);
 	}
@@ -217,11 +215,11 @@ static void test_cancel_at_each_step(struct bed *bed)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	bed_add_test("/scan/equals-directed-routes", test_equals_directed_routes);
+	g_test_add_func("/scan/equals-directed-routes", test_equals_directed_routes);
 	g_test_add_func("/scan/random-fabrics", test_random_fabrics);
-	bed_add_test("/scan/each-record-damaged", test_each_record_damaged);
-	bed_add_test("/scan/hidden-by-a-partition", test_hidden_by_a_partition);
-	bed_add_test("/scan/errors", test_errors);
-	bed_add_test("/scan/cancel-at-each-step", test_cancel_at_each_step);
+	g_test_add_func("/scan/each-record-damaged", test_each_record_damaged);
+	g_test_add_func("/scan/hidden-by-a-partition", test_hidden_by_a_partition);
+	g_test_add_func("/scan/errors", test_errors);
+	g_test_add_func("/scan/cancel-at-each-step", test_cancel_at_each_step);
 	return g_test_run();
 }
