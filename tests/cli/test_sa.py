@@ -137,6 +137,18 @@ def test_keys_are_shown_only_on_request(netdisc, query):
     assert query("--show-keys", *key)[0]["m_key"] == "0x00000000005ec2e7"
 
 
+def test_ports_are_printed_in_order_despite_losses(netdisc):
+    result = netdisc("query", "--sim", "fattree:32:2", "--fault", "loss 0.1", "PortInfo", "0,1", "--format", "json")
+    assert column(json.loads(result.stdout)["records"], "port") == list(range(33))
+
+
+def test_a_node_that_falls_silent_is_reported_once(netdisc):
+    result = netdisc("query", *TREE, "--fault", "after 4 dead leaf00", "PortInfo", "0,1", "--format", "json", status=3)
+    ports = column(json.loads(result.stdout)["records"], "port")
+    assert ports and ports == list(range(len(ports)))
+    assert result.stderr.splitlines() == [f"netdisc: 0,1 port {len(ports)}: PortInfo: no answer"]
+
+
 def test_a_description_stays_text(netdisc):
     printed = netdisc("query", *RAILS, "--fault", "describe left a\x1b[2Jb", "NodeRecord", "4").stdout
     assert "a?[2Jb" in printed

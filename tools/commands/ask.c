@@ -16,12 +16,10 @@ struct madfsm_engine *open_gsi(struct cli *cli, struct madfsm_local_port *ret_po
 	return r < 0 ? NULL : engine;
 }
 
-static int ask(struct madfsm_engine *engine, const struct madfsm_request *request, struct madfsm_reply **ret,
-	       struct madfsm_error *error)
+/* Puts an error of posting or of a reply into words, and returns it. */
+static int explain(const struct madfsm_engine *engine, int r, struct madfsm_error *error)
 {
-	int r = madfsm_engine_call(engine, request, ret);
-
-	if (r >= 0 || madfsm_engine_get_failure(engine, error) == r)
+	if (madfsm_engine_get_failure(engine, error) == r)
 		return r;
 	if (r == -ETIMEDOUT)
 		return madfsm_error_set(error, r, "no answer");
@@ -32,23 +30,30 @@ static int ask(struct madfsm_engine *engine, const struct madfsm_request *reques
 	return madfsm_error_set(error, r, "the request failed: %s", g_strerror(-r));
 }
 
+int read_attribute(const struct madfsm_engine *engine, const struct madfsm_reply *reply, union attribute *ret,
+		   struct madfsm_error *error)
+{
+	size_t size;
+	const void *data = madfsm_reply_get_data(reply, &size);
+	int r = madfsm_reply_get_error(reply);
+
+	r = r < 0 ? explain(engine, r, error) : madfsm_reply_check(reply, error);
+	if (r < 0)
+		return r;
+	*ret = (union attribute){ 0 };
+	memcpy(ret, data, MIN(size, sizeof *ret));
+	return 0;
+}
+
 int ask_attribute(struct madfsm_engine *engine, const struct madfsm_request *request, union attribute *ret,
 		  struct madfsm_error *error)
 {
 	struct madfsm_reply *reply;
-	int r = ask(engine, request, &reply, error);
+	int r = madfsm_engine_call(engine, request, &reply);
 
 	if (r < 0)
-		return r;
-	r = madfsm_reply_check(reply, error);
-	if (r == 0) {
-		size_t size;
-		const void *data = madfsm_reply_get_data(reply, &size);
-
-		*ret = (union attribute){ 0 };
-		if (data)
-			memcpy(ret, data, MIN(size, sizeof *ret));
-	}
+		return explain(engine, r, error);
+	r = read_attribute(engine, reply, ret, error);
 	madfsm_reply_free(reply);
 	return r;
 }
@@ -60,9 +65,9 @@ int sa_fetch(struct madfsm_engine *engine, struct madfsm_request request, struct
 
 	request.mgmt_class = MADFSM_CLASS_SA;
 
-	int r = ask(engine, &request, &reply, error);
+	int r = madfsm_engine_call(engine, &request, &reply);
 	if (r < 0)
-		return r;
+		return explain(engine, r, error);
 
 	int count = madfsm_reply_count_records(reply, madfsm_layout_get_size(records->layout));
 	if (madfsm_reply_get_status(reply) == MADFSM_SA_STATUS_INVALID_GID)

@@ -4,7 +4,7 @@
 
 #include "records.h"
 
-/* An engine for GMPs alone, and its port. Tells the user why if it returns NULL. */
+/* Opens an engine that sends only GMPs, and reads its port. Returns NULL after telling the user why not. */
 struct madfsm_engine *open_gsi(struct cli *cli, struct madfsm_local_port *ret_port);
 
 union attribute {
@@ -12,7 +12,11 @@ union attribute {
 	struct madfsm_node_info node_info;
 };
 
-/* Fails as madfsm_reply_check() does. What lies beyond the class's data is left zero. */
+/* Copies a reply's attribute, padded with zeros. Fails as madfsm_reply_check() does. */
+int read_attribute(const struct madfsm_engine *engine, const struct madfsm_reply *reply, union attribute *ret,
+		   struct madfsm_error *error);
+
+/* Sends one request, waits for its reply, and reads it as above. */
 int ask_attribute(struct madfsm_engine *engine, const struct madfsm_request *request, union attribute *ret,
 		  struct madfsm_error *error);
 

@@ -32,7 +32,8 @@ bool filter_add(struct filter *filter, const char *what, const char *name, const
 
 bool filter_has(const struct filter *filter, const struct madfsm_field *field);
 
-/* Leaves out @trusted, which may be NULL, and what only an SA can judge. Flags match if they include ours. */
+/* Whether @wire has the wanted values. The field @trusted, which may be NULL, is not compared, nor are
+ * values that only an SA can judge. A field of flags matches if it has at least the wanted ones. */
 bool filter_matches(const struct filter *filter, const void *wire, const struct madfsm_field *trusted);
 
 /* Warns "LACK 'NAME'", with the nearest of @names or else all of them. It appends a NULL to @names. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds ports in the SA's NodeRecords, and sends SMPs only where those will not do. */
+/* Finds ports in the SA's NodeRecords, and sends SMPs only if those records cannot answer. */
 #include "locate.h"
 
 #include <madfsm/umad.h>
@@ -95,7 +95,7 @@ static enum cli_status take_node(struct locator *locator, const char *text)
 	return locator->ports->len ? STATUS_CLEAN : STATUS_FINDINGS;
 }
 
-/* After the SA has failed to list nodes. */
+/* Falls back to a scan by directed routes if the SA refused its NodeRecords or cut them short. */
 static enum cli_status find_by_scan(struct locator *locator, const char *text, int result,
 				    const struct madfsm_error *error)
 {

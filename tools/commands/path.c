@@ -56,7 +56,7 @@ static bool read_selectors(struct madfsm_path_record_query *match)
 	return true;
 }
 
-/* A GID needs no lookup, and may be another subnet's. */
+/* A GID is passed on without a lookup, since it may belong to another subnet. */
 static enum cli_status find_ends(struct locator *locator, const char *text, GArray *ends)
 {
 	const struct node_spec spec = cli_parse_node(text);

@@ -2,6 +2,7 @@
 /* netdisc query, for what a node itself answers: subnet management attributes and counters. */
 #include "query.h"
 
+#include <madfsm/group.h>
 #include <netdisc/bfs.h>
 
 #include <errno.h>
@@ -16,44 +17,107 @@ static enum cli_status report(const struct query *query, int result, const char 
 	return result == -ETIMEDOUT ? STATUS_PARTIAL : STATUS_FAILED;
 }
 
-/* Asks about each port or block from @first to @last. One that is refused does not hide the others. */
+/* The requests about several ports or blocks of one node. */
+struct batch {
+	struct madfsm_engine *engine;
+	struct madfsm_group *group;
+	int error; /* of the group */
+	struct madfsm_error cause;
+};
+
+struct answer {
+	struct batch *batch;
+	bool has_come;
+	int result;
+	struct madfsm_error error;
+	union attribute attribute;
+};
+
+/* A refusal concerns one port or block. Any other failure would only repeat itself, so it ends the batch. */
+static void on_answer(const struct madfsm_reply *reply, void *data)
+{
+	struct answer *answer = data;
+
+	answer->has_come = true;
+	answer->result = read_attribute(answer->batch->engine, reply, &answer->attribute, &answer->error);
+	if (answer->result < 0 && answer->result != -EREMOTEIO)
+		madfsm_group_cancel(answer->batch->group);
+}
+
+static void on_batch_done(int error, const struct madfsm_error *cause, void *data)
+{
+	struct batch *batch = data;
+
+	if (error && error != -ECANCELED)
+		batch->error = madfsm_error_set(&batch->cause, error, "%s", cause->message);
+}
+
+static void post_about(const struct madfsm_layout *layout, struct madfsm_request request, uint32_t place,
+		       struct answer *answer)
+{
+	const struct madfsm_field *port_select = madfsm_layout_find_field(layout, "PortSelect");
+	union attribute selection = { 0 };
+
+	request.attribute = madfsm_layout_get_attribute_id(layout);
+	if (port_select) {
+		madfsm_field_set_number(port_select, selection.wire, 0, place);
+		request.data = &selection;
+		request.size = madfsm_layout_get_size(layout);
+	} else {
+		request.modifier |= place;
+	}
+	madfsm_group_post(answer->batch->group, &request, on_answer, answer);
+}
+
+/* Keeps the answers that match the filter, and reports the failures, in the order of their ports or blocks.
+ */
+static enum cli_status take_answers(struct query *query, const struct answer *answers, uint32_t first,
+				    unsigned count)
+{
+	enum cli_status status = STATUS_CLEAN;
+	bool answered = false, refused = false;
+
+	for (unsigned i = 0; i < count; i++) {
+		const struct answer *answer = &answers[i];
+
+		if (!answer->has_come)
+			continue;
+		if (answer->result < 0) {
+			enum cli_status failure =
+				report(query, answer->result, query->found.place, first + i, &answer->error);
+
+			if (answer->result != -EREMOTEIO)
+				status = failure;
+		} else if (filter_matches(&query->filter, &answer->attribute, NULL)) {
+			records_add(&query->found, &answer->attribute, first + i);
+		}
+		answered |= answer->result == 0;
+		refused |= answer->result == -EREMOTEIO;
+	}
+	if (status != STATUS_CLEAN || !refused)
+		return status;
+	return answered ? STATUS_PARTIAL : STATUS_FAILED;
+}
+
+/* Asks about each port or block from @first to @last. */
 static enum cli_status ask_each(struct query *query, struct madfsm_engine *engine,
 				struct madfsm_request request, uint32_t first, uint32_t last)
 {
-	const struct madfsm_layout *layout = query->filter.layout;
-	const struct madfsm_field *port_select = madfsm_layout_find_field(layout, "PortSelect");
-	const uint32_t modifier = request.modifier;
-	bool answered = false, refused = false;
+	const unsigned count = last < first ? 0 : last - first + 1;
+	g_autofree struct answer *answers = g_new0(struct answer, count);
+	struct batch batch = { engine };
+	const int r = madfsm_group_start(engine, on_batch_done, &batch, &batch.group);
 
-	request.attribute = madfsm_layout_get_attribute_id(layout);
-	for (uint64_t place = first; place <= last; place++) {
-		union attribute question = { 0 }, answer;
-		struct madfsm_error error;
-
-		if (port_select) {
-			madfsm_field_set_number(port_select, question.wire, 0, place);
-			request.data = &question;
-			request.size = madfsm_layout_get_size(layout);
-		} else {
-			request.modifier = modifier | (uint32_t)place;
-		}
-
-		const int r = ask_attribute(engine, &request, &answer, &error);
-		if (r < 0) {
-			enum cli_status status =
-				report(query, r, query->found.place, (uint32_t)place, &error);
-
-			if (r != -EREMOTEIO)
-				return status;
-		} else if (filter_matches(&query->filter, &answer, NULL)) {
-			records_add(&query->found, &answer, (uint32_t)place);
-		}
-		answered |= r == 0;
-		refused |= r < 0;
+	if (r < 0)
+		return cli_fail("cannot send a request: %s", g_strerror(-r));
+	for (unsigned i = 0; i < count; i++) {
+		answers[i].batch = &batch;
+		post_about(query->filter.layout, request, first + i, &answers[i]);
 	}
-	if (!refused)
-		return STATUS_CLEAN;
-	return answered ? STATUS_PARTIAL : STATUS_FAILED;
+	madfsm_engine_run(engine);
+	if (batch.error)
+		return report(query, batch.error, NULL, 0, &batch.cause);
+	return take_answers(query, answers, first, count);
 }
 
 /* ---- SMPs, which need no subnet manager unless NODE is a LID ---- */
@@ -61,7 +125,6 @@ static enum cli_status ask_each(struct query *query, struct madfsm_engine *engin
 static bool find_route(struct cli *cli, const char *text, struct madfsm_route *ret)
 {
 	g_autoptr(Fabric) fabric = cli_scan(cli, NULL);
-	const struct netdisc_origin *origin = fabric ? netdisc_fabric_get_origin(fabric) : NULL;
 	const struct netdisc_node *node = fabric ? cli_find_node(fabric, text) : NULL;
 	struct netdisc_bfs *bfs = NULL;
 
@@ -70,9 +133,7 @@ static bool find_route(struct cli *cli, const char *text, struct madfsm_route *r
 	if (!node)
 		return false;
 
-	int r = origin ? netdisc_bfs_new(fabric, netdisc_fabric_find_node(fabric, origin->node_guid),
-					 origin->port, &bfs)
-		       : -EHOSTUNREACH;
+	int r = netdisc_bfs_new_from_origin(fabric, &bfs);
 	if (r == 0)
 		r = netdisc_bfs_get_route(bfs, node, ret);
 	netdisc_bfs_free(bfs);

@@ -56,8 +56,8 @@ static uint8_t method_for(const struct madfsm_layout *layout)
 }
 
 /*
- * An SA passes over components that it does not implement, so its records are filtered again. Paths are not:
- * they are made to order, and need not echo it.
+ * An SA ignores the components that it does not implement, so its records are filtered again here. Paths are
+ * not filtered, because the SA computes them for the query and they need not repeat its fields.
  */
 static enum cli_status fetch(struct query *query, struct madfsm_engine *engine,
 			     const struct madfsm_field *owner)

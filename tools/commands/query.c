@@ -25,7 +25,7 @@ static const struct madfsm_layout *find_layout(const char *name)
 	return NULL;
 }
 
-/* What tells the answers of one node apart. */
+/* Whether a node has this attribute for each "port", for each "block", or just once (NULL). */
 static const char *place_of(const struct madfsm_layout *layout)
 {
 	if (madfsm_layout_get_modifier(layout) == MADFSM_MODIFIER_BLOCK)

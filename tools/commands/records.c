@@ -2,8 +2,9 @@
 /* Prints any attribute from its descriptor. */
 #include "records.h"
 
+#include "json-writer.h"
+
 #include <inttypes.h>
-#include <yajl/yajl_gen.h>
 
 struct records records_make(const struct madfsm_layout *layout)
 {
@@ -88,22 +89,18 @@ void records_print_text(const struct records *records)
 
 /* ---- JSON ---- */
 
-static void put_string(yajl_gen json, const char *text)
+static void put_flags(struct json_writer *json, const char *key, const char *text)
 {
-	yajl_gen_string(json, (const unsigned char *)text, strlen(text));
-}
+	g_auto(GStrv) labels = g_strsplit(text, ", ", 0);
 
-static void put_flags(yajl_gen json, const char *text, bool any)
-{
-	g_auto(GStrv) labels = g_strsplit(any ? text : "", ", ", 0);
-
-	yajl_gen_array_open(json);
+	json_open_array(json, key);
 	for (char **label = labels; *label; label++)
-		put_string(json, *label);
-	yajl_gen_array_close(json);
+		json_put_string(json, NULL, *label);
+	json_close_array(json);
 }
 
-static void put_element(yajl_gen json, const struct madfsm_field *field, const void *wire, size_t index)
+static void put_element(struct json_writer *json, const char *key, const struct madfsm_field *field,
+			const void *wire, size_t index)
 {
 	const bool nonzero = madfsm_field_get_number(field, wire, index) != 0;
 	char text[MADFSM_FIELD_TEXT_SIZE];
@@ -111,65 +108,53 @@ static void put_element(yajl_gen json, const struct madfsm_field *field, const v
 	madfsm_field_format(field, wire, index, text);
 	switch (madfsm_field_get_kind(field)) {
 	case MADFSM_FIELD_NUMBER:
-		yajl_gen_number(json, text, strlen(text));
+		json_put_ready(json, key, text);
 		break;
 	case MADFSM_FIELD_BOOL:
-		yajl_gen_bool(json, nonzero);
+		json_put_bool(json, key, nonzero);
 		break;
 	case MADFSM_FIELD_FLAGS:
-		put_flags(json, text, nonzero);
+		put_flags(json, key, nonzero ? text : "");
 		break;
 	default:
-		put_string(json, text);
+		json_put_string(json, key, text);
 	}
 }
 
-static void put_field(yajl_gen json, const struct madfsm_field *field, const void *wire)
+static void put_field(struct json_writer *json, const struct madfsm_field *field, const void *wire)
 {
-	const size_t count = madfsm_field_get_count(field);
+	const char *key = madfsm_field_get_symbol(field);
 
-	put_string(json, madfsm_field_get_symbol(field));
-	if (count > 1)
-		yajl_gen_array_open(json);
-	for (size_t i = 0; i < count; i++)
-		put_element(json, field, wire, i);
-	if (count > 1)
-		yajl_gen_array_close(json);
+	if (madfsm_field_get_count(field) == 1) {
+		put_element(json, key, field, wire, 0);
+		return;
+	}
+	json_open_array(json, key);
+	for (size_t i = 0; i < madfsm_field_get_count(field); i++)
+		put_element(json, NULL, field, wire, i);
+	json_close_array(json);
 }
 
-static void put_record(yajl_gen json, const struct records *records, size_t index)
+static void put_record(struct json_writer *json, const struct records *records, size_t index)
 {
 	const struct madfsm_field *field;
 
-	yajl_gen_map_open(json);
-	if (records->place) {
-		put_string(json, records->place);
-		yajl_gen_integer(json, g_array_index(records->places, uint32_t, index));
-	}
+	json_open_object(json, NULL);
+	if (records->place)
+		json_put_number(json, records->place, g_array_index(records->places, uint32_t, index));
 	for (size_t i = 0; (field = madfsm_layout_get_field(records->layout, i)); i++)
 		if (!is_hidden(records, field))
 			put_field(json, field, records_get(records, index));
-	yajl_gen_map_close(json);
-}
-
-static void write_out(void *file, const char *text, size_t length)
-{
-	fwrite(text, 1, length, file);
+	json_close_object(json);
 }
 
 void records_print_json(const struct records *records, const char *key)
 {
-	yajl_gen json = yajl_gen_alloc(NULL);
+	struct json_writer *json = json_begin(stdout, JSON_INDENTED);
 
-	yajl_gen_config(json, yajl_gen_beautify, 1);
-	yajl_gen_config(json, yajl_gen_indent_string, "  ");
-	yajl_gen_config(json, yajl_gen_print_callback, write_out, stdout);
-	yajl_gen_map_open(json);
-	put_string(json, key);
-	yajl_gen_array_open(json);
+	json_open_array(json, key);
 	for (unsigned i = 0; i < records->wires->len && !ferror(stdout); i++)
 		put_record(json, records, i);
-	yajl_gen_array_close(json);
-	yajl_gen_map_close(json);
-	yajl_gen_free(json);
+	json_close_array(json);
+	json_end(json);
 }

@@ -28,5 +28,5 @@ bool records_parse_format(const char *text, bool *ret_json);
 
 void records_print_text(const struct records *records);
 
-/* As an object that has them under @key. */
+/* Prints one object, with the records in an array under @key. */
 void records_print_json(const struct records *records, const char *key);

@@ -12,12 +12,12 @@
 struct assembly {
 	struct netdisc_builder *builder;
 	GPtrArray *nodes;
-	GHashTable *claims;   /* from a port to the far end that its LinkRecord names */
+	GHashTable *peers;    /* from a port to the peer that its LinkRecord names */
 	GHashTable *suspects; /* ports whose records are missing or contradictory */
-	bool has_strays;      /* records that belong to no node */
+	bool has_strays;      /* whether some record belongs to no node */
 	struct {
 		struct netdisc_port *port; /* of a switch, port 0 */
-		bool contested;
+		bool is_duplicate;
 	} lids[MADFSM_MAX_UNICAST_LID + 1];
 };
 
@@ -27,7 +27,7 @@ struct assembly *assembly_new(void)
 
 	assembly->builder = netdisc_builder_new(NULL);
 	assembly->nodes = g_ptr_array_new();
-	assembly->claims = g_hash_table_new(NULL, NULL);
+	assembly->peers = g_hash_table_new(NULL, NULL);
 	assembly->suspects = g_hash_table_new(NULL, NULL);
 	return assembly;
 }
@@ -36,7 +36,7 @@ void assembly_free(struct assembly *assembly)
 {
 	netdisc_builder_free(assembly->builder);
 	g_ptr_array_unref(assembly->nodes);
-	g_hash_table_unref(assembly->claims);
+	g_hash_table_unref(assembly->peers);
 	g_hash_table_unref(assembly->suspects);
 	g_free(assembly);
 }
@@ -50,13 +50,13 @@ static void suspect(struct assembly *assembly, struct netdisc_port *port)
 		assembly->has_strays = true;
 }
 
-/* Records under a LID that two ports claim could be either's, so they are used for neither. */
-static void claim_lid(struct assembly *assembly, unsigned lid, struct netdisc_port *port)
+/* Records under a LID that two ports have could describe either, so they are used for neither. */
+static void assign_lid(struct assembly *assembly, unsigned lid, struct netdisc_port *port)
 {
 	if (!lid || lid > MADFSM_MAX_UNICAST_LID) {
 		suspect(assembly, port);
 	} else if (assembly->lids[lid].port && assembly->lids[lid].port != port) {
-		assembly->lids[lid].contested = true;
+		assembly->lids[lid].is_duplicate = true;
 		suspect(assembly, assembly->lids[lid].port);
 		suspect(assembly, port);
 	} else {
@@ -64,12 +64,12 @@ static void claim_lid(struct assembly *assembly, unsigned lid, struct netdisc_po
 	}
 }
 
-/* Only a switch needs the @number: each port of another node has its own LID. */
+/* @number is used only for a switch, since each port of an adapter or router has its own LID. */
 static struct netdisc_port *find_port(struct assembly *assembly, unsigned lid, unsigned number)
 {
 	struct netdisc_port *port = lid <= MADFSM_MAX_UNICAST_LID ? assembly->lids[lid].port : NULL;
 
-	if (port && assembly->lids[lid].contested)
+	if (port && assembly->lids[lid].is_duplicate)
 		return NULL;
 	if (port && node_is_switch(port->node))
 		port = netdisc_node_edit_port(port->node, number);
@@ -119,7 +119,7 @@ void assembly_add_node(struct assembly *assembly, const void *node_record)
 	}
 	netdisc_port_set_guid(port, port_guid);
 	netdisc_port_set_lid(port, lid);
-	claim_lid(assembly, lid, port);
+	assign_lid(assembly, lid, port);
 }
 
 void assembly_add_switch(struct assembly *assembly, const void *switch_info_record)
@@ -149,7 +149,7 @@ static void set_port_info(struct assembly *assembly, struct netdisc_port *port,
 		netdisc_port_set_info(port, info, NULL);
 }
 
-/* These come first, because a switch's port 0 says how to read the speeds of its other ports. */
+/* End ports are added first, because a switch's port 0 says how to read the speeds of its other ports. */
 void assembly_add_end_port(struct assembly *assembly, const void *port_info_record)
 {
 	const struct madfsm_port_info *info = madfsm_port_info_record_get_port_info(port_info_record);
@@ -163,7 +163,7 @@ void assembly_add_end_port(struct assembly *assembly, const void *port_info_reco
 	}
 	set_port_info(assembly, port, info);
 	for (unsigned offset = 1; offset < 1U << port->lmc; offset++)
-		claim_lid(assembly, port->lid + offset, port);
+		assign_lid(assembly, port->lid + offset, port);
 }
 
 void assembly_add_switch_port(struct assembly *assembly, const void *port_info_record)
@@ -185,11 +185,11 @@ void assembly_add_link(struct assembly *assembly, const void *link_record)
 	if (!from)
 		return;
 
-	const struct netdisc_port *earlier = g_hash_table_lookup(assembly->claims, from);
+	const struct netdisc_port *earlier = g_hash_table_lookup(assembly->peers, from);
 	if (!to || from->number != from_number || to->number != to_number || (earlier && earlier != to))
 		suspect(assembly, from);
 	else
-		g_hash_table_insert(assembly->claims, from, to);
+		g_hash_table_insert(assembly->peers, from, to);
 }
 
 static bool may_be_linked(struct assembly *assembly, const struct netdisc_port *port)
@@ -197,12 +197,12 @@ static bool may_be_linked(struct assembly *assembly, const struct netdisc_port *
 	return port->state != MADFSM_PORT_STATE_DOWN && !g_hash_table_contains(assembly->suspects, port);
 }
 
-/* A link counts only if both its ends say so, and a port is down only if no link starts at it. */
+/* Two ports are linked only if each has a LinkRecord to the other. A port is down only if it has none. */
 static void settle_link(struct assembly *assembly, struct netdisc_port *port)
 {
-	struct netdisc_port *peer = g_hash_table_lookup(assembly->claims, port);
+	struct netdisc_port *peer = g_hash_table_lookup(assembly->peers, port);
 
-	if (peer && g_hash_table_lookup(assembly->claims, peer) == port && may_be_linked(assembly, port) &&
+	if (peer && g_hash_table_lookup(assembly->peers, peer) == port && may_be_linked(assembly, port) &&
 	    may_be_linked(assembly, peer))
 		netdisc_port_connect(port, peer);
 	else if (!peer && port->state == MADFSM_PORT_STATE_DOWN &&
@@ -260,16 +260,14 @@ static const struct netdisc_port *find_local(struct assembly *assembly, uint64_t
 }
 
 /*
- * The manager reached every node, so one that no cable leads to means that the tables are of
- * different sweeps.
+ * Adds a problem for each node that no link leads to. The manager has reached every node, so such a node
+ * means that the tables come from different sweeps.
  */
-static Fabric *mark_islands(Fabric *fabric)
+static Fabric *mark_unreachable(Fabric *fabric)
 {
-	const struct netdisc_origin *origin = netdisc_fabric_get_origin(fabric);
 	struct netdisc_bfs *bfs;
 
-	if (netdisc_bfs_new(fabric, netdisc_fabric_find_node(fabric, origin->node_guid), origin->port, &bfs) <
-	    0)
+	if (netdisc_bfs_new_from_origin(fabric, &bfs) < 0)
 		g_assert_not_reached();
 	if (netdisc_bfs_count_nodes(bfs) < netdisc_fabric_count_nodes(fabric)) {
 		struct netdisc_builder *builder = netdisc_builder_new(fabric);
@@ -303,6 +301,6 @@ int assembly_finish(struct assembly *assembly, const struct madfsm_local_port *l
 	netdisc_builder_set_time_us(assembly->builder, g_get_real_time());
 
 	Fabric *fabric = netdisc_builder_finish(g_steal_pointer(&assembly->builder));
-	*ret = whole ? mark_islands(fabric) : fabric;
+	*ret = whole ? mark_unreachable(fabric) : fabric;
 	return 0;
 }
