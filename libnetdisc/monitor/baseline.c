@@ -17,8 +17,8 @@ struct advance {
 	const struct knowledge *known;
 	const struct view *view;
 	const struct sample *sample;
-	GHashTable *streaks; /* the next ones */
-	GHashTable *flapped; /* the places of links' ends */
+	GHashTable *streaks; /* that the next sweep will compare with */
+	GHashTable *flapped; /* the places of both ports of each link that flapped */
 };
 
 static const struct netdisc_port_counters *find(const Counters *counters, const struct netdisc_port *port)
@@ -82,7 +82,7 @@ static bool is_held_back(struct advance *advance, const struct netdisc_finding *
 	return streak->held & 1U << finding->counter;
 }
 
-/* What a link counted while it was being plugged in or moved is told by that change. */
+/* Errors that a link counted while it was plugged in or moved are not news, since that change is reported. */
 static bool is_news(struct advance *advance, const struct netdisc_finding *finding)
 {
 	if (!finding->port || !has_link(advance->sample->fabric, finding->port))
@@ -131,7 +131,8 @@ static struct netdisc_port_counters advance_port(const struct advance *advance,
 	else if (before)
 		next.saturated = before->saturated;
 
-	/* If this end was read just before the flap that the other end told of, it would tell of it again. */
+	/* The peer has reported a flap that came just after this port was read. Forgetting this port's count
+	 * keeps the next sweep from reporting the same flap again. */
 	if (before && g_hash_table_contains(advance->flapped, &place) &&
 	    next.values[NETDISC_COUNTER_LINK_DOWNED] == before->values[NETDISC_COUNTER_LINK_DOWNED])
 		next.known &= ~(1U << NETDISC_COUNTER_LINK_DOWNED);

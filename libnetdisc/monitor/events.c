@@ -27,7 +27,7 @@ static GArray *guids_new(void)
 	return g_array_new(FALSE, FALSE, sizeof(uint64_t));
 }
 
-static void add_ends(GArray *guids, const struct netdisc_port *port)
+static void add_link_guids(GArray *guids, const struct netdisc_port *port)
 {
 	if (port)
 		g_array_append_val(guids, port->node->guid);
@@ -35,7 +35,7 @@ static void add_ends(GArray *guids, const struct netdisc_port *port)
 		g_array_append_val(guids, port->peer->node->guid);
 }
 
-/* Takes @guids, and the strings of @event. */
+/* The new event takes ownership of @guids and of the strings in @event. */
 static void add(GPtrArray *events, struct netdisc_event event, GArray *guids)
 {
 	g_array_sort(guids, compare_guids);
@@ -62,9 +62,9 @@ void events_add_change(GPtrArray *events, const struct netdisc_change *change)
 		g_array_append_val(guids, node->guid);
 		if (kind <= NETDISC_CHANGE_NODE_REPLACED)
 			FOR_EACH_PORT(port, node)
-				add_ends(guids, port);
+				add_link_guids(guids, port);
 		else if (kind != NETDISC_CHANGE_LID)
-			add_ends(guids, netdisc_change_get_port(change, side));
+			add_link_guids(guids, netdisc_change_get_port(change, side));
 	}
 	add(events,
 	    (struct netdisc_event){ netdisc_change_kind_get_name(kind), netdisc_change_describe(change),
@@ -76,7 +76,7 @@ void events_add_finding(GPtrArray *events, const struct netdisc_finding *finding
 {
 	GArray *guids = guids_new();
 
-	add_ends(guids, finding->port);
+	add_link_guids(guids, finding->port);
 	add(events,
 	    (struct netdisc_event){ netdisc_finding_kind_get_name(finding->kind), g_strdup(finding->text),
 				    netdisc_finding_to_json(finding), .finding = finding },
@@ -91,7 +91,7 @@ void events_add(GPtrArray *events, const char *kind, const struct netdisc_port *
 						 .other = port ? port->peer : NULL };
 	GArray *guids = guids_new();
 
-	add_ends(guids, port);
+	add_link_guids(guids, port);
 	for (unsigned i = 0; behind && i < behind->len; i++)
 		g_array_append_val(guids, ((const struct netdisc_node *)behind->pdata[i])->guid);
 	add(events, (struct netdisc_event){ kind, g_strdup(text), details_to_json(kind, &details) }, guids);

@@ -26,9 +26,7 @@ GHashTable *place_table_new(void)
 
 const struct netdisc_port *place_find(const struct netdisc_fabric *fabric, struct place place)
 {
-	const struct netdisc_node *node = fabric ? netdisc_fabric_find_node(fabric, place.guid) : NULL;
-
-	return node ? netdisc_node_get_port(node, place.port) : NULL;
+	return fabric ? fabric_find_node_port(fabric, place.guid, place.port) : NULL;
 }
 
 void knowledge_init(struct knowledge *known, const struct netdisc_monitor_state *state)
@@ -57,7 +55,8 @@ int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, b
 {
 	struct netdisc_fabric *fabric = NULL;
 
-	/* A splice would give the same, but for a former local adapter, which it could never let go. */
+	/* A whole and complete scan replaces what is known. A splice would keep a former local adapter for
+	 * ever. */
 	if (!known->fabric || (is_whole && netdisc_fabric_is_complete(scan))) {
 		fabric = netdisc_fabric_ref(scan);
 	} else {

@@ -4,6 +4,7 @@
 
 #include "../analysis/counters.h"
 #include "../analysis/findings.h"
+#include "../graph/lookup.h"
 
 #include <netdisc/monitor.h>
 
@@ -22,7 +23,7 @@ struct view {
 	GArray *outages;
 };
 
-/* Counters, and the scan whose links and LIDs they were read by. Both may be NULL. */
+/* One reading of the counters, and the scan that supplied its links and LIDs. Both may be NULL. */
 struct sample {
 	struct netdisc_fabric *fabric;
 	struct netdisc_counters *counters;
@@ -64,21 +65,21 @@ void events_add(GPtrArray *events, const char *kind, const struct netdisc_port *
 GArray *outages_new(const struct netdisc_outage *outages, size_t n_outages);
 bool outages_equal(const GArray *a, const GArray *b);
 
-/* Those of @before that @view does not end and, after a whole scan, those that it begins. */
+/* The outages of @before that still last in @view. A scan of the whole fabric may also add new ones. */
 GArray *outages_find(const GArray *before, const struct view *view, bool is_whole);
 void outages_report(const GArray *before, const struct view *view, GPtrArray *events);
 
-/* Begins the local port's outage, unless it has begun. */
+/* Adds an outage of the local port and its event, unless @outages already has one. */
 void outages_fail_local_port(GArray *outages, const char *cause, GPtrArray *events);
 
 /* ---- baseline.c ---- */
 
-/* Whether a counter has moved that a pulled cable moves. */
+/* Whether LinkDownedCounter or PortXmitDiscards has changed anywhere, as it does when a cable is pulled. */
 bool baseline_suspects_pull(const struct knowledge *known, const struct sample *sample);
 
 /*
- * Moves the baseline on, while known->fabric is still the one before @view. Returns as
- * knowledge_accept() does.
+ * Adds the events about counters, and updates the baseline. known->fabric must still be the fabric from
+ * before @view. Returns as knowledge_accept() does.
  */
 struct netdisc_findings *baseline_advance(struct knowledge *known, const struct view *view,
 					  const struct sample *sample, GPtrArray *events);
@@ -90,13 +91,15 @@ bool settling_explains(GHashTable *settling, const struct netdisc_change *change
 void settling_note(GHashTable *settling, const struct netdisc_change *change, int64_t now_us);
 void settling_expire(GHashTable *settling, int64_t now_us);
 
-/* ---- Places, which outlast fabrics. A table's entry begins with its place, and is freed with it ---- */
+/* ---- Places ---- */
 
+/* Names a port without pointing into a fabric, so it stays valid from one scan to the next. */
 struct place {
 	uint64_t guid;
 	unsigned port;
 };
 
+/* A set of structs whose first member is a place. The table frees them. */
 GHashTable *place_table_new(void);
 
 static inline struct place port_get_place(const struct netdisc_port *port)
@@ -104,5 +107,5 @@ static inline struct place port_get_place(const struct netdisc_port *port)
 	return (struct place){ port->node->guid, port->number };
 }
 
-/* NULL if @fabric is, or lacks the port. */
+/* Returns NULL if @fabric is NULL or has no such port. */
 const struct netdisc_port *place_find(const struct netdisc_fabric *fabric, struct place place);

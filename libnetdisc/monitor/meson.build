@@ -4,5 +4,6 @@ netdisc_sources += files(
   'knowledge.c',
   'monitor.c',
   'outages.c',
+  'pass.c',
   'settling.c',
 )

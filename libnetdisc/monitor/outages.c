@@ -47,7 +47,8 @@ static bool is_seen(const struct view *view, const struct netdisc_node *node)
 }
 
 /*
- * A port of @node whose link comes from where the scan has been. NULL if it lies wholly behind unseen nodes.
+ * Finds a port of @node that the scan could have reached it by. Returns NULL if the node lies wholly behind
+ * other nodes that were not seen.
  */
 static const struct netdisc_port *find_entrance(const struct view *view, const struct netdisc_node *node)
 {
@@ -69,7 +70,7 @@ static const struct netdisc_port *find_port(const struct view *view, const struc
 	return place_find(view->fabric, (struct place){ outage->guid, outage->port });
 }
 
-static bool goes_on(const struct netdisc_outage *outage, const struct view *view)
+static bool still_lasts(const struct netdisc_outage *outage, const struct view *view)
 {
 	const struct netdisc_node *node = netdisc_fabric_find_node(view->fabric, outage->guid);
 	const struct netdisc_port *seen =
@@ -85,7 +86,7 @@ static bool goes_on(const struct netdisc_outage *outage, const struct view *view
 	}
 }
 
-static bool hides_stranger(const struct netdisc_problem *problem, const struct view *view)
+static bool hides_unknown_peer(const struct netdisc_problem *problem, const struct view *view)
 {
 	const struct netdisc_port *port =
 		place_find(view->fabric, (struct place){ problem->guid, problem->port });
@@ -108,7 +109,7 @@ GArray *outages_find(const GArray *before, const struct view *view, bool is_whol
 	GArray *outages = outages_new(NULL, 0);
 
 	for (unsigned i = 0; i < before->len; i++)
-		if (goes_on(outage_at(before, i), view))
+		if (still_lasts(outage_at(before, i), view))
 			g_array_append_vals(outages, outage_at(before, i), 1);
 	if (!is_whole || netdisc_fabric_is_complete(view->scan))
 		return outages;
@@ -120,7 +121,7 @@ GArray *outages_find(const GArray *before, const struct view *view, bool is_whol
 	for (size_t i = 0; i < netdisc_fabric_count_problems(view->scan); i++) {
 		const struct netdisc_problem *problem = netdisc_fabric_get_problem(view->scan, i);
 
-		if (hides_stranger(problem, view))
+		if (hides_unknown_peer(problem, view))
 			add_new(outages, before,
 				(struct netdisc_outage){ NETDISC_OUTAGE_PEER, problem->port, problem->guid });
 	}
@@ -152,46 +153,48 @@ static GPtrArray *list_hidden(const struct view *view, const struct netdisc_node
 	return hidden;
 }
 
-/* A duplicate GUID is noted at the twin that was met second, but is as much the matter with the first. */
-static void index_twin(const struct view *view, const struct netdisc_problem *problem, GHashTable *oddities)
+/* The scan reports a duplicate GUID where it met the second node. The problem also explains why the first
+ * node is missing, so it is indexed at that node's peers too. */
+static void index_duplicate(const struct view *view, const struct netdisc_problem *problem,
+			    GHashTable *causes)
 {
-	const struct netdisc_node *twin = netdisc_fabric_find_node(view->scan, problem->other_guid);
+	const struct netdisc_node *first = netdisc_fabric_find_node(view->scan, problem->other_guid);
 
-	if (!twin || problem->kind != NETDISC_PROBLEM_DUPLICATE_GUID)
+	if (!first || problem->kind != NETDISC_PROBLEM_DUPLICATE_GUID)
 		return;
-	FOR_EACH_PORT(port, twin)
+	FOR_EACH_PORT(port, first)
 		if (port->peer)
 			g_hash_table_insert(
-				oddities,
+				causes,
 				(void *)place_find(view->fabric, (struct place){ port->peer->node->guid,
 										 port->peer->number }),
 				(void *)problem);
 }
 
-/* The problems other than silence, by their ports in the view's fabric. */
-static GHashTable *index_oddities(const struct view *view)
+/* Maps ports of the view's fabric to their problems, leaving out those that only say "no answer". */
+static GHashTable *index_causes(const struct view *view)
 {
-	GHashTable *oddities = g_hash_table_new(NULL, NULL);
+	GHashTable *causes = g_hash_table_new(NULL, NULL);
 	const struct netdisc_problem *problem;
 
 	for (size_t i = 0; (problem = netdisc_fabric_get_problem(view->scan, i)); i++)
-		index_twin(view, problem, oddities);
+		index_duplicate(view, problem, causes);
 	for (size_t i = 0; (problem = netdisc_fabric_get_problem(view->scan, i)); i++)
 		if (problem->kind != NETDISC_PROBLEM_SILENT_PEER &&
 		    problem->kind != NETDISC_PROBLEM_NO_ANSWER)
-			g_hash_table_insert(oddities, (void *)problem_get_port(problem, view->fabric),
+			g_hash_table_insert(causes, (void *)problem_get_port(problem, view->fabric),
 					    (void *)problem);
-	return oddities;
+	return causes;
 }
 
 static void report_lost_node(const struct view *view, const struct netdisc_node *node, GHashTable *counted,
-			     GHashTable *oddities, GPtrArray *events)
+			     GHashTable *causes, GPtrArray *events)
 {
 	const struct netdisc_port *entrance = find_entrance(view, node);
 	g_autoptr(GPtrArray) hidden = list_hidden(view, node, counted);
 	g_autofree char *way = place_describe(entrance->peer);
-	const struct netdisc_problem *oddity = g_hash_table_lookup(oddities, entrance->peer);
-	g_autofree char *cause = oddity ? netdisc_problem_describe(oddity, view->scan, NULL) : NULL;
+	const struct netdisc_problem *problem = g_hash_table_lookup(causes, entrance->peer);
+	g_autofree char *cause = problem ? netdisc_problem_describe(problem, view->scan, NULL) : NULL;
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	if (cause)
@@ -204,7 +207,7 @@ static void report_lost_node(const struct view *view, const struct netdisc_node 
 	events_add(events, "unreachable", entrance, hidden, text->str);
 }
 
-static void report_strangers(const GArray *before, const struct view *view, GPtrArray *events)
+static void report_unknown_peers(const GArray *before, const struct view *view, GPtrArray *events)
 {
 	const struct netdisc_port *last = NULL;
 
@@ -212,7 +215,7 @@ static void report_strangers(const GArray *before, const struct view *view, GPtr
 		const struct netdisc_problem *problem = netdisc_fabric_get_problem(view->scan, i);
 		const struct netdisc_outage outage = { NETDISC_OUTAGE_PEER, problem->port, problem->guid };
 
-		if (!hides_stranger(problem, view) || contains(before, &outage) ||
+		if (!hides_unknown_peer(problem, view) || contains(before, &outage) ||
 		    !contains(view->outages, &outage) || find_port(view, &outage) == last)
 			continue;
 
@@ -230,7 +233,7 @@ static const struct netdisc_port *first_link(const struct netdisc_node *node)
 	return node->ports;
 }
 
-/* An outage that ends because its cable was pulled is no coming back. */
+/* An outage also ends when its cable is pulled. Nothing has come back then, so this adds no event. */
 static void report_end(const struct netdisc_outage *outage, const struct view *view, GPtrArray *events)
 {
 	const struct netdisc_node *node = netdisc_fabric_find_node(view->scan, outage->guid);
@@ -252,7 +255,7 @@ static void report_end(const struct netdisc_outage *outage, const struct view *v
 
 void outages_report(const GArray *before, const struct view *view, GPtrArray *events)
 {
-	g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL), oddities = index_oddities(view);
+	g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL), causes = index_causes(view);
 
 	for (unsigned i = 0; i < before->len; i++)
 		if (!contains(view->outages, outage_at(before, i)))
@@ -262,9 +265,9 @@ void outages_report(const GArray *before, const struct view *view, GPtrArray *ev
 
 		if (outage->kind == NETDISC_OUTAGE_NODE && !contains(before, outage))
 			report_lost_node(view, netdisc_fabric_find_node(view->fabric, outage->guid), counted,
-					 oddities, events);
+					 causes, events);
 	}
-	report_strangers(before, view, events);
+	report_unknown_peers(before, view, events);
 }
 
 void outages_fail_local_port(GArray *outages, const char *cause, GPtrArray *events)

@@ -7,16 +7,17 @@
 
 enum { SETTLING_US = 60 * G_USEC_PER_SEC };
 
-struct newcomer {
+/* A port whose link came up less than SETTLING_US ago. */
+struct new_port {
 	struct place place;
 	int64_t since_us;
 };
 
 static void note_port(GHashTable *settling, const struct netdisc_port *port, int64_t now_us)
 {
-	const struct newcomer newcomer = { port_get_place(port), now_us };
+	const struct new_port new_port = { port_get_place(port), now_us };
 
-	g_hash_table_add(settling, g_memdup2(&newcomer, sizeof newcomer));
+	g_hash_table_add(settling, g_memdup2(&new_port, sizeof new_port));
 }
 
 static void note_link(GHashTable *settling, const struct netdisc_port *port, int64_t now_us)
@@ -68,9 +69,9 @@ bool settling_explains(GHashTable *settling, const struct netdisc_change *change
 
 static gboolean has_expired(void *key, void *value G_GNUC_UNUSED, void *now_us)
 {
-	const struct newcomer *newcomer = key;
+	const struct new_port *new_port = key;
 
-	return *(int64_t *)now_us - newcomer->since_us > SETTLING_US;
+	return *(int64_t *)now_us - new_port->since_us > SETTLING_US;
 }
 
 void settling_expire(GHashTable *settling, int64_t now_us)
