@@ -17,9 +17,9 @@ static void learn(struct madfsm_engine *engine, struct request *request, unsigne
 	/* If the alarm is long past, this process was not running, and the latency says nothing about the
 	 * target. */
 	if (engine->now_us - request->operation.alarm.due_us < STALL_US) {
-		if (!target->pace.mean_us)
-			pace_learn(&pacer->first_answers, latency_us);
-		pace_learn(&target->pace, latency_us);
+		if (!target->rtt.mean_us)
+			rtt_add_sample(&pacer->first_answers, latency_us);
+		rtt_add_sample(&target->rtt, latency_us);
 	}
 	target->unanswered = 0;
 	target->answered_us = engine->now_us;
@@ -57,7 +57,7 @@ static int follow(struct madfsm_engine *engine, struct request *request, const u
 	return 0;
 }
 
-/* Returns whether a request was waiting for it. */
+/* Returns whether a request was waiting for this answer. */
 bool answer_handle(struct madfsm_engine *engine, const union frame *frame, const struct madfsm_packet *packet)
 {
 	uint32_t tid = (uint32_t)madfsm_mad_header_get_transaction_id(&frame->header);

@@ -14,8 +14,8 @@ enum state {
 	QUEUED,      /* waits for room in the window, to be sent for the first time or again */
 	SENT,        /* holds a place in the window */
 	BACKING_OFF, /* waits for a time: overdue, told that the peer is busy, or a timer */
-	CANCELLING,  /* has left everything but the handles, and waits for its callback */
-	DONE,        /* the same, with a result of its own */
+	CANCELLING,  /* was cancelled, and only waits for its callback */
+	DONE,        /* has its result, and only waits for its callback */
 	N_STATES,
 };
 
@@ -49,7 +49,7 @@ struct round {
 	uint32_t sent_us[MAX_ATTEMPTS]; /* from start_us */
 	unsigned attempts;
 	unsigned level;              /* how many others were in flight at the first attempt */
-	unsigned window_before_loss; /* not 0 once the first attempt has been taken for lost */
+	unsigned window_before_loss; /* the window's size when the first attempt counted as lost, or 0 */
 };
 
 struct request {
@@ -159,7 +159,7 @@ bool server_handle(struct madfsm_engine *engine, const union frame *frame,
 
 /* watchdog.c */
 void watchdog_start(struct madfsm_engine *engine);
-bool watchdog_has_doubts(struct madfsm_engine *engine, const struct request *unanswered);
+bool watchdog_awaits_verdict(struct madfsm_engine *engine, const struct request *unanswered);
 void watchdog_fail_port(struct madfsm_engine *engine, int failure);
 
 /* engine.c */

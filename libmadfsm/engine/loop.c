@@ -71,7 +71,7 @@ static bool handle_message(struct madfsm_engine *engine, const struct madfsm_pac
 	return server_handle(engine, frame, packet);
 }
 
-/* Returns whether there was one. */
+/* Returns whether a message was waiting. */
 static bool read_message(struct madfsm_engine *engine)
 {
 	struct madfsm_packet packet = { 0 };
@@ -109,7 +109,10 @@ static void read_messages(struct turn *turn, unsigned most_steps)
 	}
 }
 
-/* Only as far as messages have been read: a process that was stopped or starved must not blame the fabric. */
+/*
+ * Alarms ring only up to the time for which all messages have been read. Otherwise a process that was stopped
+ * or starved would time out requests whose answers are waiting.
+ */
 static void ring_alarms(struct turn *turn, unsigned most_steps)
 {
 	struct madfsm_engine *engine = turn->engine;

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-	MOST_IDLE_TARGETS = 4096, /* whose pace and redirect are remembered */
+	MOST_IDLE_TARGETS = 4096, /* whose round-trip time and redirect are remembered */
 	MOST_UNANSWERED = 1024,   /* beyond the window, before bulk work waits for some to time out */
 	MOST_URGENT_STREAK = 8,
 };
@@ -174,7 +174,7 @@ void pacer_start(struct ticket *ticket, enum lane lane)
 	ticket->started = true;
 	pacer->started++;
 	ticket->target->unanswered++;
-	/* The streak starts afresh also when bulk work had none to offer. */
+	/* The count also wraps when it was bulk work's turn and no bulk request was queued. */
 	pacer->urgent_streak = lane == LANE_URGENT ? pacer->urgent_streak % MOST_URGENT_STREAK + 1 : 0;
 	list_remove(&ticket->target->turn[lane]);
 	hold_target(ticket, true);

@@ -15,9 +15,10 @@ struct target {
 	struct list queue[N_LANES]; /* of tickets that were never sent */
 	struct list turn[N_LANES];  /* its place among the targets that could be sent to */
 	struct list idle;
-	unsigned tickets, holders, most_holders;
-	unsigned unanswered; /* requests started since its last answer */
-	struct pace pace;
+	unsigned tickets;
+	unsigned holders, most_holders; /* requests that it is taken to be working on, and their limit */
+	unsigned unanswered;            /* requests started since its last answer */
+	struct rtt rtt;
 	int64_t answered_us;
 	bool redirected;
 	struct madfsm_address redirect;
@@ -33,11 +34,12 @@ struct ticket {
 
 struct pacer {
 	struct window window;
-	struct pace first_answers; /* what to expect of a target that is new */
+	struct rtt first_answers; /* the estimate for a target that has not answered yet */
 	struct table targets;
 	struct list repeats; /* of tickets */
-	struct list urgent, unasked,
-		asked; /* of targets; the last two for bulk work, without and with a holder */
+	struct list urgent;  /* of targets with an urgent request queued */
+	struct list unasked; /* of targets with bulk requests queued, and none outstanding */
+	struct list asked;   /* of targets with bulk requests queued, and some outstanding */
 	struct list idle;
 	unsigned n_idle, in_flight, started, urgent_streak;
 	unsigned abandoned; /* cancelled requests that may still be on the wire */
@@ -52,7 +54,10 @@ int pacer_add(struct pacer *pacer, struct ticket *ticket, uint64_t target_key, u
 	      enum lane lane);
 void pacer_remove(struct ticket *ticket);
 
-/* The ticket that goes next, if the window has room. Without @pile, none whose target is at work on bulk. */
+/*
+ * The ticket that goes next, or NULL if the window is full. Without @pile, a bulk ticket is offered only if
+ * its target has no request outstanding.
+ */
 struct ticket *pacer_peek(const struct pacer *pacer, bool pile);
 
 /* Whether a new bulk request to a new target would go next. */
@@ -62,11 +67,11 @@ bool pacer_wants_work(const struct pacer *pacer);
 void pacer_start(struct ticket *ticket, enum lane lane);
 void pacer_queue_repeat(struct ticket *ticket);
 
-/* Has a queued bulk ticket go next, whatever its target and the lanes hold. */
+/* Moves a queued bulk ticket to the front, ahead of all lanes and whatever its target is doing. */
 void pacer_push(struct ticket *ticket);
 void pacer_hold_window(struct ticket *ticket, bool hold);
 void pacer_release_target(struct ticket *ticket);
 
-/* Keeps one place of the window taken until @until_us, and gives such places back. */
+/* Keeps a cancelled request's place in the window taken until @until_us. pacer_expire() frees it. */
 void pacer_abandon(struct pacer *pacer, int64_t until_us);
 void pacer_expire(struct pacer *pacer, int64_t now_us);

@@ -2,9 +2,9 @@
 /*
  * A request from its posting until it is answered or given up.
  *
- * An attempt that is overdue by its target's pace stops holding the window, so silent nodes do not hold up
- * the rest. It is repeated much later than that, and ever more rarely, because a node that is only slow has
- * to work through every repeat.
+ * An attempt that is overdue by its target's round-trip time stops holding the window, so silent nodes do not
+ * hold up the rest. It is repeated much later than that, and ever more rarely, because a node that is only
+ * slow has to work through every repeat.
  */
 #include "internal.h"
 
@@ -20,7 +20,7 @@ enum {
 	LEAST_UNANSWERED = 4, /* for a target to count as silent: a node may ignore just one attribute */
 	MANY_SILENCES = 6,
 	LEAST_SMP_GAP_US = 10000,
-	LEAST_KNOWN_GAP_US = 4000, /* for a target whose pace is known */
+	LEAST_KNOWN_GAP_US = 4000, /* for a target that has answered before */
 	LEAST_GMP_GAP_US = 100000,
 	HOLD_TARGET_US = 150000,
 	VERDICT_POLL_US = 10000,
@@ -31,7 +31,7 @@ static enum lane lane_of(const struct request *request)
 	return request->flags & MADFSM_REQUEST_URGENT ? LANE_URGENT : LANE_BULK;
 }
 
-/* A collision would only make two targets share their turn and their pace, and the SA's key is its own. */
+/* Hashes a request's target. Two targets that collide merely share their turn and their round-trip time. */
 static uint64_t target_key(const struct madfsm_request *request)
 {
 	uint64_t key = request->mgmt_class;
@@ -109,8 +109,8 @@ static int64_t expected_us(const struct request *request)
 {
 	const struct ticket *ticket = &request->ticket;
 
-	return pace_get_limit_us(ticket->target->pace.mean_us ? &ticket->target->pace
-							      : &ticket->pacer->first_answers);
+	return rtt_get_limit_us(ticket->target->rtt.mean_us ? &ticket->target->rtt
+							    : &ticket->pacer->first_answers);
 }
 
 /*
@@ -132,12 +132,12 @@ static int64_t next_gap_us(const struct request *request)
 	const struct pacer *pacer = request->ticket.pacer;
 	bool lossy = window_is_lossy(&pacer->window);
 
-	/* The SA is silent when it is overloaded, and a table takes its time. */
+	/* The SA is asked again only rarely: it is silent when overloaded, and a table takes long to send. */
 	if (mgmt_class == MADFSM_CLASS_SA)
 		return request->timeout_us / (method_gets_table(frame_get_method(&request->frame)) ? 2 : 4);
-	if (class_is_smp(mgmt_class) && request->ticket.target->pace.mean_us)
+	if (class_is_smp(mgmt_class) && request->ticket.target->rtt.mean_us)
 		least_us = LEAST_KNOWN_GAP_US;
-	/* Many silences, where no repeat has been of use, are dead or slow nodes rather than losses. */
+	/* If many requests are overdue and no repeat has helped, nodes are dead or slow: nothing is lost. */
 	else if (pacer->started - pacer->in_flight >= MANY_SILENCES && window_is_lossless(&pacer->window))
 		least_us = LEAST_GMP_GAP_US;
 	least_us = MAX(least_us, 2 * expected_us(request));
@@ -175,7 +175,7 @@ static void back_off(struct madfsm_engine *engine, struct request *request, int6
 	heap_set(&engine->alarms, &request->operation.alarm, until_us);
 }
 
-/* For a request that its peer has certainly not carried out, and that is therefore safe to send again. */
+/* Starts a new round. This is safe only if the peer has certainly not carried the request out. */
 void request_restart(struct madfsm_engine *engine, struct request *request, int64_t delay_us)
 {
 	request_end_round(engine, request);
@@ -242,12 +242,12 @@ void request_send(struct madfsm_engine *engine, struct request *request)
 	}
 }
 
-/* A target that is known to answer is overdue only if something was lost. A new one may just be dead. */
+/* Counts an overdue SMP as lost, but only if its target has answered before. A new one may just be dead. */
 static void suspect_loss(struct request *request)
 {
 	struct window *window = &request->ticket.pacer->window;
 
-	if (request->round.attempts > 1 || !request->ticket.target->pace.mean_us ||
+	if (request->round.attempts > 1 || !request->ticket.target->rtt.mean_us ||
 	    request->ticket.target->holders > MOST_PER_NODE ||
 	    !class_is_smp(frame_get_class(&request->frame)))
 		return;
@@ -262,8 +262,8 @@ static void time_out(struct madfsm_engine *engine, struct request *request)
 }
 
 /*
- * A long queue for a target that has been silent all along would otherwise take hours to fail, a
- * few at a time.
+ * Times a request out. If its target has been silent all along, the requests that have queued for it just as
+ * long time out too. Sending them a few at a time could take hours.
  */
 static void give_up(struct madfsm_engine *engine, struct request *request)
 {
@@ -289,7 +289,7 @@ static void on_silence(struct madfsm_engine *engine, struct request *request, in
 {
 	struct round *round = &request->round;
 	int64_t now_us = engine->now_us;
-	bool doubts = watchdog_has_doubts(engine, request);
+	bool awaits_verdict = watchdog_awaits_verdict(engine, request);
 
 	if (engine->watchdog.failure)
 		return;
@@ -297,7 +297,7 @@ static void on_silence(struct madfsm_engine *engine, struct request *request, in
 		pacer_release_target(&request->ticket);
 
 	if (due_us >= round->deadline_us) {
-		if (doubts)
+		if (awaits_verdict)
 			back_off(engine, request, now_us + VERDICT_POLL_US);
 		else
 			give_up(engine, request);

@@ -49,12 +49,13 @@ static void on_probe(const struct madfsm_reply *reply, void *data)
 	engine->watchdog.probing = false;
 	if (reply->error == -ETIMEDOUT && engine->watchdog.heard_us < engine->watchdog.probed_us)
 		watchdog_fail_port(engine, -ENETDOWN);
-	else /* also if the probe could not be sent: requests must not wait for one probe after another */
+	else /* An unsent probe counts as answered, or requests would wait for probe after probe. */
 		engine->watchdog.heard_us = engine->now_us;
 }
 
 /*
- * Whoever sends only GMPs may have no QP0, or has promised to send no SMP, and gets by with the port's state.
+ * Checks the port's state and, @with_smp, whether the local node answers. A program that sends only GMPs gets
+ * no SMP sent for it, because its port may have no QP0.
  */
 static void examine(struct madfsm_engine *engine, bool with_smp)
 {
@@ -79,10 +80,10 @@ static void examine(struct madfsm_engine *engine, bool with_smp)
 		pacer_push(&OWNER(operation_find(engine, handle), struct request, operation)->ticket);
 }
 
-/* Whether it is too early to blame the fabric for this request. It may also fail the port. */
-bool watchdog_has_doubts(struct madfsm_engine *engine, const struct request *unanswered)
+/* Whether a probe of the local port must end before this request may time out. This may fail the port. */
+bool watchdog_awaits_verdict(struct madfsm_engine *engine, const struct request *unanswered)
 {
-	/* Whatever was heard after the deadline settles it, however short the timeout. */
+	/* Any message after the deadline proves that the port works, however short the timeout. */
 	int64_t silence_us = MIN(engine->now_us, unanswered->round.deadline_us) -
 			     MAX(engine->watchdog.heard_us, unanswered->round.start_us);
 	int64_t enough_us = unanswered->timeout_us / 4;

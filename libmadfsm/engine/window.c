@@ -6,11 +6,11 @@
 #include <sys/param.h>
 
 enum {
-	FIRST_SIZE = 4, /* OpenSM's */
-	LEAST_SIZE = 2, /* ibnetdiscover's */
+	FIRST_SIZE = 4, /* what OpenSM keeps outstanding */
+	LEAST_SIZE = 2, /* what ibnetdiscover keeps outstanding */
 	MOST_SIZE = 20,
-	FLOW_CONTROLLED_SIZE = 64, /* both the first and the most */
-	/* Each step up to a size that has failed may cost a loss, so this keeps such losses under 1%. */
+	FLOW_CONTROLLED_SIZE = 64, /* both the first and the largest size for GMPs */
+	/* Growing towards a size that lost a MAD may lose another. This keeps such losses under 1%. */
 	ANSWERS_PER_RISKY_STEP = 192,
 	MOST_SETBACKS = 4,
 	LEAST_LIMIT_US = 1000, /* poll() cannot wait for less */
@@ -20,24 +20,23 @@ enum {
 	LOSSY = 4 * LOSS_UNIT,
 };
 
-void pace_learn(struct pace *pace, int64_t sample_us)
+void rtt_add_sample(struct rtt *rtt, int64_t sample_us)
 {
 	sample_us = MAX(sample_us, 1);
-	if (!pace->mean_us) {
-		*pace = (struct pace){ sample_us, sample_us / 4 };
+	if (!rtt->mean_us) {
+		*rtt = (struct rtt){ sample_us, sample_us / 4 };
 		return;
 	}
 	/* One outlier must not dull the estimate for long. */
-	sample_us = MIN(sample_us, 8 * pace_get_limit_us(pace));
-	pace->deviation_us += (llabs(sample_us - pace->mean_us) - pace->deviation_us) / 4;
-	pace->mean_us += (sample_us - pace->mean_us) / 8;
+	sample_us = MIN(sample_us, 8 * rtt_get_limit_us(rtt));
+	rtt->deviation_us += (llabs(sample_us - rtt->mean_us) - rtt->deviation_us) / 4;
+	rtt->mean_us += (sample_us - rtt->mean_us) / 8;
 }
 
-int64_t pace_get_limit_us(const struct pace *pace)
+int64_t rtt_get_limit_us(const struct rtt *rtt)
 {
-	/* Twice the mean, because the request may wait behind another at its target. */
-	return pace->mean_us ? MAX(2 * pace->mean_us + 4 * pace->deviation_us, LEAST_LIMIT_US)
-			     : FIRST_LIMIT_US;
+	/* The mean is doubled because the request may wait behind another at its target. */
+	return rtt->mean_us ? MAX(2 * rtt->mean_us + 4 * rtt->deviation_us, LEAST_LIMIT_US) : FIRST_LIMIT_US;
 }
 
 static unsigned most(const struct window *window)
@@ -55,8 +54,8 @@ void window_note_answer(struct window *window, unsigned level)
 {
 	bool risky = window->ceiling && 4 * (window->size + 1) > 3 * window->ceiling;
 	unsigned proven = window->size + 1 == window->ceiling ? window->setbacks : 0;
-	unsigned slack =
-		risky ? 0 : MIN(window->size / 4, WINDOW_BATCH - 1); /* for the first sends of a batch */
+	/* The first sends of a batch see a window that is not yet full again, and still count. */
+	unsigned slack = risky ? 0 : MIN(window->size / 4, WINDOW_BATCH - 1);
 
 	window->losses -= window->losses / LOSS_MEMORY;
 	/* A window that was not full proves nothing about a larger one. */
@@ -71,11 +70,11 @@ void window_note_answer(struct window *window, unsigned level)
 
 void window_note_loss(struct window *window, unsigned level)
 {
-	/* A lone loss may be a bad cable's rather than congestion, and costs only one place. */
+	/* A single loss may come from a bad cable instead of congestion, so it costs only one place. */
 	unsigned least = window->losses < LOSS_UNIT / 2 ? window->size - 1 : window->size * 3 / 4;
 
 	window->losses = MIN(window->losses + LOSS_UNIT, LOSS_MEMORY * LOSS_UNIT);
-	/* Losses come in bursts, and one from before the window shrank has been answered already. */
+	/* Losses come in bursts. The window does not shrink again for a request sent before it shrank. */
 	if (level >= window->size || window->size <= LEAST_SIZE)
 		return;
 	window->setbacks = window->ceiling == window->size ? MIN(window->setbacks + 1, MOST_SETBACKS) : 0;

@@ -5,27 +5,26 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A smoothed round trip. All zero has no sample yet. */
-struct pace {
+/* A smoothed round-trip time. It is all zero until the first sample. */
+struct rtt {
 	int64_t mean_us, deviation_us;
 };
 
-void pace_learn(struct pace *pace, int64_t sample_us);
+void rtt_add_sample(struct rtt *rtt, int64_t sample_us);
 
 /* The time after which an answer is overdue. */
-int64_t pace_get_limit_us(const struct pace *pace);
+int64_t rtt_get_limit_us(const struct rtt *rtt);
 
-/* Up to so many answers are read before their places are filled, as sends that go together cost fewer
- * wake-ups. */
+/* So many answers are read before the window is refilled, because sends in a batch cost fewer wake-ups. */
 enum { WINDOW_BATCH = 6 };
 
 struct window {
-	bool flow_controlled; /* as GMPs are; set before window_init(), which keeps it */
+	bool flow_controlled; /* true for GMPs; set before window_init(), which keeps it */
 	unsigned size;
-	unsigned cap;      /* the user's, or 0 */
-	unsigned credit;   /* answers since it last changed */
+	unsigned cap;      /* the user's limit, or 0 */
+	unsigned credit;   /* answers since the size last changed */
 	unsigned ceiling;  /* the size at which something was last lost, or 0 */
-	unsigned setbacks; /* how often in a row that was the same size */
+	unsigned setbacks; /* how many losses in a row happened at that same size */
 	unsigned losses;   /* a decaying count */
 };
 

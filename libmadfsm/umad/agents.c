@@ -100,7 +100,7 @@ static int choose_client(struct device *device, const struct madfsm_service *ser
 	for (struct agent *agent = device->agents; agent < device->agents + device->n_agents; agent++) {
 		if (is_server(agent) || !service_is_same_class(&agent->service, service))
 			continue;
-		/* The kernel drops some sends without a word, so the count must be able to right itself. */
+		/* The kernel drops some sends silently, so the count is reset once all have expired. */
 		if (agent->waiting_until_us < now_us)
 			agent->waiting = 0;
 		last = *ret = agent;

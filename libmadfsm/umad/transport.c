@@ -25,7 +25,7 @@ static int get_port(struct madfsm_transport *transport, struct madfsm_local_port
 	return port_read(umad->port.device, umad->port.number, ret, &umad->p_keys);
 }
 
-/* Also gives back the room that one large table took. */
+/* Grows the buffer to @size. It also shrinks a buffer that one large table has left oversized. */
 static int make_room(struct buffer *buffer, size_t size)
 {
 	size = MAX(size, MADFSM_MAD_SIZE);
@@ -39,7 +39,7 @@ static int make_room(struct buffer *buffer, size_t size)
 	return 0;
 }
 
-/* Prefers full membership of the partition, and takes limited. */
+/* Returns the P_Key's index. Full membership of the partition is preferred to limited membership. */
 static int find_p_key(const struct p_keys *p_keys, uint16_t p_key)
 {
 	int found = -EINVAL;
