@@ -258,6 +258,11 @@ def test_the_unit_is_valid(tools):
     assert (tools.cwd / "history.db").exists()
 
 
+def test_it_keeps_to_the_clock_of_the_timing_model(ibsim, fattree, tmp_path):
+    run = ibsim(fattree(4, 2)).onwire("netdisc", "watch", "--store", tmp_path / "db", "--interval", 20, "--count", 3)
+    assert 40 <= run.seconds < 41
+
+
 @pytest.mark.parametrize("opensm", [False, True])
 def test_a_cable_pulled_and_put_back_on_ibsim(ibsim, fattree, tmp_path, opensm):
     sim, metrics = ibsim(fattree(4, 2), opensm=opensm), tmp_path / "netdisc.prom"

@@ -41,7 +41,8 @@ message too, but hide nothing and so do not change the exit status.
 
 *--all-ports*
 	Scan from all InfiniBand ports of this host at once. Ports on one subnet
-	give one fabric. Separate subnets are printed one after another, or with
+	give one fabric, whose origin is the first of them. Separate subnets are
+	printed one after another, or with
 	*-o a.snap* written to _a.snap_, _a-2.snap_ and so on.
 
 # EXIT STATUS

@@ -12,7 +12,7 @@ netdisc-route - show a shortest way between two nodes
 
 Prints each hop from the _NODE_ _FROM_ to the _NODE_ _TO_ with its ports and rate,
 and then the directed route as _FROM_ would send it. A LID, GID or port GUID picks
-that port of an adapter.
+that port of an adapter. Where the ends of a link disagree, its rate is the lower.
 
 Of several shortest ways it takes the first in port order. It follows the cables,
 whereas traffic follows the forwarding tables and may go another way.
