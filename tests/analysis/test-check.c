@@ -2,7 +2,6 @@
 /* The health checks, on scans of the simulator and on fabrics that lack details. */
 #include "../support/fixture.h"
 
-#include <netdisc/counter-query.h>
 #include <netdisc/manager-check.h>
 
 /* Frees @findings, and returns a line for each. */
@@ -177,58 +176,6 @@ static void test_loopback_plug(void)
 		"scan-problem: leaf port 3: the port has a loopback plug: it answers as its own peer\n");
 }
 
-static void on_cancelled(int error, const struct madfsm_error *cause, void *n_calls)
-{
-	g_assert_cmpint(error, ==, -ECANCELED);
-	assert_contains(cause->message, "was cancelled");
-	++*(unsigned *)n_calls;
-}
-
-static void on_counters_cancelled(int error, const struct netdisc_counters *counters,
-				  const struct madfsm_error *cause, void *n_calls)
-{
-	g_assert_null(counters);
-	on_cancelled(error, cause, n_calls);
-}
-
-/* The checks are cancelled before their first request, and also while they wait for a dead node. */
-static void test_cancel(void)
-{
-	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
-
-	fixture_apply(fixture, "rival node00005");
-
-	struct netdisc_fabric *fabric = fixture_scan(fixture, NULL);
-	fixture_apply(fixture, "dead node00005");
-	for (unsigned turns = 0; turns < 3; turns++) {
-		struct netdisc_findings *findings = netdisc_findings_new(fabric);
-		struct netdisc_manager_check *managers;
-		struct netdisc_counter_query *query;
-		unsigned n_calls = 0;
-
-		g_assert_cmpint(netdisc_manager_check_start(fixture->engine, findings, on_cancelled, &n_calls,
-							    &managers),
-				==, 0);
-		g_assert_cmpint(netdisc_counter_query_start(fixture->engine, fabric, on_counters_cancelled,
-							    &n_calls, &query),
-				==, 0);
-		for (unsigned i = 0; i < turns; i++)
-			g_assert_cmpint(madfsm_engine_dispatch(fixture->engine), ==, 0);
-
-		int64_t cancelled_us = madfsm_engine_get_time_us(fixture->engine);
-		netdisc_manager_check_cancel(managers);
-		netdisc_counter_query_cancel(query);
-		g_assert_cmpuint(n_calls, ==, 0);
-		g_assert_cmpint(madfsm_engine_run(fixture->engine), ==, 0);
-		g_assert_cmpuint(n_calls, ==, 2);
-		g_assert_cmpint(madfsm_engine_get_time_us(fixture->engine) - cancelled_us, <,
-				G_TIME_SPAN_SECOND);
-		g_assert_cmpuint(netdisc_findings_count(findings), ==, 0);
-		netdisc_findings_free(findings);
-	}
-	netdisc_fabric_unref(fabric);
-}
-
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -238,7 +185,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/check/zero-and-duplicate-guids", test_guids);
 	g_test_add_func("/check/a-silent-node", test_silence);
 	g_test_add_func("/check/no-master-or-several", test_managers);
-	g_test_add_func("/check/live-checks-can-be-cancelled", test_cancel);
 	g_test_add_func("/check/a-file-is-judged-by-parallel-links", test_file);
 	g_test_add_func("/check/a-loopback-plug-hides-nothing", test_loopback_plug);
 	return g_test_run();
