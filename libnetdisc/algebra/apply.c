@@ -38,8 +38,8 @@ static int check(const struct triple *nodes, struct madfsm_error *error)
 	if (!own)
 		return stale(error, older, "is missing");
 	if (changes_shape(nodes) ? !node_equal(own, older)
-				 : !node_same_shape(own, older) || (!node_same_details(older, newer) &&
-								    !node_same_details(own, older)))
+				 : !node_same_shape(own, older) || (!node_fields_equal(older, newer) &&
+								    !node_fields_equal(own, older)))
 		return stale(error, own, "is not as it was");
 
 	for (unsigned i = 0; !changes_shape(nodes) && i < node_count_slots(own); i++)
@@ -64,7 +64,7 @@ static int put_node(struct netdisc_builder *builder, const struct triple *nodes)
 		return 0;
 
 	int r = builder_copy_node(
-		builder, differs && !node_same_details(nodes->older, nodes->newer) ? nodes->newer : base,
+		builder, differs && !node_fields_equal(nodes->older, nodes->newer) ? nodes->newer : base,
 		&node);
 	if (r < 0)
 		return r;

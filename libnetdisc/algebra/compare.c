@@ -16,15 +16,6 @@ bool pair_next(struct pair *pair)
 	return a || b;
 }
 
-bool node_same_details(const struct netdisc_node *a, const struct netdisc_node *b)
-{
-	return a->known == b->known && a->system_guid == b->system_guid && a->vendor_id == b->vendor_id &&
-	       a->device_id == b->device_id && a->enhanced_port0 == b->enhanced_port0 &&
-	       strcmp(a->description, b->description) == 0 &&
-	       memcmp(&a->info, &b->info, sizeof a->info) == 0 &&
-	       memcmp(&a->switch_info, &b->switch_info, sizeof a->switch_info) == 0;
-}
-
 bool port_same_peer(const struct netdisc_port *a, const struct netdisc_port *b)
 {
 	if (!a->peer || !b->peer)
@@ -32,24 +23,14 @@ bool port_same_peer(const struct netdisc_port *a, const struct netdisc_port *b)
 	return a->peer->number == b->peer->number && a->peer->node->guid == b->peer->node->guid;
 }
 
-static bool same_mlnx_info(const struct netdisc_port *a, const struct netdisc_port *b)
-{
-	if (!a->mlnx_info || !b->mlnx_info)
-		return a->mlnx_info == b->mlnx_info;
-	return memcmp(a->mlnx_info, b->mlnx_info, sizeof *a->mlnx_info) == 0;
-}
-
 bool port_equal(const struct netdisc_port *a, const struct netdisc_port *b)
 {
-	return a->link == b->link && a->known == b->known && a->guid == b->guid && a->lid == b->lid &&
-	       a->lmc == b->lmc && a->state == b->state && a->width == b->width && a->speed == b->speed &&
-	       memcmp(&a->info, &b->info, sizeof a->info) == 0 && same_mlnx_info(a, b) &&
-	       port_same_peer(a, b);
+	return a->link == b->link && port_fields_equal(a, b) && port_same_peer(a, b);
 }
 
 bool node_equal(const struct netdisc_node *a, const struct netdisc_node *b)
 {
-	if (a->guid != b->guid || !node_same_shape(a, b) || !node_same_details(a, b))
+	if (a->guid != b->guid || !node_same_shape(a, b) || !node_fields_equal(a, b))
 		return false;
 	for (unsigned i = 0; i < node_count_slots(a); i++)
 		if (!port_equal(&a->ports[i], &b->ports[i]))

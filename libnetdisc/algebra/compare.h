@@ -2,7 +2,7 @@
 /* Holding two fabrics against each other. Private to libnetdisc. */
 #pragma once
 
-#include "../graph/graph.h"
+#include "../graph/field.h"
 
 #include <netdisc/diff.h>
 
@@ -20,8 +20,6 @@ static inline bool node_same_shape(const struct netdisc_node *a, const struct ne
 	return a->type == b->type && a->n_ports == b->n_ports;
 }
 
-/* The details of the nodes themselves, without their ports. */
-bool node_same_details(const struct netdisc_node *a, const struct netdisc_node *b);
 bool node_equal(const struct netdisc_node *a, const struct netdisc_node *b);
 
 bool port_same_peer(const struct netdisc_port *a, const struct netdisc_port *b);

@@ -2,82 +2,69 @@
 /* Which older details a merge keeps: those that the newer side lacks and has not made stale. */
 #include "assemble.h"
 
-enum {
-	PORT_ADDRESS = PORT_GUID | PORT_LID | PORT_LMC,
-	PORT_DECODED = PORT_ADDRESS | PORT_STATE | PORT_WIDTH | PORT_SPEED,
-};
-
-void node_inherit(struct netdisc_node *node, const struct netdisc_node *older)
+/* Copies the fields of the set @bits that are no attributes. */
+static void inherit_facts(const struct netdisc_field *table, uint32_t bits, void *owner, const void *older)
 {
-	unsigned lacking = older->known & ~node->known;
-
-	if (lacking & NODE_DESCRIPTION)
-		netdisc_node_set_description(node, older->description, DESCRIPTION_SIZE);
-	if (lacking & NODE_VENDOR_ID)
-		netdisc_node_set_vendor_id(node, older->vendor_id);
-	if (lacking & NODE_DEVICE_ID)
-		netdisc_node_set_device_id(node, older->device_id);
-	if (lacking & NODE_SYSTEM_GUID)
-		netdisc_node_set_system_guid(node, older->system_guid);
-	if (lacking & NODE_ENHANCED_PORT0)
-		netdisc_node_set_enhanced_port0(node, older->enhanced_port0);
-
-	if (lacking & NODE_INFO && node->vendor_id == older->vendor_id &&
-	    node->device_id == older->device_id && node->system_guid == older->system_guid) {
-		node->info = older->info;
-		node->known |= NODE_INFO;
-	}
-	if (lacking & NODE_SWITCH_INFO && node->enhanced_port0 == older->enhanced_port0) {
-		node->switch_info = older->switch_info;
-		node->known |= NODE_SWITCH_INFO;
-	}
+	FOR_EACH_FIELD(field, table, bits)
+		if (field->type != FIELD_ATTRIBUTE)
+			fields_copy(table, field->bit, owner, older);
 }
 
-static void fill(struct netdisc_port *port, const struct netdisc_port *older, unsigned details)
+static bool all_equal(const struct netdisc_field *table, uint32_t bits, const void *a, const void *b)
 {
-	unsigned lacking = details & older->known & ~port->known;
+	FOR_EACH_FIELD(field, table, bits)
+		if (!field_equal(field, a, b))
+			return false;
+	return true;
+}
 
-	port->guid = lacking & PORT_GUID ? older->guid : port->guid;
-	port->lid = lacking & PORT_LID ? older->lid : port->lid;
-	port->lmc = lacking & PORT_LMC ? older->lmc : port->lmc;
-	port->state = lacking & PORT_STATE ? older->state : port->state;
-	port->width = lacking & PORT_WIDTH ? older->width : port->width;
-	port->speed = lacking & PORT_SPEED ? older->speed : port->speed;
-	port->known |= (uint8_t)lacking;
+/* An older attribute is kept only if the result agrees with all that was read from it. */
+void node_inherit(struct netdisc_node *node, const struct netdisc_node *older)
+{
+	const uint32_t settled = node_get_fields_held_by(node->known);
+
+	inherit_facts(node_fields, older->known & ~node->known & ~settled, node, older);
+	FOR_EACH_FIELD(field, node_fields, older->known & ~node->known & ~settled)
+		if (all_equal(node_fields, node_get_fields_held_by(field->bit) & older->known, node, older))
+			fields_copy(node_fields, field->bit, node, older);
 }
 
 /*
- * A PortInfo settles all that it holds, even by a code that is new to us. Only its speed needs
- * other attributes.
+ * An attribute settles all the fields that it holds, even if it has a code that we do not know. The exception
+ * is the speed, whose decoding also needs the capabilities of port 0 and the vendor's attribute.
  */
-static unsigned unsettled_details(const struct netdisc_port *newer)
+static uint32_t get_settled_fields(const struct netdisc_port *newer)
 {
-	if (!(newer->known & PORT_INFO))
-		return PORT_DECODED;
-	if (port_get_base(newer)->known & PORT_INFO && !port_decode_speed(newer))
-		return PORT_GUID;
-	return PORT_GUID | PORT_SPEED;
+	const uint32_t held = port_get_fields_held_by(newer->known);
+
+	if (held & PORT_SPEED && port_get_base(newer)->known & PORT_INFO && !port_decode_speed(newer))
+		return held;
+	return held & ~PORT_SPEED;
 }
 
-static bool agrees_with_info(const struct netdisc_port *port, const struct netdisc_port *older)
+static bool attribute_still_holds(uint32_t attribute, const struct netdisc_port *port,
+				  const struct netdisc_port *older)
 {
-	return port->lid == older->lid && port->lmc == older->lmc && port->state == older->state &&
-	       (port->width == older->width || !older->width) &&
-	       (port->speed == older->speed || !older->speed);
+	if (attribute == PORT_INFO && port->state != older->state)
+		return false;
+	if (attribute == PORT_MLNX_INFO && (!(port->known & PORT_INFO) || port->speed != older->speed))
+		return false;
+	return all_equal(port_fields, port_get_fields_held_by(attribute) & older->known, port, older);
 }
 
 static void inherit_all(struct netdisc_port *port, const struct netdisc_port *older,
 			const struct netdisc_port *newer)
 {
-	fill(port, older, unsettled_details(newer));
 	if (port_may_hide_fdr10(newer, older))
 		port->speed = older->speed;
-	if (older->known & ~port->known & PORT_INFO && agrees_with_info(port, older)) {
-		port->info = older->info;
-		port->known |= PORT_INFO;
-	}
-	if (older->mlnx_info && !port->mlnx_info && port->known & PORT_INFO && port->speed == older->speed)
-		port->mlnx_info = g_memdup2(older->mlnx_info, sizeof *older->mlnx_info);
+	if (!(older->known & ~port->known))
+		return;
+
+	const uint32_t wanted = older->known & ~get_settled_fields(newer);
+	inherit_facts(port_fields, wanted & ~port->known, port, older);
+	FOR_EACH_FIELD(field, port_fields, wanted & ~port->known)
+		if (attribute_still_holds(field->bit, port, older))
+			fields_copy(port_fields, field->bit, port, older);
 }
 
 static bool is_up(const struct netdisc_port *port)
@@ -98,20 +85,19 @@ void port_inherit(struct netdisc_port *port, const struct netdisc_port *older,
 {
 	bool stays_down = older->link == NETDISC_LINK_DOWN && newer->link == NETDISC_LINK_UNKNOWN;
 
+	/* A down port stays down until its far end is seen, so that a diff then calls that end added. */
 	if (stays_down)
 		port->link = NETDISC_LINK_DOWN;
 	if (!port->number || link_is_unchanged(older, newer, survives))
 		inherit_all(port, older, newer);
-	else if (stays_down) /* until its far end is seen, which is then added and not merely learned */
+	else if (stays_down)
 		port_copy_details(port, older);
 	else if (newer->peer)
-		fill(port, older, PORT_ADDRESS);
+		fields_copy(port_fields, port_get_address_fields() & ~port->known, port, older);
 }
 
 void port_forget_link(struct netdisc_port *port)
 {
-	struct netdisc_port address = { 0 };
-
-	fill(&address, port, PORT_ADDRESS);
-	port_copy_details(port, &address);
+	FOR_EACH_FIELD(field, port_fields, port->known & ~port_get_address_fields())
+		field_forget(field, port);
 }

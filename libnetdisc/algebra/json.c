@@ -52,7 +52,7 @@ static void put_reading(struct json_writer *json, const struct netdisc_change *c
 	link_read(change->port, reading);
 	json_put_string(json, side_keys[side],
 			change->kind == NETDISC_CHANGE_LINK_STATE
-				? json_states[reading[side].state]
+				? port_fields[PORT_STATE_INDEX].words[reading[side].state]
 				: rate_format(reading[side].width, reading[side].speed, rate));
 }
 

@@ -43,7 +43,8 @@ static bool older_stands(struct netdisc_builder *builder, const struct netdisc_p
 static bool newer_stands(struct netdisc_builder *builder, const struct netdisc_problem *problem,
 			 const struct netdisc_fabric *newer)
 {
-	if (problem->kind == NETDISC_PROBLEM_DUPLICATE_GUID || problem->kind == NETDISC_PROBLEM_LOSSY_LINK)
+	if (problem->kind == NETDISC_PROBLEM_DUPLICATE_GUID || problem->kind == NETDISC_PROBLEM_LOSSY_LINK ||
+	    problem->kind == NETDISC_PROBLEM_LOOPBACK)
 		return true;
 	/* If the scan had the answer and still complained, then the older side has resolved nothing. */
 	return is_answered(netdisc_fabric_find_node(newer, problem->guid), problem, false) ||

@@ -12,21 +12,43 @@ struct bytes {
 	bool overrun;
 };
 
+static inline struct span bytes_take_span(struct bytes *bytes, uint64_t size)
+{
+	const char *start = bytes->rest.at;
+
+	if (span_length(bytes->rest) < size)
+		bytes->overrun = true;
+	else
+		bytes->rest.at += size;
+	return (struct span){ start, bytes->rest.at };
+}
+
 static inline void bytes_take(struct bytes *bytes, void *into, size_t size)
 {
-	if (span_length(bytes->rest) < size) {
-		bytes->overrun = true;
+	struct span taken = bytes_take_span(bytes, size);
+
+	if (span_length(taken) == size)
+		memcpy(into, taken.at, size);
+	else
 		memset(into, 0, size);
-		return;
-	}
-	memcpy(into, bytes->rest.at, size);
-	bytes->rest.at += size;
+}
+
+/* Takes a string and its NUL, and returns the string where it stands. */
+static inline const char *bytes_take_string(struct bytes *bytes)
+{
+	const char *end = memchr(bytes->rest.at, '\0', span_length(bytes->rest));
+
+	bytes->overrun |= !end;
+	return end ? bytes_take_span(bytes, (size_t)(end + 1 - bytes->rest.at)).at : "";
 }
 
 static inline uint64_t bytes_take_number(struct bytes *bytes, size_t size)
 {
 	uint64_t number = 0;
 
+	/* Most fields are single bytes, which are not worth a call of memcpy(). */
+	if (size == 1 && !span_is_empty(bytes->rest))
+		return (uint8_t)*bytes->rest.at++;
 	bytes_take(bytes, &number, size);
 	return GUINT64_FROM_LE(number);
 }
@@ -39,6 +61,18 @@ static inline uint64_t bytes_take_number(struct bytes *bytes, size_t size)
 static inline void bytes_put(GString *out, const void *from, size_t size)
 {
 	g_string_append_len(out, from, (gssize)size);
+}
+
+static inline void bytes_put_string(GString *out, const char *string)
+{
+	bytes_put(out, string, strlen(string) + 1);
+}
+
+/* Fills in a number for which room was left at @offset. */
+static inline void bytes_patch64(GString *out, size_t offset, uint64_t number)
+{
+	number = GUINT64_TO_LE(number);
+	memcpy(out->str + offset, &number, sizeof number);
 }
 
 static inline void bytes_put_number(GString *out, uint64_t number, size_t size)

@@ -173,7 +173,7 @@ static void drop_made_up_info(struct netdisc_port *port)
 	    madfsm_port_info_get_link_speed_enabled(&port->info) == CACHE_MADE_UP_FDR10)
 		netdisc_port_set_speed(port, NETDISC_SPEED_FDR10);
 	port->info = (struct madfsm_port_info){ 0 };
-	port->known &= (uint8_t) ~(PORT_INFO | (port->lid ? 0 : PORT_LID) | (port->lmc ? 0 : PORT_LMC));
+	port->known &= ~(PORT_INFO | (port->lid ? 0 : PORT_LID) | (port->lmc ? 0 : PORT_LMC));
 }
 
 static guint hash_key(const void *key)

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Reads the JSON that we write, also after jq or a script has rearranged it. */
-#include "json-schema.h"
+#include "json-fields.h"
 #include "json.h"
 
-enum { MAX_WORD_BYTES = 255, MAX_NAME_BYTES = 1 << 20 };
+enum { MAX_NAME_BYTES = 1 << 20 };
 
 struct claim {
 	struct netdisc_port *port;
@@ -22,6 +22,8 @@ struct json {
 	struct reader *reader;
 	struct claim peer;
 	GArray *ports, *claims;
+	struct netdisc_node
+		*stand_in; /* an adapter, which owns the held ports so that each can have addresses */
 };
 
 enum { PEER_NODE, PEER_PORT };
@@ -44,28 +46,12 @@ static const struct json_object peer_object = {
 	},
 };
 
-enum { P_NUMBER, P_GUID, P_LID, P_LMC, P_LINK, P_STATE, P_WIDTH, P_SPEED, P_PEER };
-
-static int set_rate(struct json *json, struct netdisc_port *port, const struct json_value *values)
-{
-	netdisc_port_set_width(port, (unsigned)values[P_WIDTH].number);
-	if (values[P_WIDTH].given && !port->width)
-		return reader_fail(json->reader, "the \"width\" of a port must be 1, 2, 4, 8 or 12");
-	if (!values[P_SPEED].given)
-		return 0;
-
-	enum netdisc_speed speed;
-	if (!speed_parse(span_of(values[P_SPEED].text->str), &speed))
-		return reader_fail(json->reader, "\"%s\" is no speed, such as \"HDR\"",
-				   values[P_SPEED].text->str);
-	netdisc_port_set_speed(port, speed);
-	return 0;
-}
+enum { P_NUMBER, P_LINK, P_PEER, P_FIELDS };
 
 static int finish_port(void *data, const struct json_value *values)
 {
 	struct json *json = data;
-	struct held_port held = { .claim = json->peer };
+	struct held_port held = { .details.node = json->stand_in, .claim = json->peer };
 	struct netdisc_port *port = &held.details;
 	bool has_peer = values[P_PEER].given;
 
@@ -77,14 +63,8 @@ static int finish_port(void *data, const struct json_value *values)
 	held.claim.line = json->reader->line;
 	port->number = (uint8_t)values[P_NUMBER].number;
 	port->link = has_peer ? NETDISC_LINK_LINKED : (uint8_t)values[P_LINK].number;
-	port->guid = values[P_GUID].number;
-	port->lid = (uint16_t)values[P_LID].number;
-	port->lmc = (uint8_t)values[P_LMC].number;
-	port->known = (values[P_GUID].given ? PORT_GUID : 0) | (values[P_LID].given ? PORT_LID : 0) |
-		      (values[P_LMC].given ? PORT_LMC : 0);
-	netdisc_port_set_state(port, (unsigned)values[P_STATE].number);
 
-	int r = set_rate(json, port, values);
+	int r = json_set_fields(json->reader, port_fields, ALL_PORT_FIELDS, port, values + P_FIELDS);
 	g_array_append_val(json->ports, held);
 	return r;
 }
@@ -94,13 +74,7 @@ static const struct json_object port_object = {
 	finish_port,
 	.keys = {
 		[P_NUMBER] = { "number", JSON_NUMBER, true, UINT8_MAX },
-		[P_GUID] = { "guid", JSON_GUID },
-		[P_LID] = { "lid", JSON_NUMBER, .max = UINT16_MAX },
-		[P_LMC] = { "lmc", JSON_NUMBER, .max = 7 },
 		[P_LINK] = { "link", JSON_WORD, .max = G_N_ELEMENTS(json_links) - 1, json_links },
-		[P_STATE] = { "state", JSON_WORD, .max = G_N_ELEMENTS(json_states) - 1, json_states },
-		[P_WIDTH] = { "width", JSON_NUMBER, .max = UINT8_MAX },
-		[P_SPEED] = { "speed", JSON_TEXT, .max = MAX_WORD_BYTES },
 		[P_PEER] = { "peer", JSON_OBJECT, .object = &peer_object },
 	},
 };
@@ -117,7 +91,7 @@ static int place_port(struct json *json, const struct netdisc_node *node, struct
 		return r;
 	if (listed[port->number])
 		return reader_fail(json->reader, "port %u is listed twice", port->number);
-	if (port != port_get_base(port) && held->details.known & (PORT_GUID | PORT_LID | PORT_LMC))
+	if (port != port_get_base(port) && held->details.known & port_get_address_fields())
 		return reader_fail(json->reader,
 				   "a switch's \"guid\", \"lid\" and \"lmc\" belong on its port 0");
 	listed[port->number] = true;
@@ -130,33 +104,7 @@ static int place_port(struct json *json, const struct netdisc_node *node, struct
 	return 0;
 }
 
-enum {
-	N_GUID,
-	N_TYPE,
-	N_NAME,
-	N_DESCRIPTION,
-	N_DESCRIPTION_HEX,
-	N_VENDOR_ID,
-	N_DEVICE_ID,
-	N_SYSTEM_GUID,
-	N_ENHANCED_PORT0,
-	N_PORT_COUNT,
-	N_PORTS,
-};
-
-static int set_description(struct json *json, struct netdisc_node *node, const struct json_value *values)
-{
-	char exact[DESCRIPTION_SIZE + 1] = "";
-
-	if (values[N_DESCRIPTION].given)
-		netdisc_node_set_description(node, values[N_DESCRIPTION].text->str, DESCRIPTION_SIZE);
-	if (!values[N_DESCRIPTION_HEX].given)
-		return 0;
-	if (!description_from_hex(span_of(values[N_DESCRIPTION_HEX].text->str), exact))
-		return reader_fail(json->reader, "\"description_hex\" must be pairs of hexadecimal digits");
-	netdisc_node_set_description(node, exact, DESCRIPTION_SIZE);
-	return 0;
-}
+enum { N_GUID, N_TYPE, N_NAME, N_PORT_COUNT, N_PORTS, N_FIELDS };
 
 static int finish_node(void *data, const struct json_value *values)
 {
@@ -170,15 +118,7 @@ static int finish_node(void *data, const struct json_value *values)
 		return r;
 	if (values[N_NAME].given)
 		netdisc_node_set_name(node, values[N_NAME].text->str);
-	if (values[N_VENDOR_ID].given)
-		netdisc_node_set_vendor_id(node, (uint32_t)values[N_VENDOR_ID].number);
-	if (values[N_DEVICE_ID].given)
-		netdisc_node_set_device_id(node, (uint16_t)values[N_DEVICE_ID].number);
-	if (values[N_SYSTEM_GUID].given)
-		netdisc_node_set_system_guid(node, values[N_SYSTEM_GUID].number);
-	if (values[N_ENHANCED_PORT0].given)
-		netdisc_node_set_enhanced_port0(node, values[N_ENHANCED_PORT0].number);
-	r = set_description(json, node, values);
+	r = json_set_fields(json->reader, node_fields, ALL_NODE_FIELDS, node, values + N_FIELDS);
 	for (unsigned i = 0; !r && i < json->ports->len; i++)
 		r = place_port(json, node, &g_array_index(json->ports, struct held_port, i), listed);
 	g_array_set_size(json->ports, 0);
@@ -192,14 +132,8 @@ static const struct json_object node_object = {
 		[N_GUID] = { "guid", JSON_GUID, true },
 		[N_TYPE] = { "type", JSON_WORD, true, G_N_ELEMENTS(json_types) - 1, json_types },
 		[N_NAME] = { "mapped_name", JSON_TEXT, .max = MAX_NAME_BYTES },
-		[N_DESCRIPTION] = { "description", JSON_TEXT, .max = DESCRIPTION_SIZE },
-		[N_DESCRIPTION_HEX] = { "description_hex", JSON_TEXT, .max = 2UL * DESCRIPTION_SIZE },
-		[N_VENDOR_ID] = { "vendor_id", JSON_NUMBER, .max = 0xffffff },
-		[N_DEVICE_ID] = { "device_id", JSON_NUMBER, .max = UINT16_MAX },
-		[N_SYSTEM_GUID] = { "system_guid", JSON_GUID },
-		[N_ENHANCED_PORT0] = { "enhanced_port0", JSON_FLAG },
 		[N_PORT_COUNT] = { "port_count", JSON_NUMBER, true, UINT8_MAX },
-		[N_PORTS] = { "ports", JSON_ARRAY, .object = &port_object },
+		[N_PORTS] = { "ports", JSON_ARRAY },
 	},
 };
 
@@ -225,7 +159,7 @@ static const struct json_object problem_object = {
 	"a problem",
 	finish_problem,
 	.keys = {
-		[Q_KIND] = { "kind", JSON_TEXT, true, MAX_WORD_BYTES },
+		[Q_KIND] = { "kind", JSON_TEXT, true, JSON_MAX_WORD_BYTES },
 		[Q_NODE] = { "node", JSON_GUID, true },
 		[Q_PORT] = { "port", JSON_NUMBER, .max = UINT8_MAX },
 		[Q_ATTRIBUTE] = { "attribute", JSON_NUMBER, .max = UINT16_MAX },
@@ -261,7 +195,7 @@ static const struct json_object origin_object = {
 
 enum { F_FORMAT, F_VERSION, F_TIME, F_ORIGIN, F_PROBLEMS, F_NODES };
 
-/* As early as can be, because a newer version's nodes might not make sense. */
+/* The version is checked as soon as it is read, because a newer version's nodes might not make sense. */
 static int check_version(void *data, const struct json_value *values)
 {
 	struct json *json = data;
@@ -296,10 +230,10 @@ static const struct json_object fabric_object = {
 	.keys = {
 		[F_FORMAT] = { "format", JSON_WORD, true, .words = format_names },
 		[F_VERSION] = { "version", JSON_NUMBER, true, UINT32_MAX },
-		[F_TIME] = { "time", JSON_TEXT, .max = MAX_WORD_BYTES },
+		[F_TIME] = { "time", JSON_TEXT, .max = JSON_MAX_WORD_BYTES },
 		[F_ORIGIN] = { "origin", JSON_OBJECT, .object = &origin_object },
 		[F_PROBLEMS] = { "problems", JSON_ARRAY, .object = &problem_object },
-		[F_NODES] = { "nodes", JSON_ARRAY, true, .object = &node_object },
+		[F_NODES] = { "nodes", JSON_ARRAY, true },
 	},
 };
 
@@ -314,9 +248,18 @@ int json_read(struct reader *reader, struct span input)
 {
 	g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(struct held_port));
 	g_autoptr(GArray) claims = g_array_new(FALSE, FALSE, sizeof(struct claim));
-	struct json json = { reader, .ports = ports, .claims = claims };
-	int r = json_parse(reader, input, &fabric_object, &json);
+	g_autoptr(GStringChunk) key_names = g_string_chunk_new(JSON_MAX_WORD_BYTES);
+	struct json json = { reader, .ports = ports, .claims = claims,
+			     .stand_in = node_new(0, NETDISC_NODE_CA, 1) };
+	struct json_object fabric = fabric_object, node = node_object, port = port_object;
 
+	json_add_field_keys(port.keys + P_FIELDS, port_fields, ALL_PORT_FIELDS, key_names);
+	json_add_field_keys(node.keys + N_FIELDS, node_fields, ALL_NODE_FIELDS, key_names);
+	node.keys[N_PORTS].object = &port;
+	fabric.keys[F_NODES].object = &node;
+
+	int r = json_parse(reader, input, &fabric, &json);
+	node_free(json.stand_in);
 	for (unsigned i = 0; !r && i < claims->len; i++) {
 		const struct claim *claim = &g_array_index(claims, struct claim, i);
 		struct netdisc_port *peer = NULL;

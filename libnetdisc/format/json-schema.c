@@ -159,7 +159,7 @@ static int on_key(void *data, const unsigned char *text, size_t length)
 	if (parser->skipped_depth)
 		return true;
 	for (level->key = level->object->keys; level->key->name; level->key++) {
-		if (!span_equals(name, level->key->name))
+		if (!length || *name.at != *level->key->name || !span_equals(name, level->key->name))
 			continue;
 		if (!get_value(level)->given)
 			return true;

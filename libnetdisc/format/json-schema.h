@@ -4,7 +4,8 @@
 
 #include "reader.h"
 
-enum { JSON_MAX_KEYS = 16, JSON_MAX_DEPTH = 8 };
+/* An object has a few keys of its own, and up to two for each field. */
+enum { JSON_MAX_KEYS = 8 + 2 * (N_NODE_FIELDS + N_PORT_FIELDS), JSON_MAX_DEPTH = 8 };
 
 enum json_kind {
 	JSON_NUMBER, /* also in a string, where it may be hexadecimal */

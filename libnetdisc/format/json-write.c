@@ -2,27 +2,54 @@
 /* Writes a fabric as JSON. A detail that is not known has no key. */
 #include "json.h"
 
-/* @number is the result of a getter, and so negative if it is not known. */
-static void put_known(struct json_writer *json, const char *key, int number)
+static void put_field(struct json_writer *json, const struct netdisc_field *field,
+		      const struct netdisc_value *value)
 {
-	if (number >= 0)
-		json_put_number(json, key, number);
+	switch (field->type) {
+	case FIELD_NUMBER:
+	case FIELD_WIDTH:
+		json_put_number(json, field->key, value->number);
+		break;
+	case FIELD_HEX:
+		json_put_hex(json, field->key, value->number);
+		break;
+	case FIELD_GUID:
+		json_put_guid(json, field->key, value->number);
+		break;
+	case FIELD_FLAG:
+		json_put_bool(json, field->key, value->number);
+		break;
+	case FIELD_WORD:
+		json_put_string(json, field->key, field->words[value->number]);
+		break;
+	case FIELD_SPEED:
+		json_put_string(json, field->key, netdisc_speed_get_name((unsigned)value->number));
+		break;
+	case FIELD_TEXT:
+		json_put_untrusted(json, field->key, value->bytes);
+		break;
+	case FIELD_ATTRIBUTE:
+		break;
+	}
+}
+
+static void put_fields(struct json_writer *json, const struct netdisc_field *table, uint32_t bits,
+		       const void *owner)
+{
+	struct netdisc_value value;
+
+	FOR_EACH_FIELD(field, table, bits)
+		if (field_get(field, owner, &value))
+			put_field(json, field, &value);
 }
 
 static void put_port(struct json_writer *json, const struct netdisc_port *port)
 {
 	json_open_object(json, NULL);
 	json_put_number(json, "number", port->number);
-	if (port->known & PORT_GUID)
-		json_put_guid(json, "guid", port->guid);
-	if (port == port_get_base(port)) {
-		put_known(json, "lid", netdisc_port_get_lid(port));
-		put_known(json, "lmc", netdisc_port_get_lmc(port));
-	}
+	put_fields(json, port_fields, port->known & port_get_address_fields(), port);
 	json_put_string(json, "link", port->number ? json_links[port->link] : NULL);
-	json_put_string(json, "state", json_states[port->state]);
-	put_known(json, "width", netdisc_port_get_width(port));
-	json_put_string(json, "speed", netdisc_speed_get_name(port->speed));
+	put_fields(json, port_fields, port->known & ~port_get_address_fields(), port);
 	if (port->peer) {
 		json_open_object(json, "peer");
 		json_put_guid(json, "node", port->peer->node->guid);
@@ -40,16 +67,7 @@ static void put_node(struct json_writer *json, const struct netdisc_node *node)
 	json_put_string(json, "type", json_types[node->type]);
 	json_put_string(json, "name", netdisc_node_get_name(node));
 	json_put_string(json, "mapped_name", node->mapped_name);
-	if (node->known & NODE_DESCRIPTION)
-		json_put_untrusted(json, "description", node->description);
-	if (node->known & NODE_VENDOR_ID)
-		json_put_hex(json, "vendor_id", node->vendor_id);
-	if (node->known & NODE_DEVICE_ID)
-		json_put_hex(json, "device_id", node->device_id);
-	if (node->known & NODE_SYSTEM_GUID)
-		json_put_guid(json, "system_guid", node->system_guid);
-	if (node->known & NODE_ENHANCED_PORT0)
-		json_put_bool(json, "enhanced_port0", node->enhanced_port0);
+	put_fields(json, node_fields, node->known, node);
 	json_put_number(json, "port_count", node->n_ports);
 	json_open_array(json, "ports");
 	FOR_EACH_PORT(port, node)

@@ -2,6 +2,7 @@
 /* What the JSON reader and writer agree on. */
 #pragma once
 
+#include "../graph/field.h"
 #include "../graph/json-words.h"
 #include "formats.h"
 

@@ -207,11 +207,11 @@ bool speed_parse(struct span text, enum netdisc_speed *ret)
 	return *ret || looks_like_one || span_equals(text, "???");
 }
 
-bool description_from_hex(struct span hex, char bytes[DESCRIPTION_SIZE + 1])
+bool text_from_hex(struct span hex, char *bytes, size_t max_size)
 {
 	uint64_t byte;
 
-	if (span_length(hex) % 2 || span_length(hex) / 2 > DESCRIPTION_SIZE)
+	if (span_length(hex) % 2 || span_length(hex) / 2 > max_size)
 		return false;
 	for (; !span_is_empty(hex); hex.at += 2) {
 		if (!span_to_number((struct span){ hex.at, hex.at + 2 }, 16, UINT8_MAX, &byte))

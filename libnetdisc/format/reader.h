@@ -53,8 +53,8 @@ enum netdisc_problem_kind problem_kind_from_name(struct span name);
 bool width_parse(struct span text, unsigned *ret);
 bool speed_parse(struct span text, enum netdisc_speed *ret);
 
-/* Reads a description given as pairs of hexadecimal digits, into zeroed @bytes. */
-bool description_from_hex(struct span hex, char bytes[DESCRIPTION_SIZE + 1]);
+/* Reads up to @max_size bytes, each given as two hexadecimal digits. It adds no NUL. */
+bool text_from_hex(struct span hex, char *bytes, size_t max_size);
 
 /* Sets the description from what ibnetdiscover showed. Only a mapped name can be too long for one. */
 void node_set_shown_name(struct netdisc_node *node, struct span shown);

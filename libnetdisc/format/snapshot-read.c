@@ -6,9 +6,9 @@ struct snapshot {
 	struct reader *reader;
 	struct bytes in;
 	GPtrArray *nodes;
-	uint32_t n_nodes, n_ports, n_problems;
-	struct madfsm_port_info last_info;
-	GArray *links; /* they can be made only when all nodes are there */
+	uint32_t version, n_nodes, n_ports, n_problems;
+	struct netdisc_value last_info; /* the PortInfo that was stored last */
+	GArray *links;                  /* links can be made only when all nodes are there */
 };
 
 struct link {
@@ -25,10 +25,10 @@ bool snapshot_recognise(struct span input)
 
 static int refuse(struct snapshot *snapshot, const char *why)
 {
-	return reader_fail(snapshot->reader, "the snapshot is damaged: %s", why);
+	return snapshot_refuse(snapshot->reader, why);
 }
 
-/* Checks all that does not depend on the content, and leaves only that. */
+/* Checks the magic number, version, size and checksum, and leaves only the content in snapshot->in. */
 static int open_envelope(struct snapshot *snapshot)
 {
 	struct span whole = snapshot->in.rest;
@@ -40,9 +40,9 @@ static int open_envelope(struct snapshot *snapshot)
 	if (!span_take(&in->rest, SNAPSHOT_MAGIC))
 		return refuse(snapshot, "its magic number is wrong; was it copied as text?");
 
-	uint32_t version = bytes_take32(in);
-	if (version != SNAPSHOT_VERSION)
-		return reader_refuse_version(reader, "snapshot", version, SNAPSHOT_VERSION);
+	snapshot->version = bytes_take32(in);
+	if (snapshot->version != SNAPSHOT_PLAIN && snapshot->version != SNAPSHOT_SECTIONED)
+		return reader_refuse_version(reader, "snapshot", snapshot->version, SNAPSHOT_SECTIONED);
 
 	uint64_t size = bytes_take64(in);
 	if (size > span_length(whole))
@@ -78,34 +78,15 @@ static int read_header(struct snapshot *snapshot)
 	return reader_check_limits(snapshot->reader, snapshot->n_nodes, snapshot->n_ports);
 }
 
-static const char *take_string(struct bytes *in)
+static bool read_port_field(struct snapshot *snapshot, struct netdisc_port *port,
+			    const struct netdisc_field *field, bool same_info)
 {
-	const char *string = in->rest.at, *end = memchr(string, '\0', span_length(in->rest));
-
-	if (!end) {
-		in->overrun = true;
-		return "";
-	}
-	in->rest.at = end + 1;
-	return string;
-}
-
-/* The attributes are put in place as they are, because the details beside them may be newer. */
-static void read_port_attributes(struct snapshot *snapshot, struct netdisc_port *port, unsigned known,
-				 bool same_info)
-{
-	if (known & PORT_INFO) {
-		if (!same_info) {
-			bytes_take(&snapshot->in, &snapshot->last_info, sizeof snapshot->last_info);
-			madfsm_port_info_set_m_key(&snapshot->last_info, 0);
-		}
-		port->info = snapshot->last_info;
-		port->known |= PORT_INFO;
-	}
-	if (known & SNAPSHOT_PORT_MLNX_INFO) {
-		port->mlnx_info = g_malloc(sizeof *port->mlnx_info);
-		bytes_take(&snapshot->in, port->mlnx_info, sizeof *port->mlnx_info);
-	}
+	if (field->bit != PORT_INFO)
+		return snapshot_take_value(&snapshot->in, field, port);
+	if (same_info)
+		return field_restore(field, port, &snapshot->last_info);
+	return snapshot_take_value(&snapshot->in, field, port) &&
+	       field_get(field, port, &snapshot->last_info);
 }
 
 static int read_port(struct snapshot *snapshot, struct netdisc_port *port)
@@ -123,46 +104,24 @@ static int read_port(struct snapshot *snapshot, struct netdisc_port *port)
 	} else {
 		port->link = (uint8_t)link;
 	}
-	if (known & PORT_GUID)
-		netdisc_port_set_guid(port, bytes_take64(in));
-	if (known & PORT_LID)
-		netdisc_port_set_lid(port, bytes_take16(in));
-	if (known & PORT_LMC)
-		netdisc_port_set_lmc(port, bytes_take8(in));
-	if (known & PORT_STATE)
-		netdisc_port_set_state(port, bytes_take8(in));
-	if (known & PORT_WIDTH)
-		netdisc_port_set_width(port, bytes_take8(in));
-	if (known & PORT_SPEED)
-		netdisc_port_set_speed(port, bytes_take8(in));
-	read_port_attributes(snapshot, port, known, first & SNAPSHOT_SAME_INFO);
-	if (port->known != (known & ~SNAPSHOT_PORT_MLNX_INFO))
-		return refuse(snapshot,
-			      "a port has a detail that is impossible, or that needs a newer netdisc");
+	FOR_EACH_FIELD(field, port_fields, known)
+		if (!read_port_field(snapshot, port, field, first & SNAPSHOT_SAME_INFO))
+			return refuse(
+				snapshot,
+				"a port has a detail that is impossible, or that needs a newer netdisc");
 	return 0;
 }
 
-static void read_node_details(struct bytes *in, struct netdisc_node *node)
+static int read_node_fields(struct snapshot *snapshot, struct netdisc_node *node)
 {
-	unsigned known = bytes_take8(in);
+	unsigned known = bytes_take8(&snapshot->in);
 
-	if (known & NODE_DESCRIPTION)
-		netdisc_node_set_description(node, take_string(in), DESCRIPTION_SIZE);
-	if (known & NODE_VENDOR_ID)
-		netdisc_node_set_vendor_id(node, bytes_take32(in));
-	if (known & NODE_DEVICE_ID)
-		netdisc_node_set_device_id(node, bytes_take16(in));
-	if (known & NODE_SYSTEM_GUID)
-		netdisc_node_set_system_guid(node, bytes_take64(in));
-	if (known & NODE_ENHANCED_PORT0)
-		netdisc_node_set_enhanced_port0(node, bytes_take8(in));
-	if (known & NODE_INFO)
-		bytes_take(in, &node->info, sizeof node->info);
-	if (known & NODE_SWITCH_INFO)
-		bytes_take(in, &node->switch_info, sizeof node->switch_info);
+	FOR_EACH_FIELD(field, node_fields, known & SNAPSHOT_CORE_NODE_FIELDS)
+		if (!snapshot_take_value(&snapshot->in, field, node))
+			return refuse(snapshot, "a node has a detail that is impossible");
 	if (known & SNAPSHOT_NODE_NAME)
-		netdisc_node_set_name(node, take_string(in));
-	node->known |= known & (NODE_INFO | NODE_SWITCH_INFO);
+		netdisc_node_set_name(node, bytes_take_string(&snapshot->in));
+	return 0;
 }
 
 static int read_node(struct snapshot *snapshot)
@@ -180,13 +139,13 @@ static int read_node(struct snapshot *snapshot)
 	if (r < 0)
 		return r;
 	g_ptr_array_add(snapshot->nodes, node);
-	read_node_details(in, node);
+	r = read_node_fields(snapshot, node);
 	FOR_EACH_PORT(port, node)
 		r = r ?: read_port(snapshot, port);
 	return r;
 }
 
-/* A port speaks once, so if each link is made by one end and confirmed by the other, all are symmetric. */
+/* Each port names its peer once. So the links are symmetric if there are half as many as such ports. */
 static int make_links(struct snapshot *snapshot)
 {
 	size_t n_made = 0;
@@ -219,18 +178,59 @@ static int read_problem(struct snapshot *snapshot)
 	return reader_add_problem(snapshot->reader, &problem);
 }
 
+/* Reads what is all of version 1's content, and the first section of version 2. */
+static int read_core(struct snapshot *snapshot)
+{
+	int r = read_header(snapshot);
+
+	for (uint32_t i = 0; !r && i < snapshot->n_nodes; i++)
+		r = read_node(snapshot);
+	for (uint32_t i = 0; !r && i < snapshot->n_problems; i++)
+		r = read_problem(snapshot);
+	if (!r && (snapshot->in.overrun || !span_is_empty(snapshot->in.rest) || snapshot->n_ports))
+		return refuse(snapshot, "its content does not match its header");
+	return r ?: make_links(snapshot);
+}
+
+/* The sections that may follow the core. Any other is from a later release, and is passed over. */
+static const struct {
+	const char *name;
+	int (*read)(struct reader *reader, const GPtrArray *nodes, struct bytes *in);
+} sections[] = {
+	{ SNAPSHOT_NODE_FIELD_SECTION, snapshot_read_node_field },
+	{ SNAPSHOT_PORT_FIELD_SECTION, snapshot_read_port_field },
+};
+
+static int read_section(struct snapshot *snapshot, struct bytes *file, bool is_first)
+{
+	const char *name = bytes_take_string(file);
+
+	snapshot->in = (struct bytes){ bytes_take_span(file, bytes_take64(file)) };
+	if (file->overrun)
+		return refuse(snapshot, "a section goes beyond the end of the file");
+	if (is_first != !strcmp(name, SNAPSHOT_CORE_SECTION))
+		return refuse(snapshot, "its first section, and no other, must be the fabric");
+	if (is_first)
+		return read_core(snapshot);
+	for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
+		if (!strcmp(name, sections[i].name))
+			return sections[i].read(snapshot->reader, snapshot->nodes, &snapshot->in);
+	return 0;
+}
+
 int snapshot_read(struct reader *reader, struct span input)
 {
 	g_autoptr(GPtrArray) nodes = g_ptr_array_new();
 	g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(struct link));
 	struct snapshot snapshot = { reader, { input }, .nodes = nodes, .links = links };
-	int r = open_envelope(&snapshot) ?: read_header(&snapshot);
+	int r = open_envelope(&snapshot);
 
-	for (uint32_t i = 0; !r && i < snapshot.n_nodes; i++)
-		r = read_node(&snapshot);
-	for (uint32_t i = 0; !r && i < snapshot.n_problems; i++)
-		r = read_problem(&snapshot);
-	if (!r && (snapshot.in.overrun || !span_is_empty(snapshot.in.rest) || snapshot.n_ports))
-		return refuse(&snapshot, "its content does not match its header");
-	return r ?: make_links(&snapshot);
+	if (r < 0 || snapshot.version == SNAPSHOT_PLAIN)
+		return r ?: read_core(&snapshot);
+
+	struct bytes file = snapshot.in;
+	r = read_section(&snapshot, &file, true);
+	while (!r && !span_is_empty(file.rest))
+		r = read_section(&snapshot, &file, false);
+	return r;
 }

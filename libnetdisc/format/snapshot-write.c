@@ -13,9 +13,6 @@ static void put_header(GString *out, const struct netdisc_fabric *fabric)
 
 	FOR_EACH_NODE(node, fabric)
 		n_ports += node->n_ports;
-	bytes_put(out, SNAPSHOT_MAGIC, strlen(SNAPSHOT_MAGIC));
-	bytes_put32(out, SNAPSHOT_VERSION);
-	bytes_put64(out, 0); /* the size, once it is known */
 	bytes_put32(out, fabric->nodes->len);
 	bytes_put32(out, n_ports);
 	bytes_put32(out, fabric->problems->len);
@@ -26,62 +23,44 @@ static void put_header(GString *out, const struct netdisc_fabric *fabric)
 	bytes_put8(out, fabric->origin.port);
 }
 
+static void put_fields(GString *out, const struct netdisc_field *table, uint32_t bits, const void *owner)
+{
+	struct netdisc_value value;
+
+	FOR_EACH_FIELD(field, table, bits)
+		if (field_get(field, owner, &value))
+			snapshot_put_value(out, field, &value);
+}
+
 static void put_port(struct writer *writer, const struct netdisc_port *port)
 {
 	const struct madfsm_port_info *info = netdisc_port_get_info(port);
 	bool same_info = info && writer->last_info && !memcmp(info, writer->last_info, sizeof *info);
+	const uint32_t known = port->known & SNAPSHOT_CORE_PORT_FIELDS;
 	GString *out = writer->out;
 
 	bytes_put8(out, port->link | (same_info ? SNAPSHOT_SAME_INFO : 0));
-	bytes_put8(out, port->known | (port->mlnx_info ? SNAPSHOT_PORT_MLNX_INFO : 0));
+	bytes_put8(out, known);
 	if (port->peer) {
 		bytes_put32(out, port->peer->node->index);
 		bytes_put8(out, port->peer->number);
 	}
-	if (port->known & PORT_GUID)
-		bytes_put64(out, port->guid);
-	if (port->known & PORT_LID)
-		bytes_put16(out, port->lid);
-	if (port->known & PORT_LMC)
-		bytes_put8(out, port->lmc);
-	if (port->known & PORT_STATE)
-		bytes_put8(out, port->state);
-	if (port->known & PORT_WIDTH)
-		bytes_put8(out, port->width);
-	if (port->known & PORT_SPEED)
-		bytes_put8(out, port->speed);
-	if (info && !same_info) {
-		bytes_put(out, info, sizeof *info);
-		writer->last_info = info;
-	}
-	if (port->mlnx_info)
-		bytes_put(out, port->mlnx_info, sizeof *port->mlnx_info);
+	put_fields(out, port_fields, same_info ? known & ~PORT_INFO : known, port);
+	writer->last_info = info ?: writer->last_info;
 }
 
 static void put_node(struct writer *writer, const struct netdisc_node *node)
 {
+	const uint32_t known = node->known & SNAPSHOT_CORE_NODE_FIELDS;
 	GString *out = writer->out;
 
 	bytes_put64(out, node->guid);
 	bytes_put8(out, node->type);
 	bytes_put8(out, node->n_ports);
-	bytes_put8(out, node->known | (node->mapped_name ? SNAPSHOT_NODE_NAME : 0));
-	if (node->known & NODE_DESCRIPTION)
-		bytes_put(out, node->description, strlen(node->description) + 1);
-	if (node->known & NODE_VENDOR_ID)
-		bytes_put32(out, node->vendor_id);
-	if (node->known & NODE_DEVICE_ID)
-		bytes_put16(out, node->device_id);
-	if (node->known & NODE_SYSTEM_GUID)
-		bytes_put64(out, node->system_guid);
-	if (node->known & NODE_ENHANCED_PORT0)
-		bytes_put8(out, node->enhanced_port0);
-	if (node->known & NODE_INFO)
-		bytes_put(out, &node->info, sizeof node->info);
-	if (node->known & NODE_SWITCH_INFO)
-		bytes_put(out, &node->switch_info, sizeof node->switch_info);
+	bytes_put8(out, known | (node->mapped_name ? SNAPSHOT_NODE_NAME : 0));
+	put_fields(out, node_fields, known, node);
 	if (node->mapped_name)
-		bytes_put(out, node->mapped_name, strlen(node->mapped_name) + 1);
+		bytes_put_string(out, node->mapped_name);
 	FOR_EACH_PORT(port, node)
 		put_port(writer, port);
 }
@@ -97,9 +76,8 @@ static void put_problem(GString *out, const struct netdisc_problem *problem)
 	bytes_put(out, problem->route.port + 1, problem->route.hops);
 }
 
-void snapshot_write(const struct netdisc_fabric *fabric, FILE *stream)
+static void put_core(GString *out, const struct netdisc_fabric *fabric)
 {
-	g_autoptr(GString) out = g_string_new(NULL);
 	struct writer writer = { out };
 
 	put_header(out, fabric);
@@ -107,9 +85,35 @@ void snapshot_write(const struct netdisc_fabric *fabric, FILE *stream)
 		put_node(&writer, node);
 	for (size_t i = 0; i < fabric->problems->len; i++)
 		put_problem(out, netdisc_fabric_get_problem(fabric, i));
+}
 
-	uint64_t size = GUINT64_TO_LE(out->len + sizeof(uint32_t));
-	memcpy(out->str + SNAPSHOT_SIZE_OFFSET, &size, sizeof size);
+static bool has_later_problem(const struct netdisc_fabric *fabric)
+{
+	for (size_t i = 0; i < fabric->problems->len; i++)
+		if ((unsigned)netdisc_fabric_get_problem(fabric, i)->kind > SNAPSHOT_LAST_PLAIN_PROBLEM)
+			return true;
+	return false;
+}
+
+void snapshot_write(const struct netdisc_fabric *fabric, FILE *stream)
+{
+	g_autoptr(GString) out = g_string_new(SNAPSHOT_MAGIC), sections = g_string_new(NULL);
+
+	snapshot_put_field_sections(sections, fabric);
+
+	const bool is_plain = !sections->len && !has_later_problem(fabric);
+	bytes_put32(out, is_plain ? SNAPSHOT_PLAIN : SNAPSHOT_SECTIONED);
+	bytes_put64(out, 0); /* room for the file's size */
+	if (is_plain) {
+		put_core(out, fabric);
+	} else {
+		size_t start = snapshot_begin_section(out, SNAPSHOT_CORE_SECTION);
+
+		put_core(out, fabric);
+		snapshot_end_section(out, start);
+		bytes_put(out, sections->str, sections->len);
+	}
+	bytes_patch64(out, SNAPSHOT_SIZE_OFFSET, out->len + sizeof(uint32_t));
 	bytes_put32(out, snapshot_checksum(out->str, out->len));
 	fwrite(out->str, 1, out->len, stream);
 }

@@ -77,7 +77,7 @@ bool doubt_is_known(enum doubt doubt, const struct netdisc_port *port)
 void doubt_forget(enum doubt doubt, struct netdisc_port *port)
 {
 	struct netdisc_node *node = port->node;
-	uint8_t *known = doubt < DOUBT_VENDOR_ID ? &port->known : &node->known;
+	uint32_t *known = doubt < DOUBT_VENDOR_ID ? &port->known : &node->known;
 
 	if (doubt <= DOUBT_ADAPTER_LINK) {
 		netdisc_port_set_unknown(port);
@@ -86,5 +86,5 @@ void doubt_forget(enum doubt doubt, struct netdisc_port *port)
 		netdisc_node_set_name(node, node->mapped_name ?: node->description);
 		netdisc_node_set_description(node, "", 0);
 	}
-	*known &= (uint8_t)~doubts[doubt].detail;
+	*known &= ~doubts[doubt].detail;
 }

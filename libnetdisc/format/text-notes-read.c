@@ -117,7 +117,8 @@ static int read_description(struct reader *reader, struct span rest)
 	uint64_t guid;
 
 	if (!take_field(&rest, "of", UINT64_MAX, &guid) || !span_take(&rest, "in") ||
-	    !span_take(&rest, "hex") || !description_from_hex(span_take_word(&rest), exact.description))
+	    !span_take(&rest, "hex") ||
+	    !text_from_hex(span_take_word(&rest), exact.description, DESCRIPTION_SIZE))
 		return refuse_note(reader);
 
 	/* If someone has renamed the node in its record since, that stands. */

@@ -6,54 +6,37 @@
 
 #include <glib.h>
 
-enum { DESCRIPTION_SIZE = sizeof(struct madfsm_node_description) };
+#include "field-table.h"
 
-/* Bits of a node's `known`. A member whose bit is clear is zero. */
-enum node_detail {
-	NODE_DESCRIPTION = 1 << 0,
-	NODE_VENDOR_ID = 1 << 1,
-	NODE_DEVICE_ID = 1 << 2,
-	NODE_SYSTEM_GUID = 1 << 3,
-	NODE_ENHANCED_PORT0 = 1 << 4,
-	NODE_INFO = 1 << 5,
-	NODE_SWITCH_INFO = 1 << 6,
-};
+/* Each row gives an index such as PORT_LID_INDEX, a bit of `known` such as PORT_LID, and a member. */
+#define FIELD_INDEX(name, ...) name##_INDEX,
+#define FIELD_BIT(name, ...) name = 1 << name##_INDEX,
+#define FIELD_MEMBER(name, c_type, member, ...) __typeof__(c_type) member;
 
-/*
- * Bits of a port's `known`. A member whose bit is clear is zero. On a switch only port 0 has the first three.
- */
-enum port_detail {
-	PORT_GUID = 1 << 0,
-	PORT_LID = 1 << 1,
-	PORT_LMC = 1 << 2,
-	PORT_STATE = 1 << 3,
-	PORT_WIDTH = 1 << 4,
-	PORT_SPEED = 1 << 5,
-	PORT_INFO = 1 << 6,
-};
+enum { NODE_FIELDS(FIELD_INDEX) N_NODE_FIELDS };
+enum { PORT_FIELDS(FIELD_INDEX) N_PORT_FIELDS };
+enum { NODE_FIELDS(FIELD_BIT) PORT_FIELDS(FIELD_BIT) };
+_Static_assert(N_NODE_FIELDS < 32 && N_PORT_FIELDS < 32, "each field needs a bit of `known`");
 
+/* In a port and in a node, a member whose bit of `known` is clear is zero. */
 struct netdisc_port {
 	struct netdisc_node *node;
 	struct netdisc_port *peer;
-	struct madfsm_mlnx_ext_port_info *mlnx_info; /* owned; NULL if not known, as on most ports */
-	uint64_t guid;
-	uint16_t lid;
-	uint8_t number, known, lmc, state, width, speed;
+	PORT_FIELDS(FIELD_MEMBER)
+	uint8_t number;
 	uint8_t link; /* enum netdisc_link */
-	struct madfsm_port_info info;
+	uint32_t known;
 };
 
 struct netdisc_node {
-	uint64_t guid, system_guid;
+	uint64_t guid;
 	char *mapped_name; /* owned, or NULL */
-	uint32_t index, vendor_id;
-	uint16_t device_id;
-	uint8_t type, n_ports, known;
-	bool enhanced_port0;
-	char description[DESCRIPTION_SIZE + 1];
+	uint32_t index, known;
+	uint8_t type, n_ports;
 	char name[DESCRIPTION_SIZE + 1]; /* the description made safe, or the GUID */
-	struct madfsm_node_info info;
-	struct madfsm_switch_info switch_info;
+	struct __attribute__((packed)) { /* the order of the rows would otherwise cost padding */
+		NODE_FIELDS(FIELD_MEMBER)
+	};
 	struct netdisc_port ports[]; /* port 0 first, for a switch */
 };
 
@@ -87,7 +70,7 @@ static inline const struct netdisc_port *port_get_base(const struct netdisc_port
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 
-/* Port 0 of a switch included. */
+/* This includes port 0 of a switch. */
 #define FOR_EACH_PORT(port, node)                                                                            \
 	for (__typeof__(&(node)->ports[0]) port = (node)->ports;                                             \
 	     (port) < (node)->ports + node_count_slots(node); (port)++)
@@ -100,7 +83,7 @@ static inline const struct netdisc_port *port_get_base(const struct netdisc_port
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* A caller that could leave rubbish there would break once a later release gave it a meaning. */
+/* Reserved members must be zero, or a caller would break once a later release gave them a meaning. */
 #define RESERVED_IS_ZERO(object)                                                                             \
 	(!memcmp((object)->reserved, &(__typeof__((object)->reserved)){ 0 }, sizeof(object)->reserved))
 
@@ -122,7 +105,7 @@ int builder_copy_node(struct netdisc_builder *builder, const struct netdisc_node
 /* Replaces all details of @port, but not its link. */
 void port_copy_details(struct netdisc_port *port, const struct netdisc_port *from);
 
-/* From the port's PortInfo, or 0. */
+/* These read the active rate from the port's attributes, and give 0 for a code that they do not know. */
 unsigned port_decode_width(const struct netdisc_port *port);
 enum netdisc_speed port_decode_speed(const struct netdisc_port *port);
 
@@ -147,5 +130,6 @@ const struct netdisc_port *problem_get_port(const struct netdisc_problem *proble
 					    const struct netdisc_fabric *fabric);
 
 struct netdisc_node *node_new(uint64_t guid, enum netdisc_node_type type, unsigned n_ports);
+void node_update_name(struct netdisc_node *node);
 void node_free(struct netdisc_node *node);
 void lookups_free(struct lookups *lookups);

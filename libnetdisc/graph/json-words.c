@@ -14,13 +14,6 @@ const char *const json_links[] = {
 	[NETDISC_LINK_LINKED] = "linked",
 };
 
-const char *const json_states[] = {
-	[MADFSM_PORT_STATE_DOWN] = "down",
-	[MADFSM_PORT_STATE_INIT] = "init",
-	[MADFSM_PORT_STATE_ARMED] = "armed",
-	[MADFSM_PORT_STATE_ACTIVE] = "active",
-};
-
 struct json_writer *json_begin_entry(const char *kind)
 {
 	struct json_writer *json = json_begin(NULL, JSON_ONE_LINE);

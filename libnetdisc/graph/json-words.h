@@ -4,10 +4,9 @@
 
 #include "../json/json-writer.h"
 
-/* These are indexed by enum netdisc_node_type, by enum netdisc_link and by MADFSM_PORT_STATE_*. */
+/* These are indexed by enum netdisc_node_type and by enum netdisc_link. */
 extern const char *const json_types[NETDISC_NODE_ROUTER + 1];
 extern const char *const json_links[NETDISC_LINK_LINKED + 1];
-extern const char *const json_states[MADFSM_PORT_STATE_ACTIVE + 1];
 
 /* Starts the one-line object of a change, a gap or a finding, with its "kind". */
 struct json_writer *json_begin_entry(const char *kind);

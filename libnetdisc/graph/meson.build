@@ -2,6 +2,8 @@ netdisc_sources += files(
   'bfs.c',
   'builder.c',
   'fabric.c',
+  'field.c',
+  'field-table.c',
   'host.c',
   'json-words.c',
   'link.c',

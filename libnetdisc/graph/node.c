@@ -1,15 +1,24 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* A node's details. */
-#include "graph.h"
+#include "field.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
 
-static void update_name(struct netdisc_node *node)
+/* Every new node gets this name first, and snprintf() would take a tenth of the time of loading a snapshot.
+ */
+static void name_by_guid(struct netdisc_node *node)
+{
+	char *at = stpcpy(node->name, "0x");
+
+	for (int shift = 60; shift >= 0; shift -= 4)
+		*at++ = "0123456789abcdef"[node->guid >> shift & 0xf];
+	*at = '\0';
+}
+
+void node_update_name(struct netdisc_node *node)
 {
 	if (!*g_strstrip(madfsm_text_clean(node->description, DESCRIPTION_SIZE, node->name)))
-		snprintf(node->name, sizeof node->name, "0x%016" PRIx64, node->guid);
+		name_by_guid(node);
 }
 
 struct netdisc_node *node_new(uint64_t guid, enum netdisc_node_type type, unsigned n_ports)
@@ -21,7 +30,7 @@ struct netdisc_node *node_new(uint64_t guid, enum netdisc_node_type type, unsign
 	node->guid = guid;
 	node->type = (uint8_t)type;
 	node->n_ports = (uint8_t)n_ports;
-	update_name(node);
+	name_by_guid(node);
 	FOR_EACH_PORT(port, node) {
 		port->node = node;
 		port->number = number++;
@@ -31,8 +40,13 @@ struct netdisc_node *node_new(uint64_t guid, enum netdisc_node_type type, unsign
 
 void node_free(struct netdisc_node *node)
 {
+	const uint32_t on_heap = port_get_heap_fields();
+
 	FOR_EACH_PORT(port, node)
-		g_free(port->mlnx_info);
+		FOR_EACH_FIELD(field, port_fields, port->known & on_heap)
+			field_forget(field, port);
+	FOR_EACH_FIELD(field, node_fields, node->known & node_get_heap_fields())
+		field_forget(field, node);
 	g_free(node->mapped_name);
 	g_free(node);
 }
@@ -73,11 +87,10 @@ const char *netdisc_node_get_description(const struct netdisc_node *node)
 
 void netdisc_node_set_description(struct netdisc_node *node, const void *bytes, size_t length)
 {
-	length = strnlen(bytes, MIN(length, (size_t)DESCRIPTION_SIZE));
-	memmove(node->description, bytes, length);
-	memset(node->description + length, 0, sizeof node->description - length);
-	node->known |= NODE_DESCRIPTION;
-	update_name(node);
+	const struct netdisc_value value = { 0, bytes,
+					     strnlen(bytes, MIN(length, (size_t)DESCRIPTION_SIZE)) };
+
+	field_set(&node_fields[NODE_DESCRIPTION_INDEX], node, &value);
 }
 
 int netdisc_node_get_vendor_id(const struct netdisc_node *node)
@@ -134,14 +147,8 @@ const struct madfsm_node_info *netdisc_node_get_info(const struct netdisc_node *
 
 void netdisc_node_set_info(struct netdisc_node *node, const struct madfsm_node_info *info)
 {
-	node->info = *info;
-	node->known |= NODE_INFO;
-	madfsm_node_info_set_local_port_num(&node->info, 0);
-	if (!node_is_switch(node))
-		madfsm_node_info_set_port_guid(&node->info, 0);
-	netdisc_node_set_vendor_id(node, madfsm_node_info_get_vendor_id(info));
-	netdisc_node_set_device_id(node, madfsm_node_info_get_device_id(info));
-	netdisc_node_set_system_guid(node, madfsm_node_info_get_system_image_guid(info));
+	field_set(&node_fields[NODE_INFO_INDEX], node, &(struct netdisc_value){ 0, info, sizeof *info });
+	fields_decode(node_fields, node_get_fields_held_by(NODE_INFO), node);
 }
 
 const struct madfsm_switch_info *netdisc_node_get_switch_info(const struct netdisc_node *node)
@@ -151,9 +158,9 @@ const struct madfsm_switch_info *netdisc_node_get_switch_info(const struct netdi
 
 void netdisc_node_set_switch_info(struct netdisc_node *node, const struct madfsm_switch_info *info)
 {
-	node->switch_info = *info;
-	node->known |= NODE_SWITCH_INFO;
-	netdisc_node_set_enhanced_port0(node, madfsm_switch_info_get_enhanced_port0(info));
+	field_set(&node_fields[NODE_SWITCH_INFO_INDEX], node,
+		  &(struct netdisc_value){ 0, info, sizeof *info });
+	fields_decode(node_fields, node_get_fields_held_by(NODE_SWITCH_INFO), node);
 }
 
 unsigned netdisc_node_count_ports(const struct netdisc_node *node)

@@ -1,25 +1,19 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* A port's link and details. */
-#include "graph.h"
+#include "field.h"
 
 #include <errno.h>
 
-static int detail(const struct netdisc_port *port, enum port_detail which, int value)
+static int detail(const struct netdisc_port *port, uint32_t which, int value)
 {
 	return port->known & which ? value : -ENODATA;
 }
 
-static uint8_t note(struct netdisc_port *port, enum port_detail which, bool known, unsigned value)
-{
-	port->known = (uint8_t)(known ? port->known | which : port->known & ~which);
-	return known ? (uint8_t)value : 0;
-}
-
-static struct netdisc_port *edit_base(struct netdisc_port *port, enum port_detail which)
+static struct netdisc_port *edit_base(struct netdisc_port *port, uint32_t which)
 {
 	struct netdisc_port *base = (struct netdisc_port *)port_get_base(port);
 
-	base->known |= (uint8_t)which;
+	base->known |= which;
 	return base;
 }
 
@@ -71,6 +65,9 @@ void netdisc_port_set_down(struct netdisc_port *port)
 		return;
 	netdisc_port_set_unknown(port);
 	port->link = NETDISC_LINK_DOWN;
+	/* A physical state that was read while the port was not down no longer holds. */
+	if (port->known & (PORT_STATE | PORT_INFO) && port->state != MADFSM_PORT_STATE_DOWN)
+		netdisc_port_set_physical_state(port, 0);
 	netdisc_port_set_state(port, MADFSM_PORT_STATE_DOWN);
 	netdisc_port_set_width(port, 0);
 	netdisc_port_set_speed(port, 0);
@@ -119,9 +116,17 @@ int netdisc_port_get_state(const struct netdisc_port *port)
 
 void netdisc_port_set_state(struct netdisc_port *port, unsigned state)
 {
-	bool known = state >= MADFSM_PORT_STATE_DOWN && state <= MADFSM_PORT_STATE_ACTIVE;
+	field_set_number(&port_fields[PORT_STATE_INDEX], port, state);
+}
 
-	port->state = note(port, PORT_STATE, known, state);
+int netdisc_port_get_physical_state(const struct netdisc_port *port)
+{
+	return detail(port, PORT_PHYSICAL_STATE, port->physical_state);
+}
+
+void netdisc_port_set_physical_state(struct netdisc_port *port, unsigned state)
+{
+	field_set_number(&port_fields[PORT_PHYSICAL_STATE_INDEX], port, state);
 }
 
 int netdisc_port_get_width(const struct netdisc_port *port)
@@ -131,8 +136,7 @@ int netdisc_port_get_width(const struct netdisc_port *port)
 
 void netdisc_port_set_width(struct netdisc_port *port, unsigned lanes)
 {
-	port->width = note(port, PORT_WIDTH,
-			   lanes == 1 || lanes == 2 || lanes == 4 || lanes == 8 || lanes == 12, lanes);
+	field_set_number(&port_fields[PORT_WIDTH_INDEX], port, lanes);
 }
 
 int netdisc_port_get_speed(const struct netdisc_port *port)
@@ -142,7 +146,7 @@ int netdisc_port_get_speed(const struct netdisc_port *port)
 
 void netdisc_port_set_speed(struct netdisc_port *port, enum netdisc_speed speed)
 {
-	port->speed = note(port, PORT_SPEED, netdisc_speed_get_name(speed) != NULL, speed);
+	field_set_number(&port_fields[PORT_SPEED_INDEX], port, speed);
 }
 
 const struct madfsm_port_info *netdisc_port_get_info(const struct netdisc_port *port)
@@ -155,41 +159,27 @@ const struct madfsm_mlnx_ext_port_info *netdisc_port_get_mlnx_info(const struct 
 	return port->mlnx_info;
 }
 
-static void set_mlnx_info(struct netdisc_port *port, const struct madfsm_mlnx_ext_port_info *mlnx_info)
-{
-	struct madfsm_mlnx_ext_port_info *copy = mlnx_info ? g_memdup2(mlnx_info, sizeof *mlnx_info) : NULL;
-
-	g_free(port->mlnx_info);
-	port->mlnx_info = copy;
-}
-
 void netdisc_port_set_info(struct netdisc_port *port, const struct madfsm_port_info *info,
 			   const struct madfsm_mlnx_ext_port_info *mlnx_info)
 {
-	port->info = *info;
-	port->known |= PORT_INFO;
-	madfsm_port_info_set_m_key(&port->info, 0);
-	madfsm_port_info_set_local_port_num(&port->info, 0);
-	set_mlnx_info(port, mlnx_info);
-	if (port == port_get_base(port)) {
-		netdisc_port_set_lid(port, madfsm_port_info_get_lid(info));
-		netdisc_port_set_lmc(port, madfsm_port_info_get_lmc(info));
-	}
-	netdisc_port_set_state(port, madfsm_port_info_get_port_state(info));
-
-	bool has_rate = port->number && port->state != MADFSM_PORT_STATE_DOWN;
-	netdisc_port_set_width(port, has_rate ? port_decode_width(port) : 0);
-	netdisc_port_set_speed(port, has_rate ? port_decode_speed(port) : 0);
+	field_set(&port_fields[PORT_INFO_INDEX], port, &(struct netdisc_value){ 0, info, sizeof *info });
+	field_set(&port_fields[PORT_MLNX_INFO_INDEX], port,
+		  &(struct netdisc_value){ 0, mlnx_info, sizeof *mlnx_info });
+	fields_decode(port_fields, port_get_fields_held_by(PORT_INFO | (mlnx_info ? PORT_MLNX_INFO : 0)),
+		      port);
 }
 
 void port_copy_details(struct netdisc_port *port, const struct netdisc_port *from)
 {
+	const uint32_t on_heap = port_get_heap_fields();
 	struct netdisc_port copy = *from;
 
-	set_mlnx_info(port, from->mlnx_info);
+	if (from->known & on_heap)
+		fields_unshare(port_fields, from->known & on_heap, &copy);
+	FOR_EACH_FIELD(field, port_fields, port->known & on_heap)
+		field_forget(field, port);
 	copy.node = port->node;
 	copy.peer = port->peer;
-	copy.mlnx_info = port->mlnx_info;
 	copy.number = port->number;
 	copy.link = port->link;
 	*port = copy;

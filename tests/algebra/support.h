@@ -2,7 +2,7 @@
 /* Fabrics for tests: sketched in a line, or made at random. */
 #pragma once
 
-#include "../common.h"
+#include "../support/common.h"
 
 #include <netdisc/algebra.h>
 #include <netdisc/builder.h>

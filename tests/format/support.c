@@ -49,6 +49,16 @@ void assert_refused(const char *bytes, size_t size, int code, const char *patter
 	g_assert_null(fabric);
 }
 
+GString *read_sample(const char *name)
+{
+	g_autofree char *bytes = NULL;
+	size_t size;
+
+	g_assert_true(g_file_get_contents(g_test_get_filename(G_TEST_DIST, "format", "samples", name, NULL),
+					  &bytes, &size, NULL));
+	return g_string_new_len(bytes, (gssize)size);
+}
+
 const struct netdisc_port *find_port(const Fabric *fabric, uint64_t guid, unsigned number)
 {
 	const struct netdisc_node *node = netdisc_fabric_find_node(fabric, guid);
@@ -112,6 +122,7 @@ static void add_port(struct facts *facts, const struct netdisc_port *port, const
 		add_detail(facts, "lmc", netdisc_port_get_lmc(port));
 	}
 	add_detail(facts, "state", netdisc_port_get_state(port));
+	add_detail(facts, "physical-state", netdisc_port_get_physical_state(port));
 	add_detail(facts, "width", netdisc_port_get_width(port));
 	add_text(facts, "speed", netdisc_speed_get_name(netdisc_port_get_speed(port)));
 	add_bytes(facts, "raw-port", netdisc_port_get_info(port), sizeof(struct madfsm_port_info));

@@ -2,7 +2,7 @@
 /* Fabrics to write, and ways to compare what was read back. */
 #pragma once
 
-#include "../common.h"
+#include "../support/common.h"
 
 #include <netdisc/builder.h>
 #include <netdisc/format.h>
@@ -16,6 +16,7 @@ Fabric *random_fabric(unsigned seed);
 /* The fabric of the files in samples/. */
 Fabric *sample_fabric(void);
 
+GString *read_sample(const char *name);
 GString *write_fabric(const Fabric *fabric, enum netdisc_format format);
 Fabric *parse_bytes(const GString *bytes);
 Fabric *parse_text(const char *text);

@@ -40,8 +40,10 @@ static void test_newer(void)
 	g_autoptr(GString) cache = write_sample(NETDISC_FORMAT_CACHE);
 	const char *pattern = "in:*version 2, newer than version 1*";
 
-	snapshot->str[8] = cache->str[4] = 2;
-	assert_refused(snapshot->str, snapshot->len, -EPROTONOSUPPORT, pattern);
+	snapshot->str[8] = 3;
+	cache->str[4] = 2;
+	assert_refused(snapshot->str, snapshot->len, -EPROTONOSUPPORT,
+		       "in:*version 3, newer than version 2*");
 	assert_refused(cache->str, cache->len, -EPROTONOSUPPORT, pattern);
 	assert_edit_refused(NETDISC_FORMAT_JSON, "\"version\": 1", "\"version\": 2", -EPROTONOSUPPORT,
 			    pattern);
@@ -60,6 +62,8 @@ static void test_json_faults(void)
 		{ "\"lid\": 1,", "\"lid\": -1,",
 		  "in:*\"lid\" of a port must be a whole number from 0 to 65535" },
 		{ "\"width\": 4", "\"width\": 3", "in:*\"width\" of a port*" },
+		{ "\"link-up\"", "\"up\"",
+		  "in:*\"physical_state\" of a port must be \"sleep\" or \"polling\"*" },
 		{ "\"QDR\"", "\"fast\"", "in:*\"fast\" is no speed*" },
 		{ "\"linked\"", "\"down\"", "in:*\"peer\" if, and only if*" },
 		{ "\"number\": 2", "\"number\": 1", "in:*port 1 is listed twice" },

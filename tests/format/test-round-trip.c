@@ -10,9 +10,9 @@ static const struct law {
 	const char *sample, *loses, *invents;
 } laws[] = {
 	{ NETDISC_FORMAT_SNAPSHOT, "version-1.snap" },
-	{ NETDISC_FORMAT_JSON, "version-1.json", "raw" },
+	{ NETDISC_FORMAT_JSON, "version-1-physical-state.json", "raw" },
 	{ NETDISC_FORMAT_TEXT, "version-1.topo",
-	  "raw|state|microseconds|system .* 0$|name (ca|router)|description switch"
+	  "raw|state|physical-state|microseconds|system .* 0$|name (ca|router)|description switch"
 	  "|(port-guid|lid|lmc|width|speed) \\S+ \\S+ (down|unknown)" },
 	{ NETDISC_FORMAT_CACHE, "fabric.cache",
 	  "raw-mlnx|name|problem|time|microseconds|.* 0$|description .* ''$|\\S+ \\S+ \\S+ unknown"
@@ -54,15 +54,19 @@ static void test_sample(const void *data)
 	const struct law *law = data;
 	g_autoptr(Fabric) fabric = sample_fabric();
 	g_autoptr(GString) written = write_fabric(fabric, law->format);
-	g_autofree char *sample = NULL;
-	size_t size;
+	g_autoptr(GString) bytes = read_sample(law->sample);
 
-	g_assert_true(
-		g_file_get_contents(g_test_get_filename(G_TEST_DIST, "format", "samples", law->sample, NULL),
-				    &sample, &size, NULL));
-	g_autoptr(GString) bytes = g_string_new_len(sample, (gssize)size);
 	assert_read_back(law, fabric, bytes);
 	g_assert_true(g_string_equal(written, bytes));
+}
+
+static void test_json_of_the_first_release(void)
+{
+	const struct law law = { NETDISC_FORMAT_JSON, .loses = "raw|physical-state" };
+	g_autoptr(Fabric) fabric = sample_fabric();
+	g_autoptr(GString) bytes = read_sample("version-1.json");
+
+	assert_read_back(&law, fabric, bytes);
 }
 
 /* Only the last line break may go unnoticed, and then nothing is lost. */
@@ -150,6 +154,7 @@ int main(int argc, char **argv)
 	}
 	g_test_add_func("/text/keeps-descriptions-and-has-comments-only-on-top",
 			test_text_keeps_descriptions);
+	g_test_add_func("/json/without-physical-states-is-still-read", test_json_of_the_first_release);
 	g_test_add_func("/all/output-is-safe-to-print", test_output_is_safe_to_print);
 	g_test_add_func("/all/an-empty-fabric-reads-back", test_empty_fabric);
 	return g_test_run();

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The builder, lookups, breadth-first search, and the decoding of PortInfo. */
-#include "../common.h"
+#include "../support/common.h"
 
 #include <netdisc/bfs.h>
 #include <netdisc/builder.h>

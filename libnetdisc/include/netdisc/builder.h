@@ -54,6 +54,7 @@ void netdisc_port_set_lmc(struct netdisc_port *port, uint8_t lmc);
 
 /* A value that is no state, width or speed, such as 0, makes that detail unknown. */
 void netdisc_port_set_state(struct netdisc_port *port, unsigned state);
+void netdisc_port_set_physical_state(struct netdisc_port *port, unsigned state);
 void netdisc_port_set_width(struct netdisc_port *port, unsigned lanes);
 void netdisc_port_set_speed(struct netdisc_port *port, enum netdisc_speed speed);
 
@@ -70,7 +71,10 @@ void netdisc_port_set_info(struct netdisc_port *port, const struct madfsm_port_i
 /* Fails with -EBUSY if either is linked elsewhere, and -EINVAL for a port 0 or for one port twice. */
 int netdisc_port_connect(struct netdisc_port *a, struct netdisc_port *b);
 
-/* If the port was linked, its peer becomes unknown. Port 0 is always unknown. */
+/*
+ * If the port was linked, its peer becomes unknown. Port 0 is always unknown. A port that is set down loses
+ * its rate, and also its physical state if its state was another.
+ */
 void netdisc_port_set_down(struct netdisc_port *port);
 void netdisc_port_set_unknown(struct netdisc_port *port);
 

@@ -131,6 +131,9 @@ int netdisc_port_get_lmc(const struct netdisc_port *port);
 /* MADFSM_PORT_STATE_*. An unknown port may be known to be up, with only its far end unseen. */
 int netdisc_port_get_state(const struct netdisc_port *port);
 
+/* MADFSM_PHYS_STATE_*. It tells a down port that is disabled from one that is polling for a cable. */
+int netdisc_port_get_physical_state(const struct netdisc_port *port);
+
 /*
  * The active lanes and enum netdisc_speed. A down port has neither, nor has one with a code
  * that is new to us.

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Every detail of a node or port, by name. With these a program can store a fabric and read it back without
+ * naming any detail, and so keeps those that later releases add. A node's GUID, type, port count and mapped
+ * name, and a port's link, are no fields.
+ */
+#pragma once
+
+#include <netdisc/fabric.h>
+
+MADFSM_BEGIN_DECLS
+
+/* A field lasts as long as the library is loaded. */
+struct netdisc_field;
+
+/* A field holds either a number, or bytes: untrusted text without its NUL, or an attribute as on the wire. */
+struct netdisc_value {
+	uint64_t number;
+	const void *bytes; /* NULL for a number */
+	size_t size;
+};
+
+/* Fields are numbered from 0, and later releases add theirs at the end. An index past the end gives NULL. */
+const struct netdisc_field *netdisc_node_field_at(size_t index);
+const struct netdisc_field *netdisc_port_field_at(size_t index);
+
+/* A name such as "vendor_id". It consists of lower-case letters, digits and '_', and never changes. */
+const char *netdisc_field_get_name(const struct netdisc_field *field);
+bool netdisc_field_is_number(const struct netdisc_field *field);
+
+/*
+ * Whether a history needs a new entry to get from one value to the other. NULL is a value that is not known.
+ * What changes all the time does not count: the bytes of an attribute, which include error counts, and the
+ * cycle of a down port between Polling and training.
+ */
+bool netdisc_field_has_changed(const struct netdisc_field *field, const struct netdisc_value *before,
+			       const struct netdisc_value *after);
+
+/*
+ * These fail with -ENODATA if the value is not known, and with -EINVAL if a node's field is asked of a port
+ * or the reverse. The bytes belong to the node or port. Of a switch's ports, only port 0 has the GUID, LID
+ * and LMC.
+ */
+int netdisc_node_get_field(const struct netdisc_node *node, const struct netdisc_field *field,
+			   struct netdisc_value *ret);
+int netdisc_port_get_field(const struct netdisc_port *port, const struct netdisc_field *field,
+			   struct netdisc_value *ret);
+
+/*
+ * These copy a value into a builder's node or port, or make it unknown if @value is NULL. They fail with
+ * -EINVAL for a value that the field cannot have there.
+ *
+ * To restore a port, call netdisc_port_set_down() first if it is down, and then set the fields that were
+ * stored, in their order. An attribute also sets the later fields that it holds, so a PortInfo that an
+ * earlier release stored gives the physical state.
+ */
+int netdisc_node_set_field(struct netdisc_node *node, const struct netdisc_field *field,
+			   const struct netdisc_value *value);
+int netdisc_port_set_field(struct netdisc_port *port, const struct netdisc_field *field,
+			   const struct netdisc_value *value);
+
+MADFSM_END_DECLS
