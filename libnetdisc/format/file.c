@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Replaces a file atomically and durably. */
+/*
+ * Replaces a file atomically and durably.
+ *
+ * GLib has no call that keeps these promises. g_file_set_contents_full() needs the whole content in memory,
+ * and replaces a symbolic link or a device. g_file_replace() writes in place if the file is new or has links.
+ */
 #include "formats.h"
 
 #include <fcntl.h>
@@ -10,6 +15,7 @@
 
 enum { MAX_SYMLINKS = 40, BUFFER_BYTES = 64 << 10 };
 
+/* Without a `fill`, the steps are only tried, and nothing is written. */
 struct content {
 	void (*fill)(FILE *stream, void *data);
 	void *data;
@@ -42,7 +48,7 @@ static int write_descriptor(struct content content, int fd)
 	return fclose(stream) && !r ? -errno : r;
 }
 
-/* Some file systems cannot, and then there is no more to be done. */
+/* Some file systems cannot sync, which is no failure of the write. */
 static int sync_descriptor(int fd)
 {
 	return fsync(fd) < 0 && errno != EINVAL && errno != EOPNOTSUPP ? -errno : 0;
@@ -101,6 +107,11 @@ static int replace_file(struct content content, const char *path, const struct s
 		return -errno;
 
 	int r = old ? keep_access(fd, old) : 0;
+	if (!content.fill) {
+		unlink(temporary);
+		close(fd);
+		return r;
+	}
 	r = r ?: write_descriptor(content, fcntl(fd, F_DUPFD_CLOEXEC, 0));
 	r = r ?: sync_descriptor(fd);
 	if (!r && unnamed >= 0)
@@ -145,6 +156,21 @@ static char *follow_links(const char *start)
 	return path;
 }
 
+static int write_own_descriptor(struct content content, int fd)
+{
+	if (content.fill)
+		return write_descriptor(content, fcntl(fd, F_DUPFD_CLOEXEC, 0));
+	return (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY ? -EBADF : 0;
+}
+
+/* A trial must not open a FIFO, because that would wait for a reader and then show it an end of file. */
+static int write_special_file(struct content content, const char *path)
+{
+	if (content.fill)
+		return write_descriptor(content, open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY));
+	return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) < 0 ? -errno : 0;
+}
+
 static int write_path(struct content content, const char *path)
 {
 	g_autofree char *target = follow_links(path);
@@ -152,11 +178,13 @@ static int write_path(struct content content, const char *path)
 	struct stat old;
 
 	if (fd >= 0)
-		return write_descriptor(content, fcntl(fd, F_DUPFD_CLOEXEC, 0));
+		return write_own_descriptor(content, fd);
 	if (stat(path, &old) < 0)
-		return errno == ENOENT ? replace_file(content, target, NULL) : -errno;
+		return errno == ENOENT && *path ? replace_file(content, target, NULL) : -errno;
+	if (S_ISDIR(old.st_mode))
+		return -EISDIR;
 	if (!S_ISREG(old.st_mode))
-		return write_descriptor(content, open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY));
+		return write_special_file(content, path);
 	return replace_file(content, target, &old);
 }
 
@@ -178,4 +206,9 @@ int netdisc_file_replace(const char *path, void (*fill)(FILE *stream, void *data
 	if (!strcmp(path, "-"))
 		return stream_fill(stdout, fill, data, error);
 	return explain(write_path((struct content){ fill, data }, path), path, error);
+}
+
+int netdisc_file_check_replace(const char *path, struct madfsm_error *error)
+{
+	return strcmp(path, "-") ? explain(write_path((struct content){ 0 }, path), path, error) : 0;
 }

@@ -40,14 +40,20 @@ int netdisc_fabric_save(const struct netdisc_fabric *fabric, enum netdisc_format
 int netdisc_file_replace(const char *path, void (*fill)(FILE *stream, void *data), void *data,
 			 struct madfsm_error *error);
 
+/*
+ * Tells whether netdisc_file_replace() could begin to write @path, so that a program can fail before long
+ * work. It fails as that function would, and changes nothing.
+ */
+int netdisc_file_check_replace(const char *path, struct madfsm_error *error);
+
 /* Writes to a stream and flushes it. Fails as the write does, or if the format cannot hold the fabric. */
 int netdisc_fabric_write(const struct netdisc_fabric *fabric, enum netdisc_format format, FILE *stream,
 			 struct madfsm_error *error);
 
 /*
  * The ports format knows a node only by its port's GUID. Returns @fabric with each such node under the GUID
- * and port count that @reference has for it, so that the two can be compared. Where two nodes claim a GUID,
- * and @fabric holds the one that is not where @reference has it, that one is left out. The caller
+ * and port count that @reference has for it, so that the two can be compared. Where two nodes claim a GUID
+ * that @reference has, the one in @fabric is left out unless it is where @reference has that GUID. The caller
  * unreferences the result.
  */
 struct netdisc_fabric *netdisc_fabric_identify(const struct netdisc_fabric *fabric,
