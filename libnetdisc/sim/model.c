@@ -22,7 +22,9 @@ static void load_port(struct sim_port *port)
 
 	port->state = (uint8_t)known_or(netdisc_port_get_state(source),
 					up ? MADFSM_PORT_STATE_ACTIVE : MADFSM_PORT_STATE_DOWN);
-	port->physical_state = port_is_up(port) ? MADFSM_PHYS_STATE_LINK_UP : MADFSM_PHYS_STATE_POLLING;
+	port->physical_state =
+		(uint8_t)known_or(netdisc_port_get_physical_state(source),
+				  port_is_up(port) ? MADFSM_PHYS_STATE_LINK_UP : MADFSM_PHYS_STATE_POLLING);
 	port->rate.lanes = (uint8_t)known_or(netdisc_port_get_width(source), 0);
 	port->rate.speed = (uint8_t)known_or(netdisc_port_get_speed(source), 0);
 	port->best = port->rate;

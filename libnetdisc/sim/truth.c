@@ -24,6 +24,7 @@ static void record_details(const struct netdisc_sim *sim, const struct sim_port 
 		netdisc_port_set_lmc(copy, port->lmc);
 	}
 	netdisc_port_set_state(copy, port->state);
+	netdisc_port_set_physical_state(copy, port->physical_state);
 	netdisc_port_set_width(copy, port->rate.lanes);
 	netdisc_port_set_speed(copy, port->rate.speed);
 }

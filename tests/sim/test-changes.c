@@ -2,6 +2,8 @@
 /* Changes, their language, filters, and the true fabric. */
 #include "requests.h"
 
+#include <netdisc/format.h>
+
 static void test_cables(void)
 {
 	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
@@ -38,6 +40,45 @@ static void test_disable(void)
 	g_assert_cmphex(who_is_at(fixture, "0,1,2"), ==, HOST_GUID(1));
 	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, SPINE_GUID(0));
 	g_assert_cmpuint(ask_physical_state(fixture, "0,1", 3), ==, MADFSM_PHYS_STATE_LINK_UP);
+}
+
+static void assert_uplink_is_disabled(const Fabric *fabric)
+{
+	g_assert_cmpint(netdisc_port_get_physical_state(port_named(fabric, "leaf00", 3)), ==,
+			MADFSM_PHYS_STATE_DISABLED);
+	g_assert_cmpint(netdisc_port_get_physical_state(port_named(fabric, "spine00", 1)), ==,
+			MADFSM_PHYS_STATE_POLLING);
+}
+
+static void test_physical_state_is_reported_and_served(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, "disable leaf00:3");
+	g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(fixture->sim);
+
+	assert_uplink_is_disabled(truth);
+
+	/* A generated fabric holds no PortInfo, so the state can only come from the port's own field. */
+	netdisc_sim_set_fabric(fixture->sim, truth);
+
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
+	assert_uplink_is_disabled(scan);
+}
+
+static void test_a_scan_shows_the_physical_state_in_json(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, "disable leaf00:3");
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
+	g_autofree char *json = NULL;
+	size_t size;
+	FILE *stream = open_memstream(&json, &size);
+
+	g_assert_cmpint(netdisc_fabric_write(scan, NETDISC_FORMAT_JSON, stream, NULL), ==, 0);
+	g_assert_cmpint(fclose(stream), ==, 0);
+	assert_contains(json, "\"physical_state\": \"disabled\"");
+	assert_contains(json, "\"physical_state\": \"polling\"");
+
+	g_autoptr(Fabric) read_back = load_fabric(json);
+	assert_uplink_is_disabled(read_back);
 }
 
 static void test_loopback_plug(void)
@@ -297,6 +338,10 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/changes/cables", test_cables);
 	g_test_add_func("/changes/disable", test_disable);
+	g_test_add_func("/changes/physical-state-is-reported-and-served",
+			test_physical_state_is_reported_and_served);
+	g_test_add_func("/changes/a-scan-shows-the-physical-state-in-json",
+			test_a_scan_shows_the_physical_state_in_json);
 	g_test_add_func("/changes/loopback-plug", test_loopback_plug);
 	g_test_add_func("/changes/a-reported-loopback-plug-is-served",
 			test_a_reported_loopback_plug_is_served);
