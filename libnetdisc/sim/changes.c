@@ -27,9 +27,9 @@ static const char *needs_external_port(const struct argument *arguments)
 
 static const char *needs_link(const struct argument *arguments)
 {
-	return needs_external_port(arguments)
-		       ?: port_is_up(arguments[0].port) ? NULL
-							: "that port has no link";
+	if (arguments[0].port->number && !port_is_up(arguments[0].port))
+		return "that port has no link";
+	return needs_external_port(arguments);
 }
 
 CHANGE(unplug)

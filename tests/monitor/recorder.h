@@ -14,8 +14,8 @@ enum { RECORDER_INTERVAL_MS = 30000 };
 struct recorder {
 	Fixture *fixture;
 	struct netdisc_monitor *monitor; /* NULL after its last callback */
-	void (*hook)(struct recorder *recorder,
-		     const struct netdisc_sweep *sweep); /* runs after each sweep or rescan */
+	/* Runs after each sweep or rescan. */
+	void (*hook)(struct recorder *recorder, const struct netdisc_sweep *sweep);
 	GString *kinds, *texts; /* of the events that were not yet taken; texts one a line */
 	unsigned n_sweeps, n_rescans, n_ends;
 	/* The rest is what the last callback reported. */

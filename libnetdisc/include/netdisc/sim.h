@@ -28,8 +28,8 @@ int netdisc_sim_load(const char *source, struct netdisc_fabric **ret, struct mad
 
 /*
  * Serves @fabric, making up the details that it lacks. An unknown port is down, unless it is known to be up:
- * then it leads to silence, or to itself if the fabric reports a loopback plug there.
- * The subnet manager runs on the default port. The caller frees the simulator.
+ * then it leads to silence, or to itself if the fabric reports a loopback plug there. The subnet manager
+ * runs on the default port. The caller frees the simulator.
  */
 struct netdisc_sim *netdisc_sim_new(const struct netdisc_fabric *fabric);
 
