@@ -259,8 +259,8 @@ def test_the_unit_is_valid(tools):
 
 
 def test_it_keeps_to_the_clock_of_the_timing_model(ibsim, fattree, tmp_path):
-    run = ibsim(fattree(4, 2)).onwire("netdisc", "watch", "--store", tmp_path / "db", "--interval", 20, "--count", 3)
-    assert 40 <= run.seconds < 41
+    run = ibsim(fattree(4, 2)).onwire("netdisc", "watch", "--store", tmp_path / "db", "--interval", 2, "--count", 3)
+    assert 4 <= run.seconds < 4.5
 
 
 @pytest.mark.parametrize("opensm", [False, True])
