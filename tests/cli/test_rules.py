@@ -37,6 +37,13 @@ def test_all_ports_find_both_subnets_of_a_file_without_port_guids(netdisc, tmp_p
         ["elm HCA-1", "fir HCA-1", "plane1"], ["elm HCA-1", "fir HCA-1", "plane2"]]
 
 
+def test_all_subnets_go_to_a_descriptor_that_leads_to_a_file(netdisc, tmp_path):
+    (tmp_path / "planes.topo").write_text(TWO_PLANES)
+    with open(tmp_path / "both", "w") as both:
+        netdisc("discover", "--sim", "planes.topo", "--all-ports", "-o", "/dev/fd/1", stdout=both)
+    assert (tmp_path / "both").read_text().count("switchguid=") == 2
+
+
 @pytest.fixture(params=[("1xSDR", "4xHDR"), ("4xHDR", "1xSDR"), ("1xHDR", "4xSDR")], ids="-".join)
 def uneven(request, tools):
     """A site whose link to host2 has one rate at the adapter and another at the switch. The lower is 1xSDR."""

@@ -89,14 +89,14 @@ GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *op
 	return views->len ? merge_views(views) : NULL;
 }
 
-/* Standard output, a pipe or a device, which has no numbered siblings. */
+/* Whether @path is an open descriptor, a pipe or a device, to whose name no number can be added. */
 static bool is_stream(const char *path)
 {
-	return !strcmp(path, "-") ||
+	return !strcmp(path, "-") || !strcmp(path, "/dev/stdout") || g_str_has_prefix(path, "/dev/fd/") ||
 	       (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
 }
 
-/* "a.snap" for the first, then "a-2.snap". */
+/* Returns "a.snap" for the first subnet, "a-2.snap" for the second, and so on. */
 static char *number_path(const char *path, unsigned index)
 {
 	const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');

@@ -2,8 +2,6 @@
 /* The files of a run: fabrics in and out, and the name map. */
 #include "state.h"
 
-#include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define SYSTEM_NAME_MAP "/etc/rdma/ib-node-name-map"
@@ -50,34 +48,6 @@ Fabric *cli_load(struct cli *cli, const char *path)
 	return cli_apply_names(cli, fabric);
 }
 
-/* Files are replaced by renaming, so it is the folder that must take a new one. Only trying tells. */
-static int try_folder_of(const char *path)
-{
-	g_autofree char *target = realpath(path, NULL);
-	g_autofree char *folder = g_path_get_dirname(target ?: path);
-	g_autofree char *trial = g_build_filename(folder, ".netdisc-XXXXXX", NULL);
-	int fd = g_mkstemp(trial);
-
-	if (fd < 0)
-		return -errno;
-	unlink(trial);
-	close(fd);
-	return 0;
-}
-
-static int try_path(const char *path)
-{
-	struct stat status;
-
-	if (stat(path, &status) < 0)
-		return errno == ENOENT && *path ? try_folder_of(path) : -errno;
-	if (S_ISDIR(status.st_mode))
-		return -EISDIR;
-	if (access(path, W_OK) < 0)
-		return -errno;
-	return S_ISREG(status.st_mode) && status.st_nlink ? try_folder_of(path) : 0;
-}
-
 static bool is_database(const char *path)
 {
 	static const char magic[] = "SQLite format 3";
@@ -92,13 +62,11 @@ static bool is_database(const char *path)
 
 bool cli_check_writable(const char *path)
 {
-	const bool is_open =
-		!strcmp(path, "-") || !strcmp(path, "/dev/stdout") || g_str_has_prefix(path, "/dev/fd/");
-	int result = is_open ? 0 : try_path(path);
+	const int result = netdisc_file_check_replace(path, NULL);
 
 	if (result < 0)
 		cli_warn("cannot write '%s': %s", path, strerror(-result));
-	else if (!is_open && is_database(path))
+	else if (strcmp(path, "-") != 0 && is_database(path))
 		cli_warn("writing '%s' would replace the store or other database there; name another file",
 			 path);
 	else
@@ -121,7 +89,7 @@ static const char *format_by_ending(const char *path)
 	return NULL;
 }
 
-/* Text under such a name would only puzzle whoever opens it. */
+/* Refuses a picture's file name, because the file would hold text that no viewer can show. */
 static bool check_ending(const char *path)
 {
 	const char *ending = strrchr(path, '.') ?: "";
@@ -171,7 +139,7 @@ bool cli_write(struct cli *cli, const Fabric *fabric)
 	if (netdisc_fabric_save(fabric, cli->state->format, cli_get_output(cli), &error) == 0)
 		return true;
 	cli_warn("%s", error.message);
-	clearerr(stdout); /* so that it is said once */
+	clearerr(stdout); /* so that cli_end() does not report the failure again */
 	return false;
 }
 

@@ -37,7 +37,8 @@ time; *@* and seconds since 1970; *now*; or an age such as *90s*, *15m*, *2h* or
 	Write the fabric as it was known then, in any format.
 
 *--prune* _TIME_
-	Delete the history before _TIME_. While *netdisc watch* is writing the store,
+	Delete the history before _TIME_. This migrates a store of an earlier
+	release, as *netdisc watch* does. While *netdisc watch* is writing the store,
 	use its *--keep* instead.
 
 # EXIT STATUS

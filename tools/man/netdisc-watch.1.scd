@@ -34,7 +34,8 @@ time, and readers never wait for it.
 # OPTIONS
 
 *--store* _FILE_
-	The SQLite file that keeps the history. It is made if it is absent.
+	The SQLite file that keeps the history. It is made if it is absent. A store
+	of an earlier release is migrated, after which that release cannot open it.
 
 *--interval* _SECONDS_
 	From the start of one sweep to that of the next, such as *0.5* or *5m*. The

@@ -22,7 +22,7 @@ struct store {
 	struct stored stored; /* of a writer */
 };
 
-/* All zero is NULL. */
+/* A value to bind to a statement. One that is all zeros is SQL's NULL. */
 struct value {
 	int type;       /* SQLITE_INTEGER, SQLITE_TEXT or SQLITE_BLOB */
 	int64_t number; /* or the size of a blob */
@@ -34,9 +34,11 @@ struct value {
 #define NUMBER_IF(is_known, n) ((is_known) ? NUMBER(n) : (struct value){ 0 })
 #define STRING(text) ((struct value){ SQLITE_TEXT, 0, text })
 #define BLOB(bytes, size) ((struct value){ SQLITE_BLOB, (int64_t)(size), bytes })
-#define WIRE(attribute) BLOB(attribute, sizeof *(attribute))
 
-/* Binds the values to @sql, a string that lasts. They must last until sql_next() has returned false. */
+/*
+ * Binds the values to @sql, which must last as long as the store because its address finds the prepared
+ * statement. The values must last until sql_next() has returned false.
+ */
 sqlite3_stmt *sql_bind(struct store *store, const char *sql, const struct value *values, size_t n_values);
 #define SQL_QUERY(store, sql, ...)                                                                           \
 	sql_bind(store, sql, (struct value[]){ { 0 }, __VA_ARGS__ } + 1,                                     \
@@ -66,12 +68,4 @@ static inline bool sql_has(sqlite3_stmt *row, int column)
 static inline uint64_t sql_number(sqlite3_stmt *row, int column)
 {
 	return (uint64_t)sqlite3_column_int64(row, column);
-}
-
-/* NULL unless the column is a blob of @size bytes. */
-static inline const void *sql_wire(sqlite3_stmt *row, int column, size_t size)
-{
-	const void *bytes = sqlite3_column_blob(row, column);
-
-	return (size_t)sqlite3_column_bytes(row, column) == size ? bytes : NULL;
 }

@@ -1,47 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Opens a store: whether the file is one, the writer's lock, and the schema. */
-#include "sql.h"
+/* Opens a store: checks that the file is one, takes the writer's lock, and connects SQLite. */
+#include "schema.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
-
-#define APPLICATION_ID 1313100611 /* "NDSC" */
-#define SCHEMA_VERSION 1
-
-/*
- * A row of node, port or outage holds from since_ms until just before until_ms, which is NULL while it still
- * does. Both are times of revisions. NULL elsewhere is "not known".
- */
-static const char schema[] =
-	"BEGIN;"
-	"PRAGMA auto_vacuum = FULL;"
-	"PRAGMA application_id = " G_STRINGIFY(
-		APPLICATION_ID) ";"
-				"PRAGMA user_version = " G_STRINGIFY(
-					SCHEMA_VERSION) ";"
-							"CREATE TABLE revision (time_ms INTEGER PRIMARY KEY, origin_guid INT, origin_port_guid INT, origin_port INT);"
-							"CREATE TABLE node (guid INT, since_ms INT, until_ms INT, type INT NOT NULL, ports INT NOT NULL,"
-							" description BLOB, vendor_id INT, device_id INT, system_guid INT, enhanced_port0 INT, node_info BLOB,"
-							" switch_info BLOB, PRIMARY KEY (guid, since_ms)) WITHOUT ROWID;"
-							"CREATE INDEX ended_node ON node (until_ms) WHERE until_ms NOT NULL;"
-							"CREATE TABLE port (guid INT, port INT, since_ms INT, until_ms INT, link INT NOT NULL, peer_guid INT,"
-							" peer_port INT, port_guid INT, lid INT, lmc INT, state INT, width INT, speed INT, port_info BLOB,"
-							" mlnx_port_info BLOB, PRIMARY KEY (guid, port, since_ms)) WITHOUT ROWID;"
-							"CREATE INDEX ended_port ON port (until_ms) WHERE until_ms NOT NULL;"
-							"CREATE TABLE outage (kind INT, guid INT, port INT, since_ms INT, until_ms INT,"
-							" PRIMARY KEY (kind, guid, port, since_ms)) WITHOUT ROWID;"
-							"CREATE TABLE baseline (guid INT, port INT, known INT NOT NULL, saturated INT NOT NULL, counts BLOB,"
-							" PRIMARY KEY (guid, port)) WITHOUT ROWID;"
-							"CREATE TABLE event (id INTEGER PRIMARY KEY AUTOINCREMENT, time_ms INT NOT NULL, kind TEXT NOT NULL,"
-							" text TEXT NOT NULL, json TEXT NOT NULL);"
-							"CREATE INDEX event_time ON event (time_ms);"
-							"CREATE TABLE event_node (event INT, guid INT, PRIMARY KEY (event, guid)) WITHOUT ROWID;"
-							"CREATE TABLE flap (time_ms INT, guid INT, port INT, peer_guid INT NOT NULL, peer_port INT NOT NULL,"
-							" times INT NOT NULL, PRIMARY KEY (time_ms, guid, port)) WITHOUT ROWID;"
-							"CREATE TABLE printed (event INT NOT NULL);"
-							"INSERT INTO printed VALUES (0);"
-							"COMMIT";
 
 /* With a write-ahead log, readers and the writer never wait for each other. */
 static const char writer_settings[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
@@ -67,7 +30,7 @@ static int check_identity(struct store *store, int64_t application_id, int64_t v
 		return madfsm_error_set(
 			&store->cause, -ENOTSUP,
 			"the store '%s' has schema version %" G_GINT64_FORMAT
-			", but this netdisc knows only version %d, and left it untouched; use a newer netdisc",
+			", but this netdisc knows only versions up to %d, and left it untouched; use a newer netdisc",
 			store->path, version, SCHEMA_VERSION);
 	return 0;
 }
@@ -177,7 +140,7 @@ static int prepare_database(struct store *store)
 		return store->error;
 
 	if (store->is_writer) {
-		sql_script(store, is_empty ? schema : "");
+		schema_update(store, version);
 		sql_script(store, writer_settings);
 		sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
 	} else if (is_empty) {

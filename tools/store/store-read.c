@@ -1,42 +1,17 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Makes a fabric and a monitor's state from a store's rows. */
-#include "sql.h"
+#include "schema.h"
 
 #include <netdisc/builder.h>
 
 #define HOLDS_THEN "since_ms <= ?1 AND (until_ms IS NULL OR until_ms > ?1)"
 
-#define NODE_COLUMNS                                                                                         \
-	"guid, type, ports, description, vendor_id, device_id, system_guid, enhanced_port0, node_info, switch_info"
-enum {
-	GUID,
-	TYPE,
-	PORTS,
-	DESCRIPTION,
-	VENDOR_ID,
-	DEVICE_ID,
-	SYSTEM_GUID,
-	ENHANCED_PORT0,
-	NODE_INFO,
-	SWITCH_INFO
-};
+/* The first columns of a row that is read. The fields follow them. */
+#define NODE_COLUMNS "guid, type, ports"
+enum { NODE_GUID, NODE_TYPE, NODE_PORTS, NODE_FIELDS };
 
-#define PORT_COLUMNS                                                                                         \
-	"guid, port, link, peer_guid, peer_port, port_guid, lid, lmc, state, width, speed, port_info, mlnx_port_info"
-enum {
-	PORT = GUID + 1,
-	LINK,
-	PEER_GUID,
-	PEER_PORT,
-	PORT_GUID,
-	LID,
-	LMC,
-	STATE,
-	WIDTH,
-	SPEED,
-	PORT_INFO,
-	MLNX_PORT_INFO
-};
+#define PORT_COLUMNS "guid, port, link, peer_guid, peer_port"
+enum { PORT_NODE, PORT_NUMBER, PORT_LINK, PORT_PEER_NODE, PORT_PEER_NUMBER, PORT_FIELDS };
 
 void stored_clear(struct stored *stored)
 {
@@ -51,33 +26,60 @@ struct netdisc_monitor_state stored_get_state(const struct stored *stored)
 					       (void *)stored->outages->data, stored->outages->len };
 }
 
-static bool read_node(struct netdisc_builder *builder, sqlite3_stmt *row)
+/* Returns false if the column is NULL. */
+static bool read_value(sqlite3_stmt *row, size_t column, struct netdisc_value *ret)
 {
-	const struct madfsm_node_info *info = sql_wire(row, NODE_INFO, sizeof *info);
-	const struct madfsm_switch_info *switch_info = sql_wire(row, SWITCH_INFO, sizeof *switch_info);
-	struct netdisc_node *node;
+	sqlite3_value *value = sqlite3_column_value(row, (int)column);
+	const int type = sqlite3_value_type(value);
 
-	if (netdisc_builder_add_node(builder, sql_number(row, GUID), (unsigned)sql_number(row, TYPE),
-				     (unsigned)sql_number(row, PORTS), &node) < 0)
+	if (type == SQLITE_NULL)
 		return false;
-	if (info)
-		netdisc_node_set_info(node, info);
-	if (switch_info)
-		netdisc_node_set_switch_info(node, switch_info);
-	if (sql_has(row, DESCRIPTION))
-		netdisc_node_set_description(node, sqlite3_column_blob(row, DESCRIPTION) ?: "",
-					     (size_t)sqlite3_column_bytes(row, DESCRIPTION));
-	if (sql_has(row, VENDOR_ID))
-		netdisc_node_set_vendor_id(node, (uint32_t)sql_number(row, VENDOR_ID));
-	if (sql_has(row, DEVICE_ID))
-		netdisc_node_set_device_id(node, (uint16_t)sql_number(row, DEVICE_ID));
-	if (sql_has(row, SYSTEM_GUID))
-		netdisc_node_set_system_guid(node, sql_number(row, SYSTEM_GUID));
-	if (sql_has(row, ENHANCED_PORT0))
-		netdisc_node_set_enhanced_port0(node, sql_number(row, ENHANCED_PORT0));
+	if (type == SQLITE_INTEGER) {
+		*ret = (struct netdisc_value){ .number = (uint64_t)sqlite3_value_int64(value) };
+	} else {
+		*ret = (struct netdisc_value){ .bytes = sqlite3_value_blob(value) ?: "" };
+		ret->size = (size_t)sqlite3_value_bytes(value);
+	}
 	return true;
 }
 
+/*
+ * A NULL column sets nothing, so a row that is older than a field gets it from the stored attribute. A value
+ * that the library refuses, such as a speed that only a later release knows, is passed over.
+ */
+static void read_node_fields(struct netdisc_node *node, sqlite3_stmt *row)
+{
+	const struct netdisc_field *field;
+	struct netdisc_value value;
+
+	for (size_t i = 0; (field = netdisc_node_field_at(i)); i++)
+		if (read_value(row, NODE_FIELDS + i, &value))
+			netdisc_node_set_field(node, field, &value);
+}
+
+static void read_port_fields(struct netdisc_port *port, sqlite3_stmt *row)
+{
+	const struct netdisc_field *field;
+	struct netdisc_value value;
+
+	for (size_t i = 0; (field = netdisc_port_field_at(i)); i++)
+		if (read_value(row, PORT_FIELDS + i, &value))
+			netdisc_port_set_field(port, field, &value);
+}
+
+static bool read_node(struct netdisc_builder *builder, sqlite3_stmt *row)
+{
+	struct netdisc_node *node;
+
+	if (netdisc_builder_add_node(builder, sql_number(row, NODE_GUID),
+				     (unsigned)sql_number(row, NODE_TYPE),
+				     (unsigned)sql_number(row, NODE_PORTS), &node) < 0)
+		return false;
+	read_node_fields(node, row);
+	return true;
+}
+
+/* Finds the port whose node's GUID and whose number are in these two columns. */
 static struct netdisc_port *find_port(struct netdisc_builder *builder, sqlite3_stmt *row, int guid,
 				      int number)
 {
@@ -86,34 +88,21 @@ static struct netdisc_port *find_port(struct netdisc_builder *builder, sqlite3_s
 	return node ? netdisc_node_edit_port(node, (unsigned)sql_number(row, number)) : NULL;
 }
 
-static void read_addresses(struct netdisc_port *port, sqlite3_stmt *row)
-{
-	if (sql_has(row, PORT_GUID))
-		netdisc_port_set_guid(port, sql_number(row, PORT_GUID));
-	if (sql_has(row, LID))
-		netdisc_port_set_lid(port, (uint16_t)sql_number(row, LID));
-	if (sql_has(row, LMC))
-		netdisc_port_set_lmc(port, (uint8_t)sql_number(row, LMC));
-}
-
 static bool read_port(struct netdisc_builder *builder, sqlite3_stmt *row)
 {
-	struct netdisc_port *port = find_port(builder, row, GUID, PORT),
-			    *peer = find_port(builder, row, PEER_GUID, PEER_PORT);
-	const struct madfsm_port_info *info = sql_wire(row, PORT_INFO, sizeof *info);
+	struct netdisc_port *port = find_port(builder, row, PORT_NODE, PORT_NUMBER);
+	const uint64_t link = sql_number(row, PORT_LINK);
 
 	if (!port)
 		return false;
-	if (info)
-		netdisc_port_set_info(
-			port, info, sql_wire(row, MLNX_PORT_INFO, sizeof(struct madfsm_mlnx_ext_port_info)));
-	if (sql_number(row, LINK) == NETDISC_LINK_DOWN)
+	if (link == NETDISC_LINK_DOWN)
 		netdisc_port_set_down(port);
-	read_addresses(port, row);
-	netdisc_port_set_state(port, (unsigned)sql_number(row, STATE));
-	netdisc_port_set_width(port, (unsigned)sql_number(row, WIDTH));
-	netdisc_port_set_speed(port, (unsigned)sql_number(row, SPEED));
-	return sql_number(row, LINK) != NETDISC_LINK_LINKED || (peer && !netdisc_port_connect(port, peer));
+	read_port_fields(port, row);
+	if (link != NETDISC_LINK_LINKED)
+		return true;
+
+	struct netdisc_port *peer = find_port(builder, row, PORT_PEER_NODE, PORT_PEER_NUMBER);
+	return peer && netdisc_port_connect(port, peer) == 0;
 }
 
 static void read_rows(struct store *store, struct netdisc_builder *builder, sqlite3_stmt *rows,
@@ -136,20 +125,18 @@ static bool read_revision(struct netdisc_builder *builder, sqlite3_stmt *row)
 
 static struct netdisc_fabric *read_fabric(struct store *store, int64_t time_ms)
 {
+	const char *nodes =
+		schema_select(store, "node", NODE_COLUMNS, netdisc_node_field_at, "WHERE " HOLDS_THEN);
+	const char *ports = schema_select(store, "port", PORT_COLUMNS, netdisc_port_field_at,
+					  "WHERE " HOLDS_THEN " ORDER BY guid, port");
 	struct netdisc_builder *builder = netdisc_builder_new(NULL);
 
 	read_rows(store, builder,
 		  SQL_QUERY(store, "SELECT * FROM revision WHERE time_ms <= ? ORDER BY time_ms DESC LIMIT 1",
 			    NUMBER(time_ms)),
 		  read_revision);
-	read_rows(store, builder,
-		  SQL_QUERY(store, "SELECT " NODE_COLUMNS " FROM node WHERE " HOLDS_THEN, NUMBER(time_ms)),
-		  read_node);
-	read_rows(store, builder,
-		  SQL_QUERY(store,
-			    "SELECT " PORT_COLUMNS " FROM port WHERE " HOLDS_THEN " ORDER BY guid, port",
-			    NUMBER(time_ms)),
-		  read_port);
+	read_rows(store, builder, SQL_QUERY(store, nodes, NUMBER(time_ms)), read_node);
+	read_rows(store, builder, SQL_QUERY(store, ports, NUMBER(time_ms)), read_port);
 
 	struct netdisc_fabric *fabric = netdisc_builder_finish(builder);
 	if (!netdisc_fabric_count_nodes(fabric))
@@ -157,7 +144,7 @@ static struct netdisc_fabric *read_fabric(struct store *store, int64_t time_ms)
 	return fabric;
 }
 
-/* SQL would put the GUIDs with the highest bit set first. */
+/* The monitor wants GUIDs in unsigned order, but to SQLite those with the highest bit set are negative. */
 static GArray *read_outages(struct store *store, int64_t time_ms)
 {
 	GArray *outages = g_array_new(FALSE, FALSE, sizeof(struct netdisc_outage));
@@ -215,28 +202,28 @@ const struct stored *store_resume(struct store *store)
 	return sql_check(store) < 0 ? NULL : &store->stored;
 }
 
-/* A node may have had other ports earlier. */
-static bool read_last_addresses(struct netdisc_builder *builder, sqlite3_stmt *row)
+/* A row whose port is not found is no damage here, because the node may once have had more ports. */
+static bool read_port_without_link(struct netdisc_builder *builder, sqlite3_stmt *row)
 {
-	struct netdisc_port *port = find_port(builder, row, GUID, PORT);
+	struct netdisc_port *port = find_port(builder, row, PORT_NODE, PORT_NUMBER);
 
 	if (port)
-		read_addresses(port, row);
+		read_port_fields(port, row);
 	return true;
 }
 
-/* In SQLite, the columns beside max() are those of the row that has the maximum. */
+/* A port's rows are read oldest first, which leaves each of its fields with the last value that was known. */
 struct netdisc_fabric *store_read_all_nodes(struct store *store)
 {
+	const char *nodes = schema_select(
+		store, "node", NODE_COLUMNS, netdisc_node_field_at,
+		"WHERE (guid, since_ms) IN (SELECT guid, max(since_ms) FROM node GROUP BY guid)");
+	const char *ports = schema_select(store, "port", PORT_COLUMNS, netdisc_port_field_at,
+					  "ORDER BY guid, port, since_ms");
 	struct netdisc_builder *builder = netdisc_builder_new(NULL);
 
-	read_rows(store, builder,
-		  SQL_QUERY(store, "SELECT " NODE_COLUMNS ", max(since_ms) FROM node GROUP BY guid"),
-		  read_node);
-	read_rows(store, builder,
-		  SQL_QUERY(store, "SELECT " PORT_COLUMNS
-				   ", max(since_ms) FROM port WHERE port_guid NOT NULL GROUP BY guid, port"),
-		  read_last_addresses);
+	read_rows(store, builder, SQL_QUERY(store, nodes), read_node);
+	read_rows(store, builder, SQL_QUERY(store, ports), read_port_without_link);
 
 	struct netdisc_fabric *fabric = netdisc_builder_finish(builder);
 	if (sql_check(store) < 0)

@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Writes the rows of the nodes and ports that differ between two fabrics. */
+#include "write-fabric.h"
+
+#include "schema.h"
+
+struct writer {
+	struct store *store;
+	int64_t time_ms;
+	const char *insert_node, *insert_port;
+	GPtrArray *node_fields, *port_fields;
+	GArray *row; /* the struct value of each column of the row that is being inserted */
+};
+
+static GPtrArray *list_fields(field_at_fn field_at)
+{
+	GPtrArray *fields = g_ptr_array_new();
+
+	while (field_at(fields->len))
+		g_ptr_array_add(fields, (void *)field_at(fields->len));
+	return fields;
+}
+
+/* These two return @buffer, or NULL if the value is not known. */
+static const struct netdisc_value *get_node_value(const struct netdisc_node *node,
+						  const struct netdisc_field *field,
+						  struct netdisc_value *buffer)
+{
+	return netdisc_node_get_field(node, field, buffer) == 0 ? buffer : NULL;
+}
+
+static const struct netdisc_value *get_port_value(const struct netdisc_port *port,
+						  const struct netdisc_field *field,
+						  struct netdisc_value *buffer)
+{
+	return netdisc_port_get_field(port, field, buffer) == 0 ? buffer : NULL;
+}
+
+static void append_field(GArray *row, const struct netdisc_value *value)
+{
+	const struct value column =
+		value && value->bytes ? BLOB(value->bytes, value->size) : NUMBER_IF(value, value->number);
+
+	g_array_append_val(row, column);
+}
+
+static void insert_row(const struct writer *writer, const char *sql)
+{
+	sql_finish(writer->store, sql_bind(writer->store, sql, (void *)writer->row->data, writer->row->len));
+	g_array_set_size(writer->row, 0);
+}
+
+/* ---- Ports ---- */
+
+#define PORT_COLUMNS "guid, port, since_ms, link, peer_guid, peer_port"
+
+static uint64_t guid_of(const struct netdisc_port *port)
+{
+	return netdisc_node_get_guid(netdisc_port_get_node(port));
+}
+
+static void insert_port(const struct writer *writer, const struct netdisc_port *port)
+{
+	const struct netdisc_port *peer = netdisc_port_get_peer(port);
+	const struct value columns[] = {
+		NUMBER(guid_of(port)),          NUMBER(netdisc_port_get_number(port)),
+		NUMBER(writer->time_ms),        NUMBER(netdisc_port_get_link(port)),
+		NUMBER_IF(peer, guid_of(peer)), NUMBER_IF(peer, netdisc_port_get_number(peer)),
+	};
+	struct netdisc_value buffer;
+
+	g_array_append_vals(writer->row, columns, G_N_ELEMENTS(columns));
+	for (unsigned i = 0; i < writer->port_fields->len; i++)
+		append_field(writer->row, get_port_value(port, writer->port_fields->pdata[i], &buffer));
+	insert_row(writer, writer->insert_port);
+}
+
+/* Whether @old was linked, and @new, which may be NULL, is no longer linked to the same port. */
+static bool has_lost_peer(const struct netdisc_port *old, const struct netdisc_port *new)
+{
+	const struct netdisc_port *before = netdisc_port_get_peer(old);
+	const struct netdisc_port *after = new ? netdisc_port_get_peer(new) : NULL;
+
+	return before && (!after || guid_of(before) != guid_of(after) ||
+			  netdisc_port_get_number(before) != netdisc_port_get_number(after));
+}
+
+static bool port_has_changed(const struct writer *writer, const struct netdisc_port *old,
+			     const struct netdisc_port *new)
+{
+	struct netdisc_value before, after;
+
+	for (unsigned i = 0; i < writer->port_fields->len; i++) {
+		const struct netdisc_field *field = writer->port_fields->pdata[i];
+
+		if (netdisc_field_has_changed(field, get_port_value(old, field, &before),
+					      get_port_value(new, field, &after)))
+			return true;
+	}
+	return netdisc_port_get_link(old) != netdisc_port_get_link(new) || has_lost_peer(old, new);
+}
+
+/* A link has one row, under whichever of its ports has the lower GUID and number. */
+void write_flap(struct store *store, int64_t time_ms, const struct netdisc_port *port, uint64_t times)
+{
+	const struct netdisc_port *peer = netdisc_port_get_peer(port);
+	const bool is_first = guid_of(port) == guid_of(peer)
+				      ? netdisc_port_get_number(port) < netdisc_port_get_number(peer)
+				      : guid_of(port) < guid_of(peer);
+	const struct netdisc_port *first = is_first ? port : peer, *second = is_first ? peer : port;
+
+	SQL(store, "INSERT OR IGNORE INTO flap VALUES (?, ?, ?, ?, ?, ?)", NUMBER(time_ms),
+	    NUMBER(guid_of(first)), NUMBER(netdisc_port_get_number(first)), NUMBER(guid_of(second)),
+	    NUMBER(netdisc_port_get_number(second)), NUMBER(times));
+}
+
+/* Either port may be NULL. */
+static void write_port(const struct writer *writer, const struct netdisc_port *old,
+		       const struct netdisc_port *new)
+{
+	if (old && new && !port_has_changed(writer, old, new))
+		return;
+	if (old)
+		SQL(writer->store,
+		    "UPDATE port SET until_ms = ? WHERE guid = ? AND port = ? AND until_ms IS NULL",
+		    NUMBER(writer->time_ms), NUMBER(guid_of(old)), NUMBER(netdisc_port_get_number(old)));
+	if (old && has_lost_peer(old, new))
+		write_flap(writer->store, writer->time_ms, old, 1);
+	if (new)
+		insert_port(writer, new);
+}
+
+/* ---- Nodes ---- */
+
+#define NODE_COLUMNS "guid, since_ms, type, ports"
+
+static void insert_node(const struct writer *writer, const struct netdisc_node *node)
+{
+	const struct value columns[] = {
+		NUMBER(netdisc_node_get_guid(node)),
+		NUMBER(writer->time_ms),
+		NUMBER(netdisc_node_get_type(node)),
+		NUMBER(netdisc_node_count_ports(node)),
+	};
+	struct netdisc_value buffer;
+
+	g_array_append_vals(writer->row, columns, G_N_ELEMENTS(columns));
+	for (unsigned i = 0; i < writer->node_fields->len; i++)
+		append_field(writer->row, get_node_value(node, writer->node_fields->pdata[i], &buffer));
+	insert_row(writer, writer->insert_node);
+}
+
+static bool node_has_changed(const struct writer *writer, const struct netdisc_node *old,
+			     const struct netdisc_node *new)
+{
+	struct netdisc_value before, after;
+
+	for (unsigned i = 0; i < writer->node_fields->len; i++) {
+		const struct netdisc_field *field = writer->node_fields->pdata[i];
+
+		if (netdisc_field_has_changed(field, get_node_value(old, field, &before),
+					      get_node_value(new, field, &after)))
+			return true;
+	}
+	return netdisc_node_get_type(old) != netdisc_node_get_type(new) ||
+	       netdisc_node_count_ports(old) != netdisc_node_count_ports(new);
+}
+
+/* Either node may be NULL. */
+static void write_node(const struct writer *writer, const struct netdisc_node *old,
+		       const struct netdisc_node *new)
+{
+	const bool has_changed = !old || !new || node_has_changed(writer, old, new);
+	const unsigned n_old = old ? netdisc_node_count_ports(old) : 0;
+	const unsigned n_new = new ? netdisc_node_count_ports(new) : 0;
+
+	if (old && has_changed)
+		SQL(writer->store, "UPDATE node SET until_ms = ? WHERE guid = ? AND until_ms IS NULL",
+		    NUMBER(writer->time_ms), NUMBER(netdisc_node_get_guid(old)));
+	if (new &&has_changed)
+		insert_node(writer, new);
+	for (unsigned number = 0; number <= MAX(n_old, n_new); number++)
+		write_port(writer, old ? netdisc_node_get_port(old, number) : NULL,
+			   new ? netdisc_node_get_port(new, number) : NULL);
+}
+
+/* Both fabrics list their nodes in the order of GUIDs, so one pass pairs them. */
+static void write_nodes(const struct writer *writer, const struct netdisc_fabric *old,
+			const struct netdisc_fabric *new)
+{
+	for (size_t i = 0, j = 0;;) {
+		const struct netdisc_node *before = old ? netdisc_fabric_get_node(old, i) : NULL;
+		const struct netdisc_node *after = netdisc_fabric_get_node(new, j);
+
+		if (!before && !after)
+			return;
+		if (before && after && netdisc_node_get_guid(before) < netdisc_node_get_guid(after))
+			after = NULL;
+		else if (before && after && netdisc_node_get_guid(before) > netdisc_node_get_guid(after))
+			before = NULL;
+		write_node(writer, before, after);
+		i += before != NULL;
+		j += after != NULL;
+	}
+}
+
+void write_fabric(struct store *store, int64_t time_ms, const struct netdisc_fabric *old,
+		  const struct netdisc_fabric *new)
+{
+	if (!new || old == new)
+		return;
+
+	g_autoptr(GPtrArray) node_fields = list_fields(netdisc_node_field_at);
+	g_autoptr(GPtrArray) port_fields = list_fields(netdisc_port_field_at);
+	g_autoptr(GArray) row = g_array_new(FALSE, FALSE, sizeof(struct value));
+	const struct writer writer = {
+		.store = store,
+		.time_ms = time_ms,
+		.insert_node = schema_insert("node", NODE_COLUMNS, netdisc_node_field_at),
+		.insert_port = schema_insert("port", PORT_COLUMNS, netdisc_port_field_at),
+		.node_fields = node_fields,
+		.port_fields = port_fields,
+		.row = row,
+	};
+
+	write_nodes(&writer, old, new);
+}

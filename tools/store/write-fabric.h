@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The part of a commit that concerns nodes, ports and links. @time_ms is that of the commit's revision. */
+#pragma once
+
+#include "sql.h"
+
+/* Ends the rows of @old that no longer hold, and adds those of @new. Either fabric may be NULL. */
+void write_fabric(struct store *store, int64_t time_ms, const struct netdisc_fabric *old,
+		  const struct netdisc_fabric *new);
+
+/* Records that the link at @port went down this many @times. */
+void write_flap(struct store *store, int64_t time_ms, const struct netdisc_port *port, uint64_t times);
