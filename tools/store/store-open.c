@@ -110,7 +110,8 @@ static int connect_database(struct store *store)
 	if (is_unlocked)
 		fstat(store->fd, &store->unlocked);
 	/* Even a reader asks to write, so that it can undo the creation of a store that a kill cut short. */
-	if (sqlite3_open_v2(uri, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI, NULL) != SQLITE_OK)
+	if (sqlite3_open_v2(uri, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
+			    NULL) != SQLITE_OK)
 		return madfsm_error_set(&store->cause, -EIO, "cannot open the store '%s': %s", store->path,
 					sqlite3_errmsg(store->db));
 	sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);

@@ -4,6 +4,7 @@
  *
  * A function that returns int gives zero or a negative errno, and one that returns a pointer gives NULL on
  * failure. store_get_failure() then has the cause. After a failure, every later call fails in the same way.
+ * A store is for one thread at a time.
  */
 #pragma once
 

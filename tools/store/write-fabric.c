@@ -4,6 +4,8 @@
 
 #include "schema.h"
 
+#include <netdisc/algebra.h>
+
 struct writer {
 	struct store *store;
 	int64_t time_ms;
@@ -207,7 +209,7 @@ static void write_nodes(const struct writer *writer, const struct netdisc_fabric
 void write_fabric(struct store *store, int64_t time_ms, const struct netdisc_fabric *old,
 		  const struct netdisc_fabric *new)
 {
-	if (!new || old == new)
+	if (!new || (old && netdisc_fabric_equal(old, new)))
 		return;
 
 	g_autoptr(GPtrArray) node_fields = list_fields(netdisc_node_field_at);
