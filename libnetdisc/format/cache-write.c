@@ -35,30 +35,16 @@ int cache_check(const struct netdisc_fabric *fabric, struct madfsm_error *error)
 	return 0;
 }
 
-static bool leads_on(const struct netdisc_node *node, const struct netdisc_port *arrival)
-{
-	FOR_EACH_PORT(port, node)
-		if (port->peer && port != arrival)
-			return node_is_switch(node) || !arrival;
-	return false;
-}
-
-/* ibnetdiscover counts the longest route that it tries, also one that ends at a node that it knows. */
 static uint32_t count_hops(const struct netdisc_fabric *fabric, const struct netdisc_node *origin)
 {
 	struct netdisc_bfs *bfs;
-	int hops = 0;
 
 	if (netdisc_bfs_new(fabric, origin, fabric->origin.port, &bfs) < 0)
 		return 0;
-	for (size_t i = 0; i < netdisc_bfs_count_nodes(bfs); i++) {
-		const struct netdisc_node *node = netdisc_bfs_get_node(bfs, i);
 
-		if (leads_on(node, netdisc_bfs_get_arrival(bfs, node)))
-			hops = netdisc_bfs_get_hops(bfs, node) + 1;
-	}
+	uint32_t hops = netdisc_bfs_get_max_hops(bfs);
 	netdisc_bfs_free(bfs);
-	return (uint32_t)hops;
+	return hops;
 }
 
 static void put_header(GString *out, const struct netdisc_fabric *fabric)

@@ -1,12 +1,32 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Each format's reader and writer. Private to libnetdisc. */
+/* The registry of formats, and each format's reader and writer. Private to libnetdisc. */
 #pragma once
 
 #include "reader.h"
 
 #include <netdisc/format.h>
 
-/* Readers add to reader->builder. Those of text formats get UTF-8. */
+struct format {
+	enum netdisc_format number; /* only a format that can be written needs one */
+	const char *name;
+
+	/* A reader adds to reader->builder. Unless the format is binary, it gets the result of
+	 * input_decode(). */
+	bool (*recognise)(struct span input);
+	int (*read)(struct reader *reader, struct span input);
+
+	/* A writer gets a locked stream, and leaves a failed write in the stream's error flag. */
+	void (*write)(const struct netdisc_fabric *fabric, FILE *stream);
+
+	/* If not NULL, this fails, and says why, for a fabric that the format cannot hold. */
+	int (*check)(const struct netdisc_fabric *fabric, struct madfsm_error *error);
+	bool is_binary;
+};
+
+/* These return NULL if there is no such format. */
+const struct format *format_get(enum netdisc_format number);
+const struct format *format_recognise(struct span input, bool is_binary);
+
 bool text_recognise(struct span input);
 int text_read(struct reader *reader, struct span input);
 bool ports_recognise(struct span input);
@@ -19,14 +39,11 @@ int snapshot_read(struct reader *reader, struct span input);
 bool cache_recognise(struct span input);
 int cache_read(struct reader *reader, struct span input);
 
-/* Writers get a locked stream, and leave a failed write in its error flag. */
 void text_write(const struct netdisc_fabric *fabric, FILE *stream);
 void ports_write(const struct netdisc_fabric *fabric, FILE *stream);
 void json_write(const struct netdisc_fabric *fabric, FILE *stream);
 void snapshot_write(const struct netdisc_fabric *fabric, FILE *stream);
 void cache_write(const struct netdisc_fabric *fabric, FILE *stream);
-
-/* Says why a cache cannot hold @fabric. */
 int cache_check(const struct netdisc_fabric *fabric, struct madfsm_error *error);
 
 /* Calls @fill, flushes @stream, and explains a write that failed. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads files within the limit of size, and undoes the encodings that Windows gives to text. */
+/* Reads files within the limit of size, and decodes text by its byte-order mark. */
 #include "input.h"
 
 #include "formats.h"
@@ -25,21 +25,26 @@ int input_check_size(struct reader *reader, uint64_t size)
 	return -E2BIG;
 }
 
-/* By the byte-order mark, or by where an ASCII character has its zeros. NULL for UTF-8. */
-static const char *find_encoding(struct span input)
+/*
+ * The encoding that the byte-order mark names. Without such a mark this is NULL, and the bytes are taken as
+ * they are, because a node's description in an ordinary file may hold any.
+ */
+static const char *get_marked_encoding(struct span input)
 {
-	const uint8_t *bytes = (const uint8_t *)input.at;
+	static const struct {
+		const char *mark;
+		size_t size;
+		const char *encoding;
+	} marks[] = {
+		{ "\xff\xfe\0\0", 4, "UTF-32LE" },
+		{ "\0\0\xfe\xff", 4, "UTF-32BE" },
+		{ "\xff\xfe", 2, "UTF-16LE" },
+		{ "\xfe\xff", 2, "UTF-16BE" },
+	};
 
-	if (span_length(input) < 4)
-		return NULL;
-	if (!memcmp(bytes, "\xff\xfe\0\0", 4))
-		return "UTF-32LE";
-	if (!memcmp(bytes, "\0\0\xfe\xff", 4))
-		return "UTF-32BE";
-	if (!memcmp(bytes, "\xff\xfe", 2) || (bytes[0] && !bytes[1] && bytes[2] && !bytes[3]))
-		return "UTF-16LE";
-	if (!memcmp(bytes, "\xfe\xff", 2) || (!bytes[0] && bytes[1] && !bytes[2] && bytes[3]))
-		return "UTF-16BE";
+	for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+		if (span_length(input) >= marks[i].size && !memcmp(input.at, marks[i].mark, marks[i].size))
+			return marks[i].encoding;
 	return NULL;
 }
 
@@ -63,14 +68,15 @@ static int refuse_binary(struct reader *reader, struct span input)
 		if (span_starts_with(input, known[i].magic))
 			return reader_fail(reader, "this file is %s", known[i].advice);
 	return reader_fail(reader,
-			   "damaged, or in no format that netdisc reads: it is not text, as byte %td is NUL",
+			   "damaged, or in no format that netdisc reads: it is not text, as byte %td is NUL; "
+			   "UTF-16 and UTF-32 need a byte-order mark, so add one or save the file as UTF-8",
 			   nul - input.at);
 }
 
 /* The first bytes suffice to refuse a disk image or /dev/zero. */
 static int check_start(struct reader *reader, struct span start)
 {
-	if (snapshot_recognise(start) || cache_recognise(start) || find_encoding(start))
+	if (format_recognise(start, true) || get_marked_encoding(start))
 		return 0;
 	return refuse_binary(reader, start);
 }
@@ -143,7 +149,7 @@ static bool has_only_carriage_returns(struct span text)
 
 int input_decode(struct reader *reader, struct span *input, char **ret_copy)
 {
-	const char *encoding = find_encoding(*input);
+	const char *encoding = get_marked_encoding(*input);
 	g_autofree char *copy = NULL;
 	struct span text = *input;
 	size_t size = span_length(text);

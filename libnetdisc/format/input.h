@@ -15,6 +15,7 @@ int input_read(struct reader *reader, const char *path, char **ret_bytes, struct
 int input_check_size(struct reader *reader, uint64_t size);
 
 /*
- * Makes @input UTF-8 with no byte-order mark and no NUL. If that takes a copy, the caller frees *@ret_copy.
+ * Converts @input to UTF-8 if its byte-order mark names another encoding, and removes the mark. Fails if the
+ * result has a NUL. If this takes a copy, the caller frees *@ret_copy.
  */
 int input_decode(struct reader *reader, struct span *input, char **ret_copy);

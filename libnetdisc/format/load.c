@@ -26,23 +26,17 @@ static int refuse_unrecognised(struct reader *reader, struct span input)
 
 static int read_any(struct reader *reader, struct span input)
 {
+	const struct format *format = format_recognise(input, true);
 	g_autofree char *copy = NULL;
 
-	if (snapshot_recognise(input))
-		return snapshot_read(reader, input);
-	if (cache_recognise(input))
-		return cache_read(reader, input);
+	if (format)
+		return format->read(reader, input);
 
 	int r = input_decode(reader, &input, &copy);
 	if (r < 0)
 		return r;
-	if (json_recognise(input))
-		return json_read(reader, input);
-	if (text_recognise(input))
-		return text_read(reader, input);
-	if (ports_recognise(input))
-		return ports_read(reader, input);
-	return refuse_unrecognised(reader, input);
+	format = format_recognise(input, false);
+	return format ? format->read(reader, input) : refuse_unrecognised(reader, input);
 }
 
 int netdisc_fabric_parse(const void *bytes, size_t size, const char *name, struct netdisc_fabric **ret,

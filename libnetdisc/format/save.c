@@ -3,33 +3,18 @@
 #include "../export/dot.h"
 #include "formats.h"
 
-static const struct {
-	const char *name;
-	void (*write)(const struct netdisc_fabric *fabric, FILE *stream);
-} formats[] = {
-	[NETDISC_FORMAT_TEXT] = { "text", text_write },
-	[NETDISC_FORMAT_PORTS] = { "ports", ports_write },
-	[NETDISC_FORMAT_JSON] = { "json", json_write },
-	[NETDISC_FORMAT_SNAPSHOT] = { "snapshot", snapshot_write },
-	[NETDISC_FORMAT_CACHE] = { "cache", cache_write },
-	[NETDISC_FORMAT_DOT] = { "dot", dot_write_fabric },
-};
-
 struct content {
 	const struct netdisc_fabric *fabric;
 	enum netdisc_format format;
 };
 
-const char *netdisc_format_get_name(enum netdisc_format format)
-{
-	return (unsigned)format < G_N_ELEMENTS(formats) ? formats[format].name : NULL;
-}
-
 static int check_content(struct content content, struct madfsm_error *error)
 {
-	if (!netdisc_format_get_name(content.format))
+	const struct format *format = format_get(content.format);
+
+	if (!format)
 		return madfsm_error_set(error, -EINVAL, "there is no format number %d", (int)content.format);
-	return content.format == NETDISC_FORMAT_CACHE ? cache_check(content.fabric, error) : 0;
+	return format->check ? format->check(content.fabric, error) : 0;
 }
 
 static void fill(FILE *stream, void *data)
@@ -37,7 +22,7 @@ static void fill(FILE *stream, void *data)
 	const struct content *content = data;
 
 	flockfile(stream);
-	formats[content->format].write(content->fabric, stream);
+	format_get(content->format)->write(content->fabric, stream);
 	funlockfile(stream);
 }
 

@@ -15,21 +15,10 @@ static int refuse_note(struct reader *reader)
 
 static void read_date(struct reader *reader, struct span rest)
 {
-	uint64_t day, hour, minute, second, year;
-	int month = G_DATE_DECEMBER;
+	int64_t time_us = text_date_parse(rest);
 
-	span_take_word(&rest);
-	while (month && !span_take(&rest, month_get_name(month)))
-		month--;
-	if (!month || !take_field(&rest, "", 31, &day) || !take_field(&rest, "", 23, &hour) ||
-	    !take_field(&rest, ":", 59, &minute) || !take_field(&rest, ":", 59, &second) ||
-	    !take_field(&rest, "", 9998, &year) || year < 1970 || !day)
-		return;
-
-	g_autoptr(GDateTime) date =
-		g_date_time_new_local((int)year, month, (int)day, (int)hour, (int)minute, (double)second);
-	if (date)
-		netdisc_builder_set_time_us(reader->builder, g_date_time_to_unix(date) * G_USEC_PER_SEC);
+	if (time_us >= 0)
+		netdisc_builder_set_time_us(reader->builder, time_us);
 }
 
 static void read_origin(struct reader *reader, struct notes *notes, struct span rest)

@@ -10,28 +10,12 @@
 /* ibsim splits lines after 254 bytes, and would act on a remainder that begins like one of its keywords. */
 enum { MAX_WORDS_BYTES = 200 };
 
-const char *month_get_name(int month)
-{
-	static const char *const names[] = { "Jan", "Feb", "Mar", "Apr", "May", "Jun",
-					     "Jul", "Aug", "Sep", "Oct", "Nov", "Dec" };
-
-	return names[month - 1];
-}
-
 static void write_date(int64_t time_us, FILE *stream)
 {
-	static const char *const days[] = { "Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun" };
-	g_autoptr(GDateTime) date =
-		time_us < 0 ? NULL : g_date_time_new_from_unix_local(time_us / G_USEC_PER_SEC);
+	char date[TEXT_DATE_SIZE];
 
-	if (!date) {
-		put_text(stream, "#\n# " DATE_MARK " an unknown date\n#\n");
-		return;
-	}
-	fprintf(stream, "#\n# " DATE_MARK " %s %s %2d %02d:%02d:%02d %d\n#\n",
-		days[g_date_time_get_day_of_week(date) - 1], month_get_name(g_date_time_get_month(date)),
-		g_date_time_get_day_of_month(date), g_date_time_get_hour(date), g_date_time_get_minute(date),
-		g_date_time_get_second(date), g_date_time_get_year(date));
+	fprintf(stream, "#\n# " DATE_MARK " %s\n#\n",
+		text_date_format(time_us, date) ? date : "an unknown date");
 }
 
 static void write_problem(const struct netdisc_problem *problem, const struct netdisc_fabric *fabric,

@@ -41,8 +41,13 @@ bool doubt_is_known(enum doubt doubt, const struct netdisc_port *port);
 /* Takes back what a reader of the records assumed. */
 void doubt_forget(enum doubt doubt, struct netdisc_port *port);
 
-/* "Jan", from 1. The date is in English whatever the locale. */
-const char *month_get_name(int month);
+enum { TEXT_DATE_SIZE = sizeof "Wed Aug  6 16:11:23 2025" };
+
+/* Writes a date like that one. Fails for a time that is not known, or that lies beyond the year 9999. */
+bool text_date_format(int64_t time_us, char text[TEXT_DATE_SIZE]);
+
+/* Returns such a date in microseconds since 1970, or -1 if @text is none. */
+int64_t text_date_parse(struct span text);
 
 void notes_write(const struct netdisc_fabric *fabric, const struct netdisc_node *last, FILE *stream);
 

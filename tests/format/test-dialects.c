@@ -104,8 +104,10 @@ static void test_encodings(void)
 
 		assert_is_plain(bytes);
 		assert_refused(bytes->str, size - 1, -EBADMSG, "*cut short*UTF-*");
-		if (strstr(encodings[i / 2], "16"))
-			assert_is_plain(g_string_erase(bytes, 0, 2));
+
+		size_t mark_size = strstr(encodings[i / 2], "16") ? 2 : 4;
+		assert_refused(bytes->str + mark_size, size - mark_size, -EBADMSG,
+			       "in: *need a byte-order mark*");
 	}
 }
 

@@ -103,7 +103,7 @@ static void test_other_content(void)
 	assert_refused(" \n", 2, -EBADMSG, "in: the file is empty*");
 	assert_refused("hello\n", 6, -EBADMSG, "in: found no node*");
 	assert_refused("\x1f\x8b\x08\0", 4, -EBADMSG, "in: *zcat*");
-	assert_refused("Ca 1 \"a\"\n\0\0\0", 12, -EBADMSG, "in: damaged*byte 9 is NUL");
+	assert_refused("Ca 1 \"a\"\n\0\0\0", 12, -EBADMSG, "in: damaged*byte 9 is NUL;*");
 }
 
 int main(int argc, char **argv)

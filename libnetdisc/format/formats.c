@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The registry of formats. A new format is a row here, with its reader and its writer. */
+#include "formats.h"
+
+#include "../export/dot.h"
+
+/* An input is of the first format that recognises it, so those with the surest signs come first. */
+static const struct format formats[] = {
+	{ NETDISC_FORMAT_SNAPSHOT, "snapshot", snapshot_recognise, snapshot_read, snapshot_write,
+	  .is_binary = true },
+	{ NETDISC_FORMAT_CACHE, "cache", cache_recognise, cache_read, cache_write, cache_check,
+	  .is_binary = true },
+	{ NETDISC_FORMAT_JSON, "json", json_recognise, json_read, json_write },
+	{ NETDISC_FORMAT_TEXT, "text", text_recognise, text_read, text_write },
+	{ NETDISC_FORMAT_PORTS, "ports", ports_recognise, ports_read, ports_write },
+	{ NETDISC_FORMAT_DOT, "dot", .write = dot_write_fabric },
+};
+
+const struct format *format_get(enum netdisc_format number)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+		if (formats[i].write && formats[i].number == number)
+			return &formats[i];
+	return NULL;
+}
+
+const struct format *format_recognise(struct span input, bool is_binary)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+		if (formats[i].read && formats[i].is_binary == is_binary && formats[i].recognise(input))
+			return &formats[i];
+	return NULL;
+}
+
+const char *netdisc_format_get_name(enum netdisc_format format)
+{
+	const struct format *found = format_get(format);
+
+	return found ? found->name : NULL;
+}
