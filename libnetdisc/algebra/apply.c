@@ -14,7 +14,7 @@ struct triple {
 	const struct netdisc_node *older, *newer, *own;
 };
 
-/* Then the node is added, removed or exchanged as a whole. */
+/* A node whose shape changes is added, removed or exchanged as a whole. */
 static bool changes_shape(const struct triple *nodes)
 {
 	return nodes->older && nodes->newer ? !node_same_shape(nodes->older, nodes->newer)
@@ -90,7 +90,7 @@ static struct triple find_triple(const struct netdisc_diff *diff, const struct n
 				netdisc_fabric_find_node(fabric, guid) };
 }
 
-/* The new side's, and those of @fabric that the diff knows nothing of. */
+/* Adds the new side's problems, and those of @fabric that neither side of the diff has. */
 static int put_problems(struct netdisc_builder *builder, const struct netdisc_diff *diff,
 			const struct netdisc_fabric *fabric)
 {

@@ -19,10 +19,14 @@ static inline void builder_link_like(struct netdisc_builder *builder, struct net
 void node_inherit(struct netdisc_node *node, const struct netdisc_node *older);
 
 /*
- * Likewise for a port that holds the newer side's link and details. @survives: @older's link lives on unseen.
+ * Does the same for @port, which is a copy of @newer. @survives says that the link of @older lives on,
+ * because the newer side did not see it.
  */
 void port_inherit(struct netdisc_port *port, const struct netdisc_port *older,
 		  const struct netdisc_port *newer, bool survives);
+
+/* Gives @port the GUID, LID and LMC that it lacks and @older has. */
+void port_inherit_addresses(struct netdisc_port *port, const struct netdisc_port *older);
 
 /* Forgets what described the port's link, and keeps its GUID and LID. */
 void port_forget_link(struct netdisc_port *port);

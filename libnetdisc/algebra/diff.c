@@ -29,8 +29,8 @@ void diff_add_change(struct netdisc_diff *diff, enum netdisc_change_kind kind, e
 
 	change.node[side] = node;
 	change.port[side] = port;
-	change.node[!side] = diff_get_match(diff, side, node)->twin;
-	change.port[!side] = port ? diff_get_twin_port(diff, side, port) : NULL;
+	change.node[!side] = diff_get_match(diff, side, node)->counterpart;
+	change.port[!side] = port ? diff_get_counterpart_port(diff, side, port) : NULL;
 	g_array_append_val(diff->changes, change);
 }
 
@@ -105,7 +105,7 @@ static void compare_nodes(struct netdisc_diff *diff)
 		const struct match *match = diff_get_match(diff, NETDISC_OLD, node);
 
 		if (match->fate == FATE_SAME)
-			compare_node(diff, node, match->twin);
+			compare_node(diff, node, match->counterpart);
 		else if (match->fate == FATE_REPLACED)
 			diff_add_change(diff, NETDISC_CHANGE_NODE_REPLACED, NETDISC_OLD, node, NULL);
 		else if (match->fate == FATE_RULED_OUT)

@@ -10,15 +10,15 @@
 
 /* What the other side says of a node. */
 enum fate {
-	FATE_OPEN,      /* it lacks it, for a reason not yet found */
-	FATE_SAME,      /* it has it */
-	FATE_REPLACED,  /* it has another in its place */
-	FATE_RULED_OUT, /* removed or added */
-	FATE_HIDDEN,    /* unseen or learned */
+	FATE_OPEN,      /* the other side lacks the node, for a reason not yet found */
+	FATE_SAME,      /* the other side has the node */
+	FATE_REPLACED,  /* the other side has another node in its place */
+	FATE_RULED_OUT, /* the node was removed or added */
+	FATE_HIDDEN,    /* the node is unseen or learned */
 };
 
 struct match {
-	const struct netdisc_node *twin; /* for FATE_SAME and FATE_REPLACED */
+	const struct netdisc_node *counterpart; /* for FATE_SAME and FATE_REPLACED */
 	enum fate fate;
 };
 
@@ -29,7 +29,7 @@ struct netdisc_change {
 };
 
 struct netdisc_gap {
-	enum netdisc_side side; /* that has it */
+	enum netdisc_side side; /* the side that has these nodes */
 	const struct netdisc_node *cause;
 	const struct netdisc_problem *problem; /* the other side's, at one of the ports, or NULL */
 	GPtrArray *nodes, *ports;
@@ -48,22 +48,26 @@ static inline struct match *diff_get_match(const struct netdisc_diff *diff, enum
 	return &diff->matches[side][node->index];
 }
 
-/* The port with this number on the node's twin, or NULL. */
-static inline const struct netdisc_port *
-diff_get_twin_port(const struct netdisc_diff *diff, enum netdisc_side side, const struct netdisc_port *port)
+/* The port with this number on the node's counterpart, or NULL. */
+static inline const struct netdisc_port *diff_get_counterpart_port(const struct netdisc_diff *diff,
+								   enum netdisc_side side,
+								   const struct netdisc_port *port)
 {
-	const struct netdisc_node *twin = diff_get_match(diff, side, port->node)->twin;
+	const struct netdisc_node *counterpart = diff_get_match(diff, side, port->node)->counterpart;
 
-	return twin ? netdisc_node_get_port(twin, port->number) : NULL;
+	return counterpart ? netdisc_node_get_port(counterpart, port->number) : NULL;
 }
 
 /* Whether the other side has the port's node, and knows if and where that port is linked. */
 static inline bool diff_knows_port(const struct netdisc_diff *diff, enum netdisc_side side,
 				   const struct netdisc_port *port)
 {
-	const struct netdisc_port *twin = diff_get_twin_port(diff, side, port);
+	const struct netdisc_port *counterpart = diff_get_counterpart_port(diff, side, port);
 
-	return twin ? twin->peer || port_is_down(twin) : diff_get_match(diff, side, port->node)->twin != NULL;
+	if (!counterpart)
+		return diff_get_match(diff, side, port->node)->counterpart != NULL;
+	return counterpart->peer || port_is_down(counterpart) ||
+	       port_has_loopback_plug(diff->fabric[!side], counterpart);
 }
 
 /* @port is NULL for a change of the node itself. */

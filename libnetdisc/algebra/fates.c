@@ -58,24 +58,24 @@ static void spread(struct search *search)
 
 static bool is_unknown_there(const struct search *search, const struct netdisc_port *port)
 {
-	return match_of(search, port->node)->twin && !diff_knows_port(search->diff, search->side, port);
+	return match_of(search, port->node)->counterpart &&
+	       !diff_knows_port(search->diff, search->side, port);
 }
 
 /*
- * A scan goes on through no adapter but its own, so another's unknown port says nothing about
- * what lies behind.
+ * Only switches forward packets. So an adapter's unknown port hides nothing, unless the scan began there.
  */
 static bool is_unknown_way(const struct search *search, const struct netdisc_port *port)
 {
 	const struct netdisc_origin *origin = netdisc_fabric_get_origin(search->diff->fabric[!search->side]);
-	const struct netdisc_node *twin = match_of(search, port->node)->twin;
+	const struct netdisc_node *counterpart = match_of(search, port->node)->counterpart;
 
 	if (!is_unknown_there(search, port))
 		return false;
-	if (node_is_switch(twin))
+	if (node_is_switch(counterpart))
 		return true;
-	return origin && origin->node_guid == twin->guid &&
-	       (origin_find_port(origin, twin) ?: port->number) == port->number;
+	return origin && origin->node_guid == counterpart->guid &&
+	       (origin_find_port(origin, counterpart) ?: port->number) == port->number;
 }
 
 static bool is_closed_way(const struct search *search, const struct netdisc_port *port)
@@ -112,8 +112,9 @@ static bool is_unread_host_port(const struct search *search, const struct netdis
 	    !is_unknown_way(search, port))
 		return false;
 
-	const struct netdisc_problem *problem = fabric_find_problem(
-		search->diff->fabric[!search->side], match_of(search, port->node)->twin->guid, port->number);
+	const struct netdisc_problem *problem =
+		fabric_find_problem(search->diff->fabric[!search->side],
+				    match_of(search, port->node)->counterpart->guid, port->number);
 	return !problem || problem->attribute == MADFSM_ATTR_PORT_INFO;
 }
 
@@ -140,7 +141,7 @@ static void hide_behind(struct search *search, way_test test)
 	spread(search);
 }
 
-/* Nothing that the other side knows leads here, so it has not ruled these out either. */
+/* No port that the other side knows leads to these nodes, so it has not ruled them out either. */
 static void hide_islands(struct search *search, bool switches)
 {
 	FOR_EACH_NODE(node, search->diff->fabric[search->side]) {
@@ -157,11 +158,11 @@ void diff_settle_fates(struct netdisc_diff *diff, enum netdisc_side side, bool g
 	const struct netdisc_fabric *fabric = diff->fabric[side];
 
 	FOR_EACH_NODE(node, fabric)
-		if (!match_of(&search, node)->twin)
+		if (!match_of(&search, node)->counterpart)
 			match_of(&search, node)->fate = FATE_OPEN;
 
 	FOR_EACH_NODE(node, fabric)
-		if (group && node_is_switch(node) && match_of(&search, node)->twin)
+		if (group && node_is_switch(node) && match_of(&search, node)->counterpart)
 			hide_hosts_of(&search, node);
 	hide_behind(&search, is_unknown_way);
 

@@ -14,11 +14,11 @@ struct netdisc_gap *diff_add_gap(struct netdisc_diff *diff, enum netdisc_side si
 
 void gap_add_port(const struct netdisc_diff *diff, struct netdisc_gap *gap, const struct netdisc_port *port)
 {
-	const struct netdisc_node *twin = diff_get_match(diff, gap->side, port->node)->twin;
+	const struct netdisc_node *counterpart = diff_get_match(diff, gap->side, port->node)->counterpart;
 
 	g_ptr_array_add(gap->ports, (void *)port);
 	if (!gap->problem)
-		gap->problem = fabric_find_problem(diff->fabric[!gap->side], twin->guid, port->number);
+		gap->problem = fabric_find_problem(diff->fabric[!gap->side], counterpart->guid, port->number);
 }
 
 static const void *element(const GPtrArray *array, size_t index)

@@ -80,6 +80,11 @@ static bool link_is_unchanged(const struct netdisc_port *older, const struct net
 	return !(is_up(older) && port_is_down(newer)) && !(port_is_down(older) && is_up(newer));
 }
 
+void port_inherit_addresses(struct netdisc_port *port, const struct netdisc_port *older)
+{
+	fields_copy(port_fields, port_get_address_fields() & ~port->known, port, older);
+}
+
 void port_inherit(struct netdisc_port *port, const struct netdisc_port *older,
 		  const struct netdisc_port *newer, bool survives)
 {
@@ -93,7 +98,7 @@ void port_inherit(struct netdisc_port *port, const struct netdisc_port *older,
 	else if (stays_down)
 		port_copy_details(port, older);
 	else if (newer->peer)
-		fields_copy(port_fields, port_get_address_fields() & ~port->known, port, older);
+		port_inherit_addresses(port, older);
 }
 
 void port_forget_link(struct netdisc_port *port)

@@ -60,14 +60,16 @@ static bool is_replaced(const struct netdisc_diff *diff, enum netdisc_side side,
 static bool keeps_link_at(const struct netdisc_diff *diff, enum netdisc_side side,
 			  const struct netdisc_port *port)
 {
-	const struct netdisc_port *twin = diff_get_twin_port(diff, side, port), *peer = port->peer;
+	const struct netdisc_port *counterpart = diff_get_counterpart_port(diff, side, port),
+				  *peer = port->peer;
 
-	if (!twin || !twin->peer || twin->peer->node != diff_get_match(diff, side, peer->node)->twin)
+	if (!counterpart || !counterpart->peer ||
+	    counterpart->peer->node != diff_get_match(diff, side, peer->node)->counterpart)
 		return false;
-	return twin->peer->number == peer->number ||
+	return counterpart->peer->number == peer->number ||
 	       (is_replaced(diff, side, peer->node) && node_is_switch(port->node) &&
-		node_is_switch(twin->node) && !node_is_switch(peer->node) &&
-		!node_is_switch(twin->peer->node));
+		node_is_switch(counterpart->node) && !node_is_switch(peer->node) &&
+		!node_is_switch(counterpart->peer->node));
 }
 
 /* Whether the other side has this linked port's cable too. */
@@ -79,7 +81,7 @@ static bool diff_keeps_link(const struct netdisc_diff *diff, enum netdisc_side s
 
 static void compare_kept_link(struct netdisc_diff *diff, const struct netdisc_port *port)
 {
-	const struct netdisc_port *both[] = { port, diff_get_twin_port(diff, NETDISC_OLD, port) };
+	const struct netdisc_port *both[] = { port, diff_get_counterpart_port(diff, NETDISC_OLD, port) };
 	struct reading reading[2];
 
 	g_assert(both[NETDISC_NEW] && both[NETDISC_NEW]->peer);
@@ -104,8 +106,8 @@ static void sort_link(struct loose *loose, enum netdisc_side side, const struct 
 		g_ptr_array_add(loose->links[side], (void *)port);
 		g_hash_table_add(loose->ends, (void *)port);
 		g_hash_table_add(loose->ends, port->peer);
-	} else if (diff_get_match(diff, side, port->node)->twin &&
-		   diff_get_match(diff, side, port->peer->node)->twin) {
+	} else if (diff_get_match(diff, side, port->node)->counterpart &&
+		   diff_get_match(diff, side, port->peer->node)->counterpart) {
 		struct netdisc_gap *gap = diff_add_gap(diff, side, port->node);
 
 		gap_add_port(diff, gap, port);
@@ -113,7 +115,7 @@ static void sort_link(struct loose *loose, enum netdisc_side side, const struct 
 	}
 }
 
-/* Such a link needs no change of its own. */
+/* The link of a node that was added or removed needs no change of its own. */
 static bool goes_with_node(const struct netdisc_diff *diff, enum netdisc_side side,
 			   const struct netdisc_port *port)
 {
@@ -125,12 +127,14 @@ static bool goes_with_node(const struct netdisc_diff *diff, enum netdisc_side si
 static const struct netdisc_port *find_partner(const struct loose *loose, enum netdisc_side side,
 					       const struct netdisc_port *end, int spare)
 {
-	const struct netdisc_port *twin = diff_get_twin_port(loose->diff, side, end);
+	const struct netdisc_port *counterpart = diff_get_counterpart_port(loose->diff, side, end);
 
-	if (!twin || !g_hash_table_contains(loose->ends, end) || !g_hash_table_contains(loose->ends, twin))
+	if (!counterpart || !g_hash_table_contains(loose->ends, end) ||
+	    !g_hash_table_contains(loose->ends, counterpart))
 		return NULL;
-	return goes_with_node(loose->diff, side, end) + goes_with_node(loose->diff, !side, twin) <= spare
-		       ? twin
+	return goes_with_node(loose->diff, side, end) + goes_with_node(loose->diff, !side, counterpart) <=
+			       spare
+		       ? counterpart
 		       : NULL;
 }
 
@@ -138,16 +142,16 @@ static const struct netdisc_port *find_partner(const struct loose *loose, enum n
 static const struct netdisc_port *try_move(struct loose *loose, enum netdisc_side side,
 					   const struct netdisc_port *end, int spare)
 {
-	const struct netdisc_port *twin = find_partner(loose, side, end, spare);
+	const struct netdisc_port *counterpart = find_partner(loose, side, end, spare);
 
-	if (!twin)
+	if (!counterpart)
 		return NULL;
 
-	const struct netdisc_port *explained[] = { end, end->peer, twin, twin->peer };
+	const struct netdisc_port *explained[] = { end, end->peer, counterpart, counterpart->peer };
 	for (size_t i = 0; i < G_N_ELEMENTS(explained); i++)
 		g_hash_table_remove(loose->ends, explained[i]);
 	diff_add_change(loose->diff, NETDISC_CHANGE_LINK_MOVED, side, end->node, end);
-	return twin;
+	return counterpart;
 }
 
 /*
@@ -156,16 +160,17 @@ static const struct netdisc_port *try_move(struct loose *loose, enum netdisc_sid
  */
 static void follow_chain(struct loose *loose, enum netdisc_side side, const struct netdisc_port *end)
 {
-	const struct netdisc_port *twin;
+	const struct netdisc_port *counterpart;
 
-	while (end && (twin = try_move(loose, side, end, 0))) {
-		const struct netdisc_port *next = diff_get_twin_port(loose->diff, !side, twin->peer);
+	while (end && (counterpart = try_move(loose, side, end, 0))) {
+		const struct netdisc_port *next =
+			diff_get_counterpart_port(loose->diff, !side, counterpart->peer);
 
 		end = next ? next->peer : NULL;
 	}
 }
 
-/* The likeliest story first. */
+/* Moves are sought in rounds, which try the likeliest explanation first. */
 enum round { ROUND_HOSTS, ROUND_CHAINS, ROUND_RINGS, ROUND_REST, N_ROUNDS };
 
 static void explain_end(struct loose *loose, enum round round, enum netdisc_side side,

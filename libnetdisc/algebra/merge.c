@@ -10,7 +10,8 @@ struct merge {
 	const struct netdisc_origin *origin;
 	const bool *dropped; /* by the older node's index, or NULL */
 	bool splicing;
-	const struct netdisc_node **twins; /* likewise: the newer side's node with its GUID */
+	const struct netdisc_node *
+		*counterparts; /* by the same index, the newer side's node with that GUID */
 	struct netdisc_builder *builder;
 };
 
@@ -22,15 +23,15 @@ static bool is_dropped(const struct merge *merge, const struct netdisc_node *nod
 /* Whether the newer side has nothing to say about this end of an older link. */
 static bool is_left_open(const struct merge *merge, const struct netdisc_port *end)
 {
-	const struct netdisc_node *twin = merge->twins[end->node->index];
+	const struct netdisc_node *counterpart = merge->counterparts[end->node->index];
 
-	if (!twin)
+	if (!counterpart)
 		return !is_dropped(merge, end->node);
-	if (!node_same_shape(twin, end->node))
+	if (!node_same_shape(counterpart, end->node))
 		return false;
 
-	const struct netdisc_port *port = netdisc_node_get_port(twin, end->number);
-	return !port->peer && !port_is_down(port);
+	const struct netdisc_port *port = netdisc_node_get_port(counterpart, end->number);
+	return !port->peer && !port_is_down(port) && !port_has_loopback_plug(merge->newer, port);
 }
 
 static bool survives(const struct merge *merge, const struct netdisc_port *port)
@@ -44,7 +45,9 @@ static void merge_port(const struct merge *merge, struct netdisc_port *port, con
 {
 	bool lives_on = older && survives(merge, older);
 
-	if (older && newer)
+	if (older && newer && port_is_down(older) && port_has_loopback_plug(merge->newer, newer))
+		port_inherit_addresses(port, older);
+	else if (older && newer)
 		port_inherit(port, older, newer, lives_on);
 	else if (older && older->peer && !lives_on)
 		port_forget_link(port);
@@ -77,16 +80,16 @@ static int merge_node(const struct merge *merge, const struct netdisc_node *olde
 
 static int build(struct merge merge, struct netdisc_fabric **ret)
 {
-	g_autofree const struct netdisc_node **twins =
+	g_autofree const struct netdisc_node **counterparts =
 		g_new(const struct netdisc_node *, merge.older->nodes->len);
 	g_autoptr(Builder) builder = netdisc_builder_new(NULL);
 	int r = 0;
 
-	merge.twins = twins;
+	merge.counterparts = counterparts;
 	merge.builder = builder;
 	for (struct pair pair = { { merge.older, merge.newer } }; pair_next(&pair);)
 		if (pair.node[NETDISC_OLD])
-			twins[pair.node[NETDISC_OLD]->index] = pair.node[NETDISC_NEW];
+			counterparts[pair.node[NETDISC_OLD]->index] = pair.node[NETDISC_NEW];
 	for (struct pair pair = { { merge.older, merge.newer } }; r == 0 && pair_next(&pair);)
 		if (pair.node[NETDISC_NEW] || !is_dropped(&merge, pair.node[NETDISC_OLD]))
 			r = merge_node(&merge, pair.node[NETDISC_OLD], pair.node[NETDISC_NEW]);
@@ -117,7 +120,7 @@ int netdisc_fabric_merge(const struct netdisc_fabric *older, const struct netdis
 	return build(plan(older, newer, false), ret);
 }
 
-/* The usual sweep of a monitor, which then needs no copy. */
+/* In a monitor's usual sweep the base adds nothing to the part, so the result needs no copy. */
 static bool adds_nothing(const struct netdisc_fabric *base, const struct netdisc_fabric *part)
 {
 	const struct netdisc_origin *a = &base->origin, *b = &part->origin;

@@ -6,7 +6,8 @@
 static const struct netdisc_node *heir_by(const struct netdisc_diff *diff, enum netdisc_side side,
 					  const struct netdisc_port *port)
 {
-	const struct netdisc_port *anchor = port->peer ? diff_get_twin_port(diff, side, port->peer) : NULL;
+	const struct netdisc_port *anchor =
+		port->peer ? diff_get_counterpart_port(diff, side, port->peer) : NULL;
 	const struct netdisc_node *heir = anchor && anchor->peer ? anchor->peer->node : NULL;
 
 	if (!heir || heir->type != port->node->type ||
@@ -29,7 +30,7 @@ static struct claim best_claim(const struct netdisc_diff *diff, enum netdisc_sid
 	FOR_EACH_PORT(port, node) {
 		const struct netdisc_node *heir = heir_by(diff, side, port);
 
-		claim.anchored += port->peer && diff_get_match(diff, side, port->peer->node)->twin;
+		claim.anchored += port->peer && diff_get_match(diff, side, port->peer->node)->counterpart;
 		if (!heir)
 			continue;
 

@@ -10,10 +10,10 @@
 static struct vertex *old_vertex(struct scene *scene, const struct netdisc_diff *diff,
 				 const struct netdisc_node *node)
 {
-	const struct netdisc_node *twin = diff_get_match(diff, NETDISC_OLD, node)->twin;
+	const struct netdisc_node *counterpart = diff_get_match(diff, NETDISC_OLD, node)->counterpart;
 
-	if (twin)
-		g_hash_table_insert(scene->by_part, (void *)node, scene_get_vertex(scene, twin));
+	if (counterpart)
+		g_hash_table_insert(scene->by_part, (void *)node, scene_get_vertex(scene, counterpart));
 	return scene_get_vertex(scene, node);
 }
 
@@ -76,7 +76,7 @@ static void mark_cable(struct cable *cable, enum mark mark, unsigned note)
 static bool moves_to_another_node(const struct netdisc_diff *diff, const struct netdisc_change *change)
 {
 	return change->kind == NETDISC_CHANGE_LINK_MOVED &&
-	       diff_get_match(diff, NETDISC_OLD, change->port[NETDISC_OLD]->peer->node)->twin !=
+	       diff_get_match(diff, NETDISC_OLD, change->port[NETDISC_OLD]->peer->node)->counterpart !=
 		       change->port[NETDISC_NEW]->peer->node;
 }
 

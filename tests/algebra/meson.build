@@ -7,7 +7,7 @@ foreach name : ['diff', 'laws', 'merge', 'scans']
       'test-' + name,
       'test-' + name + '.c',
       link_with: algebra_support,
-      dependencies: [netdisc_dep, netdisc_sim_dep, glib_dep],
+      dependencies: fixture_dep,
     ),
     env: test_env,
     protocol: 'tap',
@@ -16,7 +16,7 @@ foreach name : ['diff', 'laws', 'merge', 'scans']
   )
 endforeach
 
-foreach name : ['duplicates', 'subnets']
+foreach name : ['duplicates', 'ports', 'subnets']
   test(
     name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: fixture_dep),

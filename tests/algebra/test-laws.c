@@ -112,11 +112,11 @@ static uint64_t place_of(const struct netdisc_port *port)
 static bool is_contradicted(const struct netdisc_port *port, const Fabric *other)
 {
 	const struct netdisc_node *node = netdisc_fabric_find_node(other, place_of(port) >> 8);
-	const struct netdisc_port *twin =
+	const struct netdisc_port *counterpart =
 		node ? netdisc_node_get_port(node, netdisc_port_get_number(port)) : NULL;
 
-	return twin && netdisc_port_get_link(twin) != NETDISC_LINK_UNKNOWN &&
-	       place_of(netdisc_port_get_peer(twin)) != place_of(netdisc_port_get_peer(port));
+	return counterpart && netdisc_port_get_link(counterpart) != NETDISC_LINK_UNKNOWN &&
+	       place_of(netdisc_port_get_peer(counterpart)) != place_of(netdisc_port_get_peer(port));
 }
 
 static void assert_link_is_told(const Diff *diff, enum netdisc_side side, const struct netdisc_port *port)

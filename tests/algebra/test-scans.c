@@ -1,32 +1,17 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The laws that speak of scans, on random simulated fabrics. */
+#include "../support/fixture.h"
 #include "support.h"
-
-#include <netdisc/scan.h>
-#include <netdisc/sim.h>
 
 #include <inttypes.h>
 
-static Sim *random_sim(GRand *rand)
+static Fixture *random_fixture(GRand *rand)
 {
 	const int switches = g_rand_int_range(rand, 1, 8), hosts = g_rand_int_range(rand, 2, 14);
 	g_autofree char *shape =
 		g_strdup_printf("random:%d:%d:%u", switches, hosts, g_rand_int(rand) % 10000);
-	g_autoptr(Fabric) fabric = NULL;
 
-	g_assert_cmpint(netdisc_sim_load(shape, &fabric, NULL), ==, 0);
-	return netdisc_sim_new(fabric);
-}
-
-static Fabric *scan(Sim *sim)
-{
-	struct madfsm_engine *engine = NULL;
-	Fabric *fabric = NULL;
-
-	g_assert_cmpint(netdisc_sim_open(sim, 0, 0, &engine, NULL), ==, 0);
-	g_assert_cmpint(netdisc_scan_run(engine, NULL, NULL, &fabric, NULL), ==, 0);
-	madfsm_engine_free(engine);
-	return fabric;
+	return fixture_new(shape, NULL);
 }
 
 /* Any node but the origin, which has to stay at work. */
@@ -67,12 +52,13 @@ static void recable(GRand *rand, Sim *sim, const Fabric *fabric)
 
 static void splicing_a_complete_scan_gives_that_scan(GRand *rand)
 {
-	g_autoptr(Sim) sim = random_sim(rand);
-	g_autoptr(Fabric) older = scan(sim);
+	g_autoptr(Fixture) fixture = random_fixture(rand);
+	g_autoptr(Fabric) older = fixture_scan(fixture, NULL);
 
-	recable(rand, sim, older);
+	recable(rand, fixture->sim, older);
+	fixture_open(fixture, 0, 0); /* the old engine fails if its own cable was pulled */
 
-	g_autoptr(Fabric) newer = scan(sim);
+	g_autoptr(Fabric) newer = fixture_scan(fixture, NULL);
 	g_autoptr(Fabric) forwards = splice_into(older, newer), backwards = splice_into(newer, older);
 
 	g_assert_true(netdisc_fabric_is_complete(newer) && netdisc_fabric_is_complete(forwards));
@@ -82,17 +68,16 @@ static void splicing_a_complete_scan_gives_that_scan(GRand *rand)
 
 static void silence_is_no_change(GRand *rand)
 {
-	g_autoptr(Sim) sim = random_sim(rand);
-	g_autoptr(Fabric) older = scan(sim);
+	g_autoptr(Fixture) fixture = random_fixture(rand);
+	g_autoptr(Fabric) older = fixture_scan(fixture, NULL);
 
 	for (int count = g_rand_int_range(rand, 1, 4); count > 0; count--) {
 		const uint64_t guid = netdisc_node_get_guid(pick_node(rand, older));
-		g_autofree char *change = g_strdup_printf("dead 0x%016" PRIx64, guid);
 
-		g_assert_cmpint(netdisc_sim_apply(sim, change, NULL), ==, 0);
+		fixture_apply(fixture, "dead 0x%016" PRIx64, guid);
 	}
 
-	g_autoptr(Fabric) newer = scan(sim);
+	g_autoptr(Fabric) newer = fixture_scan(fixture, NULL);
 	g_autoptr(Fabric) spliced = splice_into(older, newer);
 	g_autoptr(Diff) diff = netdisc_diff_new(older, newer);
 

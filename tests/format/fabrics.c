@@ -159,8 +159,7 @@ static void add_node(struct maker *maker, uint64_t guid, enum netdisc_node_type 
 
 static void add_problem(struct maker *maker, uint64_t guid)
 {
-	struct netdisc_problem problem = { .kind = 1 + below(maker, NETDISC_PROBLEM_SA_INCOMPLETE),
-					   .guid = guid };
+	struct netdisc_problem problem = { .kind = 1 + below(maker, NETDISC_PROBLEM_LOOPBACK), .guid = guid };
 
 	problem.port = (uint8_t)below(maker, 256);
 	problem.attribute = (uint16_t)zero_or_below(maker, 0x10000);

@@ -1,9 +1,10 @@
-format_support = static_library('format-support', 'fabrics.c', 'support.c', dependencies: [netdisc_dep, glib_dep])
+format_deps = [netdisc_dep, glib_dep, dependency('zlib')]
+format_support = static_library('format-support', 'fabrics.c', 'support.c', dependencies: format_deps)
 
-foreach name : ['dialects', 'refusals', 'round-trip']
+foreach name : ['dialects', 'fields', 'files', 'refusals', 'round-trip', 'snapshot']
   test(
     'format-' + name,
-    executable('test-' + name, 'test-@0@.c'.format(name), link_with: format_support, dependencies: [netdisc_dep, glib_dep]),
+    executable('test-' + name, 'test-@0@.c'.format(name), link_with: format_support, dependencies: format_deps),
     env: test_env,
     protocol: 'tap',
     suite: 'format',
