@@ -30,7 +30,8 @@ static bool read_options(const struct cli *cli, uint64_t *interval_ms, bool *is_
 	return false;
 }
 
-/* A scan does not ask about an adapter's other ports, so those count only if the fabric has no link at all.
+/*
+ * A scan does not ask about an adapter's other ports, so those count only if the fabric has no link at all.
  */
 static size_t count_unknown_ports(const Fabric *fabric, const struct netdisc_port **ret_first)
 {
@@ -50,7 +51,8 @@ static size_t count_unknown_ports(const Fabric *fabric, const struct netdisc_por
 	return number;
 }
 
-/* A fabric that was cut, or saved in a format that records no problems, shows its gaps only as unknown ports.
+/*
+ * A fabric that was cut, or saved in a format that records no problems, shows its gaps only as unknown ports.
  */
 static bool note_unknown_ports(struct check *check)
 {

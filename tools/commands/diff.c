@@ -12,7 +12,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, netdisc_diff_free)
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT };
 
-/* A terminal's codes. */
+/* The ANSI codes of a terminal's text colours. */
 enum colour { RED = 31, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
 
 static const char *format_name;
@@ -169,8 +169,10 @@ static enum cli_status run(struct cli *cli)
 	if (!newer)
 		return STATUS_FAILED;
 
-	/* The warnings use the fabric as it was read, because aligning may drop one of two nodes that share a
-	 * GUID. */
+	/*
+	 * The warnings use the fabric as it was read, because aligning may drop one of two nodes that share a
+	 * GUID.
+	 */
 	g_autoptr(Fabric) scan = netdisc_fabric_ref(newer);
 	fold_align(&older, &newer);
 

@@ -28,7 +28,7 @@ static bool parse_options(struct netdisc_scan_options *options)
 	if (!cli_parse_choice("--via", via, ways, &way) ||
 	    (hops && !cli_parse_number("--hops", hops, 0, NETDISC_MAX_NODES, &limit)))
 		return false;
-	/* Parts that do not meet would pass for separate subnets. */
+	/* Two partial scans of one subnet may not overlap, and would then be taken for two subnets. */
 	if (all_ports && (from || hops)) {
 		cli_fail(
 			"--all-ports scans whole subnets, so it does not go with %s; choose one port with -C and -P",

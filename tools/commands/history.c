@@ -69,7 +69,7 @@ static Fabric *read_all_nodes(struct cli *cli, struct store *store)
 	return nodes ? cli_apply_names(cli, nodes) : NULL;
 }
 
-/* A name or a LID means the node that has it now, and only otherwise one that has gone. */
+/* NODE is looked up in the present fabric first, and among the nodes that have gone only if that fails. */
 static bool find_guid(struct cli *cli, struct store *store, const char *text, uint64_t *ret)
 {
 	struct stored now;

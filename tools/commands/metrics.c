@@ -19,7 +19,7 @@ struct metrics {
 
 struct census {
 	size_t nodes[NETDISC_NODE_ROUTER + 1];
-	size_t links[MAX_LANES + 1][MAX_SPEEDS]; /* 0 for not known */
+	size_t links[MAX_LANES + 1][MAX_SPEEDS]; /* index 0 is for a width or speed that is not known */
 	size_t unknown_ports;
 };
 
@@ -30,7 +30,10 @@ static void count_events(struct metrics *metrics, const char *kind, size_t numbe
 	g_tree_insert(metrics->events, (void *)g_intern_string(kind), GSIZE_TO_POINTER(before + number));
 }
 
-/* A series that begins at 1 would hide its first event from increase(). */
+/*
+ * Starts each kind of event at 0, because Prometheus's increase() misses the first event of a series that
+ * starts at 1.
+ */
 static void declare_events(struct metrics *metrics)
 {
 	static const char *const outages[] = { "unreachable", "reachable", "local-port-failed",
@@ -180,7 +183,10 @@ static void put_traffic(FILE *file, const struct netdisc_sweep *sweep)
 
 		put_family(file, families[family].name, families[family].help);
 		for (size_t i = 0; (port = netdisc_counters_get(sweep->counters, i)); i++) {
-			/* A stuck counter would pass for an idle link. */
+			/*
+			 * A counter that is stuck at its maximum is left out, because it would look like an
+			 * idle link.
+			 */
 			if (!(port->known & ~port->saturated & 1U << counter))
 				continue;
 			put_port(file, families[family].name, port, sweep->scan);

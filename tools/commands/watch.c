@@ -47,7 +47,8 @@ static bool print_event(const struct stored_event *event, void *data)
 	return line && main_loop_print(watch->loop, line);
 }
 
-/* Events are printed from the store, so that a kill can neither undo a printed one nor lose an unprinted one.
+/*
+ * Events are printed from the store, so that a kill can neither undo a printed one nor lose an unprinted one.
  */
 static bool print_events(struct watch *watch)
 {
@@ -127,8 +128,10 @@ static void on_sweep(const struct netdisc_sweep *sweep, void *data)
 		stop(watch);
 }
 
-/* An interval of 0 means no pause between sweeps. It becomes 1 ms, because to the monitor 0 means its
- * default. */
+/*
+ * An interval of 0 means no pause between sweeps. It becomes 1 ms, because to the monitor 0 means its
+ * default.
+ */
 static bool parse_interval(const char *text, uint64_t *ret_ms)
 {
 	return cli_parse_duration("--interval", strcmp(text, "0") ? text : "1ms", 1000, DATE_MAX_AGE_MS,

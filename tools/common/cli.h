@@ -70,7 +70,7 @@ bool cli_parse_number(const char *what, const char *text, uint64_t min, uint64_t
 bool cli_parse_duration(const char *what, const char *text, uint64_t bare_ms, uint64_t max_ms,
 			uint64_t *ret_ms);
 
-/* Finds @text among the NULL-terminated @choices, or suggests one. NULL is the first. */
+/* Finds @text among the NULL-terminated @choices, or suggests one. A NULL @text chooses the first. */
 bool cli_parse_choice(const char *what, const char *text, const char *const *choices, unsigned *ret);
 
 /* Reads a --format of text or json. NULL is text. */
@@ -81,7 +81,7 @@ const char *cli_suggest(const char *text, const char *const *choices);
 
 /* ---- Nodes ---- */
 
-/* What NODE says without a fabric to look in. */
+/* What can be told from the text of a NODE argument alone, without a fabric. */
 struct node_spec {
 	enum { SPEC_NAME, SPEC_GUID, SPEC_GID, SPEC_LID, SPEC_ROUTE } kind;
 	uint64_t guid; /* of a node or port; also a GID's */
@@ -92,10 +92,10 @@ struct node_spec {
 
 struct node_spec cli_parse_node(const char *text);
 
-/* An ambiguous NODE lists its candidates, and a mistyped one gets a suggestion. */
+/* Finds the node that NODE names. If there are several it lists them, and if none it suggests a name. */
 const struct netdisc_node *cli_find_node(const Fabric *fabric, const char *text);
 
-/* Likewise. *@ret_port is the adapter's port that a LID, GID or port GUID names, and otherwise NULL. */
+/* Like cli_find_node(). *@ret_port is the adapter's port that a LID, GID or port GUID names, or else NULL. */
 const struct netdisc_node *cli_find_node_and_port(const Fabric *fabric, const char *text,
 						  const struct netdisc_port **ret_port);
 
@@ -132,25 +132,26 @@ enum netdisc_format cli_get_format(const struct cli *cli);
 /* The path after -o, or "-". */
 const char *cli_get_output(const struct cli *cli);
 
-/* Whether a file could be written at @path, to be asked before long work. -o has been checked already. */
+/* Checks, before long work, that a file could be written at @path. The file of -o is already checked. */
 bool cli_check_writable(const char *path);
 
 /* Writes a fabric as --format and -o ask. */
 bool cli_write(struct cli *cli, const Fabric *fabric);
 
-/* Writes a fabric likewise, warns of its problems, and returns the exit status. */
+/* Calls cli_write(), warns of the fabric's problems, and returns the exit status. */
 enum cli_status cli_finish(struct cli *cli, const Fabric *fabric);
 
 /* ---- The port ---- */
 
 /*
- * The engine that CLI_LIVE's options ask for, opened at first use with these madfsm_umad_flags. It is @cli's,
- * and one that was opened with MADFSM_UMAD_NO_SMP is replaced when SMPs are asked for.
+ * Returns the engine that the options of CLI_LIVE ask for, and opens it with these madfsm_umad_flags at first
+ * use. It belongs to @cli. An engine opened with MADFSM_UMAD_NO_SMP is replaced when SMPs are asked for.
  */
 struct madfsm_engine *cli_open(struct cli *cli, unsigned umad_flags);
 
 /*
- * Likewise on every port that they allow; with --sim, on those of the first node's host. The array is @cli's.
+ * Like cli_open(), but opens every port that -C and -P allow. With --sim, those are the ports of the starting
+ * node's host. The array of engines belongs to @cli.
  */
 GPtrArray *cli_open_all(struct cli *cli, unsigned umad_flags);
 

@@ -79,7 +79,8 @@ bool date_parse(const char *what, const char *text, int64_t *ret_ms)
 	if (g_regex_match_simple(age_form, text, G_REGEX_RAW, 0))
 		return parse_age(what, text, ret_ms);
 	if (g_regex_match_simple(unix_form, text, G_REGEX_RAW, 0)) {
-		/* The added microsecond keeps a binary fraction from rounding down to the millisecond before.
+		/*
+		 * The added microsecond keeps a binary fraction from rounding down to the millisecond before.
 		 */
 		*ret_ms = (int64_t)(g_ascii_strtod(text + (*text == '@'), NULL) * 1000 + 0.001);
 		return true;

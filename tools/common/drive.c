@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The poll loop of the commands that ask something and then end. main-loop.c serves those that keep running.
+/*
+ * The poll loop of the commands that ask something and then end. main-loop.c serves those that keep running.
  */
 #include "state.h"
 

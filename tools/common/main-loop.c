@@ -32,7 +32,8 @@ static gboolean on_signal(void *data)
 	return G_SOURCE_CONTINUE;
 }
 
-/* GLib asks for SA_RESTART. With that, a blocked write to standard error would keep the signal from the loop.
+/*
+ * GLib asks for SA_RESTART. With that, a blocked write to standard error would keep the signal from the loop.
  */
 static void interrupt_calls_on(int number)
 {
@@ -63,7 +64,8 @@ void main_loop_free(struct main_loop *loop)
 {
 	sigset_t blocked;
 
-	/* Removing a source restores the default action. A repeated signal must not then kill a clean exit.
+	/*
+	 * Removing a source restores the default action. A repeated signal must not then kill a clean exit.
 	 */
 	sigemptyset(&blocked);
 	for (size_t i = 0; loop->is_stopping && i < G_N_ELEMENTS(stop_signals); i++)

@@ -4,7 +4,8 @@
 
 #include <getopt.h>
 
-/* getopt_long() returns ARGUMENT for a word that is no option, and FIRST_ROW + N for the long form of row N.
+/*
+ * getopt_long() returns ARGUMENT for a word that is no option, and FIRST_ROW + N for the long form of row N.
  */
 enum { ARGUMENT = 1, FIRST_ROW = 256 };
 

@@ -46,7 +46,10 @@ static bool open_real(struct cli_state *state, const char *device, unsigned port
 	return true;
 }
 
-/* Leaving out a port would leave out its subnet, so only one that can never scan is passed over. */
+/*
+ * A port that fails to open is an error, because its subnet would be missing from the result. Only a port
+ * that can never scan is passed over.
+ */
 static bool open_all_real(struct cli_state *state, unsigned flags)
 {
 	g_autofree struct madfsm_local_port *ports = NULL;

@@ -15,7 +15,10 @@ void cli_begin(const char *program)
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 
-	/* Were one of these closed, the umad device or a store would take its number and be printed into. */
+	/*
+	 * If a standard descriptor were closed, the umad device or a store would get its number, and output
+	 * would go there.
+	 */
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		if (fcntl(fd, F_GETFD) < 0)
 			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
@@ -25,7 +28,7 @@ static bool finish_output(void)
 {
 	const bool failed_earlier = ferror(stdout);
 
-	/* A network file system may save its error for a close. */
+	/* A network file system may report a failed write only when a descriptor is closed. */
 	errno = 0;
 	if (fflush(stdout) == 0 && close(dup(STDOUT_FILENO)) == 0 && !failed_earlier)
 		return true;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The inside of a run, for the framework itself and for the main functions that set one up. */
+/* The state behind struct cli. Only tools/common and the two main functions use it. */
 #pragma once
 
 #include "cli.h"
@@ -41,7 +41,8 @@ bool cli_load_names(struct cli *cli);
 bool cli_choose_format(struct cli *cli, const char *name);
 
 /*
- * Brackets a program's work. The end releases everything, and returns false if standard output lost anything.
+ * A program calls these first and last. cli_end() releases everything, and returns false if a write to
+ * standard output has failed.
  */
 void cli_begin(const char *program);
 bool cli_end(struct cli *cli);

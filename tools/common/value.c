@@ -7,7 +7,7 @@
 
 enum { LONGEST_WORD = 128 };
 
-/* Decimal, or hexadecimal after 0x. Returns what follows, or NULL. */
+/* Reads a decimal number, or a hexadecimal one after 0x. Returns the rest of the text, or NULL. */
 static const char *read_number(const char *text, uint64_t *ret)
 {
 	const bool hex = !g_ascii_strncasecmp(text, "0x", 2);

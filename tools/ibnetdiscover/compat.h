@@ -42,7 +42,10 @@ void config_set_device(struct cli_state *state, const char *text);
 bool config_set_timeout(struct cli_state *state, const char *text);
 bool config_set_number(uint64_t *setting, const char *text);
 
-/* The line that ibnetdiscover ends on, which ibhosts and its kin pass on. Returns COMPAT_FAILURE. */
+/*
+ * Prints ibnetdiscover's last line on a failure, which ibhosts and similar scripts pass on. Returns
+ * COMPAT_FAILURE.
+ */
 enum compat_status compat_fail(const struct flags *flags, const char *what);
 
 /* A fabric in the order in which ibnetdiscover would have met it. */

@@ -46,7 +46,7 @@ static bool parse_key(char *text, uint64_t *ret)
 	return text && *text && config_set_number(ret, text);
 }
 
-/* ibnetdiscover goes on after such a value, and a script may pass one. */
+/* A bad number is only a warning, because ibnetdiscover goes on after one, and scripts may rely on that. */
 static void parse_leniently(int code, const char *text, uint64_t *setting)
 {
 	if (!config_set_number(setting, text))
@@ -100,7 +100,8 @@ static enum compat_status apply_letter(char letter, char *value, struct cli_stat
 	return COMPAT_SUCCESS;
 }
 
-/* Options act in the order given, so that a later one overrides an earlier one, or a file that -z has read.
+/*
+ * Options act in the order given, so that a later one overrides an earlier one, or a file that -z has read.
  */
 static bool read_options(char **argv, struct cli_state *state, struct flags *flags, GPtrArray *arguments,
 			 enum compat_status *status)
@@ -142,7 +143,8 @@ static bool read_options(char **argv, struct cli_state *state, struct flags *fla
 		  .flag = &flags->debug },
 		{ "help", NULL, "Show this help", 'h' },
 		{ "version", NULL, "Show the version", 'V' },
-		/* ibnetdiscover takes these two abbreviations, which --sim and --fault would make ambiguous.
+		/*
+		 * ibnetdiscover takes these two abbreviations, which --sim and --fault would make ambiguous.
 		 */
 		{ "s", .flag = &flags->show },
 		{ "f", .letter = 'f' },

@@ -50,7 +50,7 @@ static void chassis_free(void *data)
 	g_free(chassis);
 }
 
-/* In the order of their first nodes. Those of one node are not chassis at all, and that node is loose. */
+/* Groups the nodes by chassis GUID, in the order of each group's first node. A group of one is no chassis. */
 static GPtrArray *group_nodes(const GPtrArray *nodes)
 {
 	g_autoptr(GHashTable) by_guid = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -78,7 +78,7 @@ static void write_members(const struct chassis *chassis, unsigned number, unsign
 			write_record(chassis->nodes->pdata[i], text_flags, number, NULL, stream);
 }
 
-/* A heading's line is ended by whatever follows it. */
+/* A heading is printed without its newline, because each record begins with one. */
 static void write_grouped(const GPtrArray *nodes, unsigned text_flags, FILE *stream)
 {
 	g_autoptr(GPtrArray) all = group_nodes(nodes);

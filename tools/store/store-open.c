@@ -176,7 +176,10 @@ bool store_is_at(const char *store_path, const char *path)
 	       store.st_dev == other.st_dev && store.st_ino == other.st_ino;
 }
 
-/* Closing any descriptor of the file would drop SQLite's locks, so ours goes last. */
+/*
+ * Our descriptor is closed after the database, because closing any descriptor of a file drops SQLite's locks
+ * on it.
+ */
 void store_close(struct store *store)
 {
 	if (!store)

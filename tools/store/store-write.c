@@ -46,7 +46,7 @@ static void write_revision(const struct commit *commit, const struct netdisc_fab
 	    NUMBER_IF(origin, origin->port));
 }
 
-/* The counts are big-endian, and end with the last that is not zero. */
+/* The blob holds the counts in big-endian order, without the zeros at the end. */
 static void write_counts(struct store *store, const struct netdisc_port_counters *port)
 {
 	uint64_t counts[NETDISC_MAX_COUNTERS];
@@ -95,8 +95,10 @@ int store_commit(struct store *store, const struct netdisc_sweep *sweep, int64_t
 
 	sql_script(store, "BEGIN IMMEDIATE");
 
-	/* A revision is always later than the one before, so that history stays in order if the clock is set
-	 * back. */
+	/*
+	 * A revision is always later than the one before, so that history stays in order if the clock is set
+	 * back.
+	 */
 	const struct commit commit = {
 		store, SQL(store, "SELECT max(?, ifnull(max(time_ms) + 1, 0)) FROM revision", NUMBER(time_ms))
 	};

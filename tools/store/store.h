@@ -72,10 +72,7 @@ struct netdisc_fabric *store_read_all_nodes(struct store *store);
 
 /* ---- store-write.c ---- */
 
-/*
- * Records a sweep's events and what it changed of the state, all or nothing. Writes nothing if
- * there is nothing.
- */
+/* Records a sweep's events and its changes to the state in one transaction. A quiet sweep writes nothing. */
 int store_commit(struct store *store, const struct netdisc_sweep *sweep, int64_t time_ms);
 
 /* Forgets the events before a time, and the states that had ended by then. */
@@ -104,7 +101,7 @@ struct flaps {
 typedef bool (*store_event_fn)(const struct stored_event *event, void *data);
 typedef void (*store_flaps_fn)(const struct flaps *flaps, void *data);
 
-/* Oldest first. */
+/* Lists the selected events, oldest first. */
 int store_list_events(struct store *store, const struct selection *selection, store_event_fn callback,
 		      void *data);
 
