@@ -131,8 +131,8 @@ def test_events_that_could_not_be_printed_come_at_the_restart(site):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-@pytest.mark.parametrize("options", [["--interval", "1h"], ["--interval", 0], ["--fault", "dead host3", "--timeout", "1h"]],
-                         ids=["asleep", "busy", "waiting"])
+@pytest.mark.parametrize("options", [["--interval", "1h"], ["--interval", 0],
+                                     ["--fault", "dead host3", "--timeout", "1h"]], ids=["asleep", "busy", "waiting"])
 def test_signals_end_it_cleanly(site, tools, number, options):
     site.sweep()
     with tools.popen(*site.watch, *options) as process:
