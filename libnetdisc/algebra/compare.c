@@ -16,6 +16,11 @@ bool pair_next(struct pair *pair)
 	return a || b;
 }
 
+bool node_fields_equal(const struct netdisc_node *a, const struct netdisc_node *b)
+{
+	return fields_equal(node_fields, ALL_FIELDS, a, b);
+}
+
 bool port_same_peer(const struct netdisc_port *a, const struct netdisc_port *b)
 {
 	if (!a->peer || !b->peer)
@@ -38,7 +43,7 @@ bool port_has_loopback_plug(const struct netdisc_fabric *fabric, const struct ne
 
 bool port_equal(const struct netdisc_port *a, const struct netdisc_port *b)
 {
-	return a->link == b->link && port_fields_equal(a, b) && port_same_peer(a, b);
+	return a->link == b->link && fields_equal(port_fields, ALL_FIELDS, a, b) && port_same_peer(a, b);
 }
 
 bool node_equal(const struct netdisc_node *a, const struct netdisc_node *b)

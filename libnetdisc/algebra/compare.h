@@ -20,6 +20,8 @@ static inline bool node_same_shape(const struct netdisc_node *a, const struct ne
 	return a->type == b->type && a->n_ports == b->n_ports;
 }
 
+/* Compares the fields of the nodes themselves, and not their ports. */
+bool node_fields_equal(const struct netdisc_node *a, const struct netdisc_node *b);
 bool node_equal(const struct netdisc_node *a, const struct netdisc_node *b);
 
 bool port_same_peer(const struct netdisc_port *a, const struct netdisc_port *b);

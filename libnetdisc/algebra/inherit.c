@@ -2,31 +2,27 @@
 /* Which older details a merge keeps: those that the newer side lacks and has not made stale. */
 #include "assemble.h"
 
-/* Copies the fields of the set @bits that are no attributes. */
-static void inherit_facts(const struct netdisc_field *table, uint32_t bits, void *owner, const void *older)
+/*
+ * Gives @owner the fields of the set @wanted. An attribute among them is given only if the result agrees with
+ * all that @older has read from it.
+ */
+FIELD_INLINE void inherit_fields(const struct netdisc_field *table, uint32_t wanted, void *owner,
+				 const void *older)
 {
-	FOR_EACH_FIELD(field, table, bits)
-		if (field->type != FIELD_ATTRIBUTE)
-			fields_copy(table, field->bit, owner, older);
+	const uint32_t attributes = fields_get_attributes(table),
+		       older_known = *field_get_known(table, older);
+
+	fields_copy(table, wanted & ~attributes, owner, older);
+	FOR_EACH_FIELD(field, table, wanted & attributes)
+		if (!fields_equal(table, fields_held_by(table, field->bit) & older_known, owner, older))
+			wanted &= ~field->bit;
+	fields_copy(table, wanted & attributes, owner, older);
 }
 
-static bool all_equal(const struct netdisc_field *table, uint32_t bits, const void *a, const void *b)
-{
-	FOR_EACH_FIELD(field, table, bits)
-		if (!field_equal(field, a, b))
-			return false;
-	return true;
-}
-
-/* An older attribute is kept only if the result agrees with all that was read from it. */
 void node_inherit(struct netdisc_node *node, const struct netdisc_node *older)
 {
-	const uint32_t settled = node_get_fields_held_by(node->known);
-
-	inherit_facts(node_fields, older->known & ~node->known & ~settled, node, older);
-	FOR_EACH_FIELD(field, node_fields, older->known & ~node->known & ~settled)
-		if (all_equal(node_fields, node_get_fields_held_by(field->bit) & older->known, node, older))
-			fields_copy(node_fields, field->bit, node, older);
+	inherit_fields(node_fields, older->known & ~node->known & ~fields_held_by(node_fields, node->known),
+		       node, older);
 }
 
 /*
@@ -35,21 +31,11 @@ void node_inherit(struct netdisc_node *node, const struct netdisc_node *older)
  */
 static uint32_t get_settled_fields(const struct netdisc_port *newer)
 {
-	const uint32_t held = port_get_fields_held_by(newer->known);
+	const uint32_t held = fields_held_by(port_fields, newer->known);
 
 	if (held & PORT_SPEED && port_get_base(newer)->known & PORT_INFO && !port_decode_speed(newer))
 		return held;
 	return held & ~PORT_SPEED;
-}
-
-static bool attribute_still_holds(uint32_t attribute, const struct netdisc_port *port,
-				  const struct netdisc_port *older)
-{
-	if (attribute == PORT_INFO && port->state != older->state)
-		return false;
-	if (attribute == PORT_MLNX_INFO && (!(port->known & PORT_INFO) || port->speed != older->speed))
-		return false;
-	return all_equal(port_fields, port_get_fields_held_by(attribute) & older->known, port, older);
 }
 
 static void inherit_all(struct netdisc_port *port, const struct netdisc_port *older,
@@ -60,11 +46,18 @@ static void inherit_all(struct netdisc_port *port, const struct netdisc_port *ol
 	if (!(older->known & ~port->known))
 		return;
 
-	const uint32_t wanted = older->known & ~get_settled_fields(newer);
-	inherit_facts(port_fields, wanted & ~port->known, port, older);
-	FOR_EACH_FIELD(field, port_fields, wanted & ~port->known)
-		if (attribute_still_holds(field->bit, port, older))
-			fields_copy(port_fields, field->bit, port, older);
+	uint32_t wanted = older->known & ~port->known & ~get_settled_fields(newer);
+
+	/* A PortInfo whose state has a code that we do not know is contradicted by any state that we do know.
+	 */
+	if (port->state && !older->state)
+		wanted &= ~PORT_INFO;
+	inherit_fields(port_fields, wanted, port, older);
+
+	/* The vendor's attribute only adds to the PortInfo, and holds only for the speed that it went with.
+	 */
+	if (wanted & PORT_MLNX_INFO && (!(port->known & PORT_INFO) || port->speed != older->speed))
+		field_forget(&port_fields[PORT_MLNX_INFO_INDEX], port);
 }
 
 static bool is_up(const struct netdisc_port *port)

@@ -46,9 +46,6 @@ static inline uint64_t bytes_take_number(struct bytes *bytes, size_t size)
 {
 	uint64_t number = 0;
 
-	/* Most fields are single bytes, which are not worth a call of memcpy(). */
-	if (size == 1 && !span_is_empty(bytes->rest))
-		return (uint8_t)*bytes->rest.at++;
 	bytes_take(bytes, &number, size);
 	return GUINT64_FROM_LE(number);
 }

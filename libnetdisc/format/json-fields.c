@@ -21,10 +21,9 @@ static struct json_key make_key(const struct netdisc_field *field)
 	}
 }
 
-void json_add_field_keys(struct json_key *keys, const struct netdisc_field *table, uint32_t bits,
-			 GStringChunk *names)
+void json_add_field_keys(struct json_key *keys, const struct netdisc_field *table, GStringChunk *names)
 {
-	FOR_EACH_FIELD(field, table, bits) {
+	FOR_EACH_FIELD(field, table, ALL_FIELDS) {
 		if (field->type != FIELD_ATTRIBUTE)
 			*keys++ = make_key(field);
 		if (field->type == FIELD_TEXT) {
@@ -71,12 +70,12 @@ static int set_number(struct reader *reader, const struct netdisc_field *field, 
 	return 0;
 }
 
-int json_set_fields(struct reader *reader, const struct netdisc_field *table, uint32_t bits, void *owner,
+int json_set_fields(struct reader *reader, const struct netdisc_field *table, void *owner,
 		    const struct json_value *values)
 {
 	int r = 0;
 
-	FOR_EACH_FIELD(field, table, bits) {
+	FOR_EACH_FIELD(field, table, ALL_FIELDS) {
 		if (field->type == FIELD_TEXT) {
 			r = set_text(reader, field, owner, &values[0], &values[1]);
 			values += 2;

@@ -7,10 +7,9 @@
 
 enum { JSON_MAX_WORD_BYTES = 255 };
 
-/* Writes the keys for the set @bits of fields, from @keys on. Some of their names are put in @names. */
-void json_add_field_keys(struct json_key *keys, const struct netdisc_field *table, uint32_t bits,
-			 GStringChunk *names);
+/* Writes the keys for the fields of @table, from @keys on. Some of their names are put in @names. */
+void json_add_field_keys(struct json_key *keys, const struct netdisc_field *table, GStringChunk *names);
 
 /* Sets the same fields of @owner from the values of those keys. */
-int json_set_fields(struct reader *reader, const struct netdisc_field *table, uint32_t bits, void *owner,
+int json_set_fields(struct reader *reader, const struct netdisc_field *table, void *owner,
 		    const struct json_value *values);

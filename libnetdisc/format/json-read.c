@@ -64,7 +64,7 @@ static int finish_port(void *data, const struct json_value *values)
 	port->number = (uint8_t)values[P_NUMBER].number;
 	port->link = has_peer ? NETDISC_LINK_LINKED : (uint8_t)values[P_LINK].number;
 
-	int r = json_set_fields(json->reader, port_fields, ALL_PORT_FIELDS, port, values + P_FIELDS);
+	int r = json_set_fields(json->reader, port_fields, port, values + P_FIELDS);
 	g_array_append_val(json->ports, held);
 	return r;
 }
@@ -118,7 +118,7 @@ static int finish_node(void *data, const struct json_value *values)
 		return r;
 	if (values[N_NAME].given)
 		netdisc_node_set_name(node, values[N_NAME].text->str);
-	r = json_set_fields(json->reader, node_fields, ALL_NODE_FIELDS, node, values + N_FIELDS);
+	r = json_set_fields(json->reader, node_fields, node, values + N_FIELDS);
 	for (unsigned i = 0; !r && i < json->ports->len; i++)
 		r = place_port(json, node, &g_array_index(json->ports, struct held_port, i), listed);
 	g_array_set_size(json->ports, 0);
@@ -253,8 +253,8 @@ int json_read(struct reader *reader, struct span input)
 			     .stand_in = node_new(0, NETDISC_NODE_CA, 1) };
 	struct json_object fabric = fabric_object, node = node_object, port = port_object;
 
-	json_add_field_keys(port.keys + P_FIELDS, port_fields, ALL_PORT_FIELDS, key_names);
-	json_add_field_keys(node.keys + N_FIELDS, node_fields, ALL_NODE_FIELDS, key_names);
+	json_add_field_keys(port.keys + P_FIELDS, port_fields, key_names);
+	json_add_field_keys(node.keys + N_FIELDS, node_fields, key_names);
 	node.keys[N_PORTS].object = &port;
 	fabric.keys[F_NODES].object = &node;
 

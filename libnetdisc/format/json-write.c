@@ -2,8 +2,8 @@
 /* Writes a fabric as JSON. A detail that is not known has no key. */
 #include "json.h"
 
-static void put_field(struct json_writer *json, const struct netdisc_field *field,
-		      const struct netdisc_value *value)
+FIELD_INLINE void put_field(struct json_writer *json, const struct netdisc_field *field,
+			    const struct netdisc_value *value)
 {
 	switch (field->type) {
 	case FIELD_NUMBER:
@@ -33,8 +33,8 @@ static void put_field(struct json_writer *json, const struct netdisc_field *fiel
 	}
 }
 
-static void put_fields(struct json_writer *json, const struct netdisc_field *table, uint32_t bits,
-		       const void *owner)
+FIELD_INLINE void put_fields(struct json_writer *json, const struct netdisc_field *table, uint32_t bits,
+			     const void *owner)
 {
 	struct netdisc_value value;
 

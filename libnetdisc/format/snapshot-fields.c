@@ -19,10 +19,8 @@ static void put_entry(struct section *section, const struct netdisc_node *node,
 {
 	const void *owner = port ? (const void *)port : node;
 	GString *out = section->out;
-	struct netdisc_value value;
+	struct netdisc_value value = { 0 };
 
-	if (field_follows_from_source(section->field, owner))
-		return;
 	if (!section->start) {
 		section->start = snapshot_begin_section(out, section->name);
 		bytes_put_string(out, netdisc_field_get_name(section->field));
@@ -45,19 +43,21 @@ static void end_section(const struct section *section)
 
 void snapshot_put_field_sections(GString *out, const struct netdisc_fabric *fabric)
 {
-	FOR_EACH_FIELD(field, node_fields, ALL_NODE_FIELDS & ~SNAPSHOT_CORE_NODE_FIELDS) {
+	FOR_EACH_FIELD(field, node_fields, ~SNAPSHOT_CORE_NODE_FIELDS) {
 		struct section section = { out, SNAPSHOT_NODE_FIELD_SECTION, field };
 
 		FOR_EACH_NODE(node, fabric)
-			put_entry(&section, node, NULL);
+			if (!field_follows_from_source(field, node))
+				put_entry(&section, node, NULL);
 		end_section(&section);
 	}
-	FOR_EACH_FIELD(field, port_fields, ALL_PORT_FIELDS & ~SNAPSHOT_CORE_PORT_FIELDS) {
+	FOR_EACH_FIELD(field, port_fields, ~SNAPSHOT_CORE_PORT_FIELDS) {
 		struct section section = { out, SNAPSHOT_PORT_FIELD_SECTION, field };
 
 		FOR_EACH_NODE(node, fabric)
 			FOR_EACH_PORT(port, node)
-				put_entry(&section, node, port);
+				if (!field_follows_from_source(field, port))
+					put_entry(&section, node, port);
 		end_section(&section);
 	}
 }
@@ -96,10 +96,10 @@ static int read_field(struct reader *reader, const GPtrArray *nodes, struct byte
 
 int snapshot_read_node_field(struct reader *reader, const GPtrArray *nodes, struct bytes *in)
 {
-	return read_field(reader, nodes, in, node_fields, ALL_NODE_FIELDS & ~SNAPSHOT_CORE_NODE_FIELDS);
+	return read_field(reader, nodes, in, node_fields, ~SNAPSHOT_CORE_NODE_FIELDS);
 }
 
 int snapshot_read_port_field(struct reader *reader, const GPtrArray *nodes, struct bytes *in)
 {
-	return read_field(reader, nodes, in, port_fields, ALL_PORT_FIELDS & ~SNAPSHOT_CORE_PORT_FIELDS);
+	return read_field(reader, nodes, in, port_fields, ~SNAPSHOT_CORE_PORT_FIELDS);
 }

@@ -7,8 +7,8 @@ struct snapshot {
 	struct bytes in;
 	GPtrArray *nodes;
 	uint32_t version, n_nodes, n_ports, n_problems;
-	struct netdisc_value last_info; /* the PortInfo that was stored last */
-	GArray *links;                  /* links can be made only when all nodes are there */
+	struct span last_info; /* the PortInfo that was stored last */
+	GArray *links;         /* links can be made only when all nodes are there */
 };
 
 struct link {
@@ -78,15 +78,15 @@ static int read_header(struct snapshot *snapshot)
 	return reader_check_limits(snapshot->reader, snapshot->n_nodes, snapshot->n_ports);
 }
 
-static bool read_port_field(struct snapshot *snapshot, struct netdisc_port *port,
-			    const struct netdisc_field *field, bool same_info)
+/* A PortInfo that is left out is read again from where the last one stands. */
+FIELD_INLINE bool read_port_field(struct snapshot *snapshot, struct netdisc_port *port,
+				  const struct netdisc_field *field, bool same_info)
 {
-	if (field->bit != PORT_INFO)
-		return snapshot_take_value(&snapshot->in, field, port);
-	if (same_info)
-		return field_restore(field, port, &snapshot->last_info);
-	return snapshot_take_value(&snapshot->in, field, port) &&
-	       field_get(field, port, &snapshot->last_info);
+	if (field->bit == PORT_INFO && same_info)
+		return snapshot_take_value(&(struct bytes){ snapshot->last_info }, field, port);
+	if (field->bit == PORT_INFO)
+		snapshot->last_info = snapshot->in.rest;
+	return snapshot_take_value(&snapshot->in, field, port);
 }
 
 static int read_port(struct snapshot *snapshot, struct netdisc_port *port)

@@ -23,7 +23,8 @@ static void put_header(GString *out, const struct netdisc_fabric *fabric)
 	bytes_put8(out, fabric->origin.port);
 }
 
-static void put_fields(GString *out, const struct netdisc_field *table, uint32_t bits, const void *owner)
+FIELD_INLINE void put_fields(GString *out, const struct netdisc_field *table, uint32_t bits,
+			     const void *owner)
 {
 	struct netdisc_value value;
 

@@ -67,8 +67,8 @@ static inline int snapshot_refuse(struct reader *reader, const char *why)
 }
 
 /* Writes a value that is known. */
-static inline void snapshot_put_value(GString *out, const struct netdisc_field *field,
-				      const struct netdisc_value *value)
+FIELD_INLINE void snapshot_put_value(GString *out, const struct netdisc_field *field,
+				     const struct netdisc_value *value)
 {
 	if (field_is_number(field))
 		bytes_put_number(out, value->number, field->size);
@@ -77,15 +77,19 @@ static inline void snapshot_put_value(GString *out, const struct netdisc_field *
 }
 
 /* Reads such a value into @owner, and returns false if it is impossible or cut short. */
-static inline bool snapshot_take_value(struct bytes *in, const struct netdisc_field *field, void *owner)
+FIELD_INLINE bool snapshot_take_value(struct bytes *in, const struct netdisc_field *field, void *owner)
 {
 	if (field_is_number(field))
 		return field_set_number(field, owner, bytes_take_number(in, field->size)) && !in->overrun;
 
 	struct span bytes = field->type == FIELD_TEXT ? span_of(bytes_take_string(in))
 						      : bytes_take_span(in, field_get_size(field));
-	return !in->overrun &&
-	       field_restore(field, owner, &(struct netdisc_value){ 0, bytes.at, span_length(bytes) });
+	if (in->overrun ||
+	    !field_set(field, owner, &(struct netdisc_value){ 0, bytes.at, span_length(bytes) }))
+		return false;
+	if (field->type == FIELD_ATTRIBUTE)
+		field_decode_later(field, owner);
+	return true;
 }
 
 /* Writes a section for each later field that has a value which does not follow from the core. */

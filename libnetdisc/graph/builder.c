@@ -139,7 +139,7 @@ int builder_copy_node(struct netdisc_builder *builder, const struct netdisc_node
 		return r;
 	memcpy(node, from, offsetof(struct netdisc_node, ports));
 	node->mapped_name = g_strdup(from->mapped_name);
-	fields_unshare(node_fields, node->known & node_get_heap_fields(), node);
+	fields_unshare(node_fields, node);
 	for (unsigned i = 0; i < node_count_slots(node); i++) {
 		port_copy_details(&node->ports[i], &from->ports[i]);
 		if (from->ports[i].link == NETDISC_LINK_DOWN)

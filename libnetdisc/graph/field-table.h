@@ -7,7 +7,7 @@
  *
  * The member's name is also the key in JSON and the name in snapshots and stores. The source is the bit of
  * the attribute that holds the fact, and the value is an expression that reads it from there; they are 0 and
- * NO_VALUE for a fact that is only ever set directly. field.h explains the type and the options.
+ * NO_VALUE for a fact that is only ever set directly. field-arrays.h explains the type and the options.
  *
  * Add a row at the end, after its source, and never remove, rename or move one: files depend on that.
  */

@@ -3,7 +3,6 @@ netdisc_sources += files(
   'builder.c',
   'fabric.c',
   'field.c',
-  'field-table.c',
   'host.c',
   'json-words.c',
   'link.c',

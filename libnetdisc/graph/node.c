@@ -40,13 +40,9 @@ struct netdisc_node *node_new(uint64_t guid, enum netdisc_node_type type, unsign
 
 void node_free(struct netdisc_node *node)
 {
-	const uint32_t on_heap = port_get_heap_fields();
-
 	FOR_EACH_PORT(port, node)
-		FOR_EACH_FIELD(field, port_fields, port->known & on_heap)
-			field_forget(field, port);
-	FOR_EACH_FIELD(field, node_fields, node->known & node_get_heap_fields())
-		field_forget(field, node);
+		fields_release(port_fields, port);
+	fields_release(node_fields, node);
 	g_free(node->mapped_name);
 	g_free(node);
 }
@@ -148,7 +144,7 @@ const struct madfsm_node_info *netdisc_node_get_info(const struct netdisc_node *
 void netdisc_node_set_info(struct netdisc_node *node, const struct madfsm_node_info *info)
 {
 	field_set(&node_fields[NODE_INFO_INDEX], node, &(struct netdisc_value){ 0, info, sizeof *info });
-	fields_decode(node_fields, node_get_fields_held_by(NODE_INFO), node);
+	fields_decode(node_fields, fields_held_by(node_fields, NODE_INFO), node);
 }
 
 const struct madfsm_switch_info *netdisc_node_get_switch_info(const struct netdisc_node *node)
@@ -160,7 +156,7 @@ void netdisc_node_set_switch_info(struct netdisc_node *node, const struct madfsm
 {
 	field_set(&node_fields[NODE_SWITCH_INFO_INDEX], node,
 		  &(struct netdisc_value){ 0, info, sizeof *info });
-	fields_decode(node_fields, node_get_fields_held_by(NODE_SWITCH_INFO), node);
+	fields_decode(node_fields, fields_held_by(node_fields, NODE_SWITCH_INFO), node);
 }
 
 unsigned netdisc_node_count_ports(const struct netdisc_node *node)

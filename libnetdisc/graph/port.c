@@ -165,19 +165,16 @@ void netdisc_port_set_info(struct netdisc_port *port, const struct madfsm_port_i
 	field_set(&port_fields[PORT_INFO_INDEX], port, &(struct netdisc_value){ 0, info, sizeof *info });
 	field_set(&port_fields[PORT_MLNX_INFO_INDEX], port,
 		  &(struct netdisc_value){ 0, mlnx_info, sizeof *mlnx_info });
-	fields_decode(port_fields, port_get_fields_held_by(PORT_INFO | (mlnx_info ? PORT_MLNX_INFO : 0)),
+	fields_decode(port_fields, fields_held_by(port_fields, PORT_INFO | (mlnx_info ? PORT_MLNX_INFO : 0)),
 		      port);
 }
 
 void port_copy_details(struct netdisc_port *port, const struct netdisc_port *from)
 {
-	const uint32_t on_heap = port_get_heap_fields();
 	struct netdisc_port copy = *from;
 
-	if (from->known & on_heap)
-		fields_unshare(port_fields, from->known & on_heap, &copy);
-	FOR_EACH_FIELD(field, port_fields, port->known & on_heap)
-		field_forget(field, port);
+	fields_unshare(port_fields, &copy);
+	fields_release(port_fields, port);
 	copy.node = port->node;
 	copy.peer = port->peer;
 	copy.number = port->number;

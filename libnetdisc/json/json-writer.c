@@ -163,12 +163,20 @@ void json_put_untrusted(struct json_writer *json, const char *key, const char *b
 	json_put_string(json, hex_key, hex->str);
 }
 
+/* Writes at least @width digits so that they end just before @end. snprintf() would take a sixth of the time.
+ */
+static inline char *prepend_digits(char *end, uint64_t number, unsigned base, int width)
+{
+	for (; number || width > 0; number /= base, width--)
+		*--end = "0123456789abcdef"[number % base];
+	return end;
+}
+
 void json_put_number(struct json_writer *json, const char *key, uint64_t number)
 {
-	char digits[sizeof "18446744073709551615"];
+	char digits[sizeof "18446744073709551615"] = "";
 
-	snprintf(digits, sizeof digits, "%" PRIu64, number);
-	json_put_ready(json, key, digits);
+	json_put_ready(json, key, prepend_digits(digits + sizeof digits - 1, number, 10, 1));
 }
 
 void json_put_bool(struct json_writer *json, const char *key, bool value)
@@ -178,15 +186,17 @@ void json_put_bool(struct json_writer *json, const char *key, bool value)
 
 static void put_hex(struct json_writer *json, const char *key, uint64_t number, int digits)
 {
-	char quoted[sizeof "'0x0123456789abcdef'"];
+	char text[] = "0x0123456789abcdef";
+	char *start = prepend_digits(text + sizeof text - 1, number, 16, digits) - strlen("0x");
 
-	snprintf(quoted, sizeof quoted, "\"0x%0*" PRIx64 "\"", digits, number);
-	json_put_ready(json, key, quoted);
+	start[0] = '0';
+	start[1] = 'x';
+	yajl_gen_string(begin_value(json, key), (const unsigned char *)start, strlen(start));
 }
 
 void json_put_hex(struct json_writer *json, const char *key, uint64_t number)
 {
-	put_hex(json, key, number, 0);
+	put_hex(json, key, number, 1);
 }
 
 void json_put_guid(struct json_writer *json, const char *key, uint64_t guid)
