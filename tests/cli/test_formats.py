@@ -120,6 +120,25 @@ def test_ibsim_reads_our_text(ibsim, netdisc, tmp_path, source):
     assert ports_by_link(netdisc, "served.snap", "linked") == ports_by_link(netdisc, "ours.topo", "linked")
 
 
+def physical_states(netdisc, path):
+    nodes = json.loads(netdisc("show", path, "--format", "json", status=None).stdout)["nodes"]
+    return {(node["name"], port["number"]): port.get("physical_state") for node in nodes for port in node["ports"]}
+
+
+def test_a_scan_keeps_physical_states_in_version_1(netdisc, tmp_path):
+    netdisc("discover", "--sim", "fattree:4:2", "--fault", "disable leaf01:3", "-o", "scan.snap")
+    states = physical_states(netdisc, "scan.snap")
+    assert (states["leaf01", 3], states["spine00", 2], states["leaf01", 4]) == ("disabled", "polling", "link-up")
+    assert (tmp_path / "scan.snap").read_bytes()[8] == 1
+    for form in "text", "ports", "json", "cache":
+        netdisc("show", "scan.snap", "--format", form, "-o", form)
+        assert diff(netdisc, "scan.snap", form) == {"changes": [], "unseen": []}
+
+    netdisc("show", "json", "-o", "again.snap")
+    assert (tmp_path / "again.snap").read_bytes()[8] == 2
+    assert physical_states(netdisc, "again.snap") == physical_states(netdisc, "cache") == states
+
+
 def test_json_may_be_rearranged(tools, netdisc):
     program = '.note = {"a": [1, {}]} | .nodes |= reverse | .nodes[].ports |= reverse | .nodes[0].mapped_name = null'
     shuffled = tools.run("jq", "-S", "-c", program, SAMPLES / "version-1.json").stdout
