@@ -11,10 +11,11 @@ struct snapshot {
 	GArray *links;         /* links can be made only when all nodes are there */
 };
 
+/* A port that names its peer. Indices take less room than pointers, and there is one of these for most ports.
+ */
 struct link {
-	struct netdisc_port *port;
-	uint32_t peer_index;
-	uint8_t peer_number;
+	uint32_t index, peer_index;
+	uint8_t number, peer_number;
 };
 
 bool snapshot_recognise(struct span input)
@@ -97,7 +98,7 @@ static int read_port(struct snapshot *snapshot, struct netdisc_port *port)
 	if (link > NETDISC_LINK_LINKED || (link && !port->number))
 		return refuse(snapshot, "a port has an impossible link");
 	if (link == NETDISC_LINK_LINKED) {
-		struct link claim = { port, bytes_take32(in) };
+		struct link claim = { snapshot->nodes->len - 1, bytes_take32(in), port->number };
 
 		claim.peer_number = bytes_take8(in);
 		g_array_append_val(snapshot->links, claim);
@@ -152,13 +153,15 @@ static int make_links(struct snapshot *snapshot)
 
 	for (unsigned i = 0; i < snapshot->links->len; i++) {
 		const struct link *link = &g_array_index(snapshot->links, struct link, i);
+		struct netdisc_port *port =
+			netdisc_node_edit_port(snapshot->nodes->pdata[link->index], link->number);
 		struct netdisc_port *peer = NULL;
 
 		if (link->peer_index < snapshot->nodes->len)
 			peer = netdisc_node_edit_port(snapshot->nodes->pdata[link->peer_index],
 						      link->peer_number);
-		n_made += !link->port->peer;
-		if (!peer || netdisc_port_connect(link->port, peer) < 0)
+		n_made += !port->peer;
+		if (!peer || netdisc_port_connect(port, peer) < 0)
 			return refuse(snapshot, "its links contradict each other");
 	}
 	return 2 * n_made == snapshot->links->len ? 0 : refuse(snapshot, "a link has only one end");
