@@ -10,7 +10,7 @@ static const struct law {
 	const char *sample, *loses, *invents;
 } laws[] = {
 	{ NETDISC_FORMAT_SNAPSHOT, "version-1.snap" },
-	{ NETDISC_FORMAT_JSON, "version-1-physical-state.json", "raw" },
+	{ NETDISC_FORMAT_JSON, "version-1-all-keys.json", "raw" },
 	{ NETDISC_FORMAT_TEXT, "version-1.topo",
 	  "raw|state|physical-state|microseconds|system .* 0$|name (ca|router)|description switch"
 	  "|(port-guid|lid|lmc|width|speed) \\S+ \\S+ (down|unknown)" },
