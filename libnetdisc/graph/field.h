@@ -77,7 +77,9 @@ FIELD_INLINE size_t field_get_size(const struct netdisc_field *field)
 
 FIELD_INLINE uint64_t field_get_max(const struct netdisc_field *field)
 {
-	return field->max ?: UINT64_MAX >> (64 - CHAR_BIT * field->size);
+	return field->max
+		       ?: field->size < sizeof(uint64_t) ? (UINT64_C(1) << CHAR_BIT * field->size) - 1
+							 : UINT64_MAX;
 }
 
 FIELD_INLINE uint32_t *field_get_known(const struct netdisc_field *field, const void *owner)

@@ -191,7 +191,7 @@ static void test_physical_state(void)
 				      disabled =
 					      make_info(MADFSM_PORT_STATE_DOWN, MADFSM_PHYS_STATE_DISABLED);
 	struct netdisc_node *node;
-	g_autoptr(Builder) builder = begin_adapter(&node);
+	Builder *builder = begin_adapter(&node);
 	struct netdisc_port *port = netdisc_node_edit_port(node, 1);
 
 	g_assert_cmpint(netdisc_port_get_physical_state(port), ==, -ENODATA);
@@ -209,6 +209,7 @@ static void test_physical_state(void)
 	g_assert_cmpint(netdisc_port_get_physical_state(port), ==, MADFSM_PHYS_STATE_DISABLED);
 	netdisc_port_set_physical_state(port, 8);
 	g_assert_cmpint(netdisc_port_get_physical_state(port), ==, -ENODATA);
+	netdisc_builder_free(builder);
 }
 
 static bool physical_state_has_changed(unsigned before, unsigned after)
