@@ -1,202 +1,188 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Makes a fabric of what a survey can stand behind, and a problem of each gap. */
-#include "survey.h"
+/* Makes a fabric of what a draft has proven, and a problem of each gap. */
+#include "assemble.h"
+#include "frontier.h"
+#include "route.h"
 
 struct assembly {
-	const struct survey *survey;
+	const struct draft *draft;
 	struct netdisc_builder *builder;
 };
 
-static bool is_in_range(const struct survey *survey, const struct site *site)
+static bool is_in_range(const struct draft *draft, const struct draft_node *node)
 {
-	return site->distance <= survey->plan.max_distance;
+	return node->distance <= draft->max_distance;
 }
 
-static bool is_kept(const struct survey *survey, const struct site *site)
+static bool is_kept(const struct draft *draft, const struct draft_node *node)
 {
-	return !site->is_twin && !site->moved && is_in_range(survey, site);
+	return is_in_range(draft, node) && !draft_node_is_duplicate(draft, node);
 }
 
-static void report(const struct assembly *assembly, enum netdisc_problem_kind kind, const struct site *site,
-		   const struct end *end, enum topic topic)
+static void report(const struct assembly *assembly, enum netdisc_problem_kind kind,
+		   const struct draft_port *port, enum topic topic)
 {
 	struct netdisc_problem problem = {
 		.kind = kind,
 		.attribute = topic_get_attribute(topic),
-		.port = end ? end->number : 0,
-		.guid = site->guid,
+		.port = port->number,
+		.guid = port->node->guid,
 	};
 
-	if (end && kind == NETDISC_PROBLEM_DUPLICATE_GUID)
-		problem.other_guid = end->peer ? end->peer->site->guid : end->seen_guid;
-	if (!route_for(assembly->survey,
-		       site_is_switch(site) || !site->way_in || topic != END_PEER ? topic : END_INFO, site,
-		       end, &problem.route))
-		route_to_site(assembly->survey, site, &problem.route);
+	if (kind == NETDISC_PROBLEM_DUPLICATE_GUID)
+		problem.other_guid = port->peer ? port->peer->node->guid : port->seen_guid;
+	if (topic == TOPIC_PROBE && draft_port_forwards(port))
+		route_beyond(assembly->draft, port, &problem.route);
+	else if (!route_to_port(assembly->draft, port, &problem.route))
+		route_to_node(assembly->draft, port->node, &problem.route);
 	netdisc_builder_add_problem(assembly->builder, &problem);
 }
 
-/* Reports a question that has no answer, and returns whether it has one. */
-static bool is_answered(const struct assembly *assembly, struct site *site, struct end *end, enum topic topic)
-{
-	enum outcome outcome = question_of(site, end, topic)->outcome;
+/* ---- Nodes and ports ---- */
 
-	if (outcome != ANSWERED)
-		report(assembly, outcome == REFUSED ? NETDISC_PROBLEM_BAD_REPLY : NETDISC_PROBLEM_NO_ANSWER,
-		       site, end, topic);
-	return outcome == ANSWERED;
+/* Reports a question that has no answer, and returns whether it has one. */
+static bool is_answered(const struct assembly *assembly, const struct draft_port *port, enum topic topic)
+{
+	enum question_state state = state_of(port, topic);
+
+	if (state != ANSWERED)
+		report(assembly, state == REFUSED ? NETDISC_PROBLEM_BAD_REPLY : NETDISC_PROBLEM_NO_ANSWER,
+		       port, topic);
+	return state == ANSWERED;
 }
 
-/* Whether its speed may be higher than its PortInfo says. */
-static bool hides_speed(const struct assembly *assembly, struct end *end)
+/* Whether the port's speed may be higher than its PortInfo says. */
+static bool hides_speed(const struct assembly *assembly, const struct draft_port *port)
 {
-	const struct end *base = site_is_switch(end->site) ? end->site->ends : end;
+	const struct draft_port *base = draft_node_is_switch(port->node) ? port->node->ports : port;
 
-	if (end_outcome(end, END_MLNX_INFO) != UNASKED &&
-	    !is_answered(assembly, end->site, end, END_MLNX_INFO))
+	if ((port->mlnx_info || state_of(port, TOPIC_MLNX_PORT_INFO) != UNASKED) &&
+	    !is_answered(assembly, port, TOPIC_MLNX_PORT_INFO))
 		return true;
-	return end->plain_modifier && !madfsm_port_info_get_link_speed_ext_active(&end->info) &&
+	return port->plain_modifier && !madfsm_port_info_get_link_speed_ext_active(&port->info) &&
 	       madfsm_port_info_get_capability_mask(&base->info) & MADFSM_PORT_CAP_EXTENDED_SPEEDS;
 }
 
-static void add_port(const struct assembly *assembly, struct end *end, struct netdisc_port *port)
+/* Of two adapters with one GUID, only the LIDs can tell which one a further port belongs to. */
+static bool has_unclear_owner(const struct draft_port *port)
 {
-	struct site *site = end->site;
-	bool is_root_port = !site->way_in && end->number == assembly->survey->root_port;
+	const struct draft_node *node = port->node;
 
-	/* What was read through a disputed link may be a twin's. */
-	if (!site_is_switch(site)) {
-		if (!end->peer && !is_root_port)
+	return node->next_duplicate && !draft_node_is_switch(node) && port != node->entry &&
+	       !madfsm_port_info_get_lid(&node->entry->info);
+}
+
+static void add_port(const struct assembly *assembly, const struct draft_port *port, struct netdisc_port *to)
+{
+	const struct draft_node *node = port->node;
+
+	if (!draft_node_is_switch(node)) {
+		if (port != node->entry && (port->link != LINK_PROVEN || has_unclear_owner(port)))
 			return;
-		netdisc_port_set_guid(port, end->guid);
+		netdisc_port_set_guid(to, port == node->entry ? madfsm_node_info_get_port_guid(&node->info)
+							      : port->guid);
 	}
-	if (!end->has_info) {
-		if (end_outcome(end, END_INFO) != UNASKED || end_wants_info(assembly->survey, end))
-			is_answered(assembly, site, end, END_INFO);
+	if (!port->has_info) {
+		if (frontier_wants_info(assembly->draft, port))
+			is_answered(assembly, port, TOPIC_PORT_INFO);
 		return;
 	}
-	if (end->unstable)
-		return;
-	netdisc_port_set_info(port, &end->info, end->mlnx_info);
-	if (end_is_down(end))
-		netdisc_port_set_down(port);
-	else if (hides_speed(assembly, end))
-		netdisc_port_set_speed(port, 0);
+	netdisc_port_set_info(to, &port->info, port->mlnx_info);
+	if (draft_port_is_down(port))
+		netdisc_port_set_down(to);
+	else if (hides_speed(assembly, port))
+		netdisc_port_set_speed(to, 0);
 }
 
-static void add_node(const struct assembly *assembly, struct site *site)
+static void add_node(const struct assembly *assembly, const struct draft_node *node)
 {
-	struct netdisc_node *node;
+	struct netdisc_node *to;
 
-	if (netdisc_builder_add_node(assembly->builder, site->guid, site->type, site->n_ports, &node) < 0)
+	if (netdisc_builder_add_node(assembly->builder, node->guid, node->type, node->n_ports, &to) < 0)
 		g_assert_not_reached();
-	netdisc_node_set_info(node, &site->info);
-	if (is_answered(assembly, site, NULL, DESCRIPTION))
-		netdisc_node_set_description(node, madfsm_node_description_get_text(&site->description),
+	netdisc_node_set_info(to, &node->info);
+	if (is_answered(assembly, node->ports, TOPIC_DESCRIPTION))
+		netdisc_node_set_description(to, madfsm_node_description_get_text(&node->description),
 					     MADFSM_NODE_DESCRIPTION_TEXT_SIZE);
-	if (site_is_switch(site)) {
-		netdisc_port_set_guid(node->ports, madfsm_node_info_get_port_guid(&site->info));
-		if (is_answered(assembly, site, NULL, SWITCH_INFO))
-			netdisc_node_set_switch_info(node, &site->switch_info);
+	if (draft_node_is_switch(node)) {
+		netdisc_port_set_guid(netdisc_node_edit_port(to, 0),
+				      madfsm_node_info_get_port_guid(&node->info));
+		if (is_answered(assembly, node->ports, TOPIC_SWITCH_INFO))
+			netdisc_node_set_switch_info(to, &node->switch_info);
 	}
-	FOR_EACH_PORT(port, node)
-		add_port(assembly, &site->ends[port->number], port);
+	for (unsigned number = !draft_node_is_switch(node); number <= node->n_ports; number++)
+		add_port(assembly, &node->ports[number], netdisc_node_edit_port(to, number));
 }
 
-/* A claim that was put to the test and not borne out. */
-static bool is_in_doubt(const struct end *end)
+/* ---- Links ---- */
+
+/* Why nothing is known beyond a port that has no proven link, or 0 if that is no problem. */
+static enum netdisc_problem_kind judge_loose_port(const struct draft *draft, const struct draft_port *port)
 {
-	return !end->seen && end_outcome(end, END_PEER) >= SILENT;
-}
-
-/* Why nothing is known beyond an end that has no peer, or 0 if that is no problem. */
-static enum netdisc_problem_kind judge_loose_end(const struct survey *survey, const struct end *end)
-{
-	struct madfsm_route route;
-
-	if (end->unstable)
-		return NETDISC_PROBLEM_UNSTABLE;
-	if (end->disputed)
-		return link_is_duplicate(survey, end) ? NETDISC_PROBLEM_DUPLICATE_GUID
-						      : NETDISC_PROBLEM_UNSTABLE;
-	if (!end_is_up(end) || !end_is_in_scope(survey, end))
-		return 0;
-	if (end_outcome(end, END_PEER) >= SILENT)
-		return end_outcome(end, END_PEER) == SILENT ? NETDISC_PROBLEM_SILENT_PEER
-							    : NETDISC_PROBLEM_BAD_REPLY;
-	if (!route_for(survey, END_PEER, end->site, end, &route))
-		return NETDISC_PROBLEM_TOO_FAR;
-	return survey->full ? NETDISC_PROBLEM_TOO_LARGE : NETDISC_PROBLEM_UNSTABLE;
-}
-
-/* Why a link cannot be part of the fabric, or 0 if it can. */
-static enum netdisc_problem_kind judge_link(const struct end *end)
-{
-	const struct end *peer = end->peer;
-
-	if (end->unstable || peer->unstable || peer->site->moved || end_is_unconfirmed(end) ||
-	    end_is_unconfirmed(peer))
-		return NETDISC_PROBLEM_UNSTABLE;
-	if (peer->site->is_twin || end->loop_outcome == REFUSED ||
-	    (end->loop_outcome == SILENT && end->site->next_twin))
+	if (port->link == LINK_DUPLICATE)
 		return NETDISC_PROBLEM_DUPLICATE_GUID;
-	if (end->loop_outcome == SILENT)
-		return NETDISC_PROBLEM_SILENT_PEER;
-	if (is_in_doubt(end))
-		return end_outcome(end, END_PEER) == SILENT ? NETDISC_PROBLEM_SILENT_PEER
-							    : NETDISC_PROBLEM_BAD_REPLY;
-	return is_in_doubt(peer) ? NETDISC_PROBLEM_LOSSY_LINK : 0;
+	if (port->link == LINK_UNKNOWN && !(draft_port_is_up(port) && draft_port_is_in_scope(draft, port)))
+		return 0;
+	if (has_failed(port, TOPIC_PROBE))
+		return state_of(port, TOPIC_PROBE) == SILENT ? NETDISC_PROBLEM_SILENT_PEER
+							     : NETDISC_PROBLEM_BAD_REPLY;
+	if (draft_port_is_given_up(port))
+		return port->changes ? NETDISC_PROBLEM_UNSTABLE : NETDISC_PROBLEM_SILENT_PEER;
+	/* If a shorter way is known, the port is out of reach only because that way failed. */
+	if (port->node->hops == MADFSM_MAX_HOPS)
+		return draft_node_get_fewest_hops(draft, port->node) < MADFSM_MAX_HOPS
+			       ? NETDISC_PROBLEM_SILENT_PEER
+			       : NETDISC_PROBLEM_TOO_FAR;
+	return draft->phase == DRAFT_FULL ? NETDISC_PROBLEM_TOO_LARGE : NETDISC_PROBLEM_UNSTABLE;
 }
 
-/* It is the link's fault only if the node behind it did better by another, or at a later try. */
-static bool has_lost_smps(const struct end *end)
+/* Why a proven link has no place in the fabric, or 0 if it has one. */
+static enum netdisc_problem_kind judge_link(const struct draft *draft, const struct draft_port *port)
 {
-	const struct site *behind = end->peer->site;
-
-	if (behind->slow || site_has_silence(behind))
-		return false;
-	return end->was_silent ? !end->site->troubled
-			       : end->blamed && !(behind->rerouted && site_loses_smps(behind));
+	if (port->peer == port)
+		return NETDISC_PROBLEM_LOOPBACK;
+	if (draft_node_is_duplicate(draft, port->peer->node) || has_unclear_owner(port->peer))
+		return NETDISC_PROBLEM_DUPLICATE_GUID;
+	return 0;
 }
 
-static struct netdisc_port *port_of(const struct assembly *assembly, const struct end *end)
+static struct netdisc_port *edit_port(const struct assembly *assembly, const struct draft_port *port)
 {
-	return netdisc_node_edit_port(netdisc_builder_edit_node(assembly->builder, end->site->guid),
-				      end->number);
+	return netdisc_node_edit_port(netdisc_builder_edit_node(assembly->builder, port->node->guid),
+				      port->number);
 }
 
-static void add_link(const struct assembly *assembly, const struct end *end)
+static void add_link(const struct assembly *assembly, const struct draft_port *port)
 {
-	const struct survey *survey = assembly->survey;
+	const struct draft *draft = assembly->draft;
+	bool is_proven = port->peer && port->link == LINK_PROVEN;
 
-	if (end->peer && !is_in_range(survey, end->peer->site))
+	if ((port->peer && !is_in_range(draft, port->peer->node)) || has_unclear_owner(port))
 		return;
 
-	enum netdisc_problem_kind kind = end->peer ? judge_link(end) : judge_loose_end(survey, end);
-	if (end->peer && !kind) {
-		if (end->seen)
-			netdisc_port_connect(port_of(assembly, end), port_of(assembly, end->peer));
-		kind = has_lost_smps(end) ? NETDISC_PROBLEM_LOSSY_LINK : 0;
+	enum netdisc_problem_kind kind = is_proven ? judge_link(draft, port) : judge_loose_port(draft, port);
+	if (is_proven && !kind) {
+		if (port < port->peer)
+			netdisc_port_connect(edit_port(assembly, port), edit_port(assembly, port->peer));
+		kind = port->health == HEALTH_LOSSY ? NETDISC_PROBLEM_LOSSY_LINK : 0;
 	}
 	if (kind)
-		report(assembly, kind, end->site, end, END_PEER);
+		report(assembly, kind, port, TOPIC_PROBE);
 }
 
-struct netdisc_fabric *assemble(const struct survey *survey)
+struct netdisc_fabric *assemble(const struct discovery *discovery)
 {
-	const struct assembly assembly = { survey, netdisc_builder_new(NULL) };
+	const struct draft *draft = &discovery->draft;
+	const struct assembly assembly = { draft, netdisc_builder_new(NULL) };
 
-	netdisc_builder_set_origin(assembly.builder, &survey->origin);
+	netdisc_builder_set_origin(assembly.builder, &discovery->origin);
 	netdisc_builder_set_time_us(assembly.builder, g_get_real_time());
-	FOR_EACH_SITE(site, survey) {
-		if (is_kept(survey, site))
-			add_node(&assembly, site);
-		if (!site->way_in && (site->moved || survey->gave_up))
-			report(&assembly, NETDISC_PROBLEM_UNSTABLE, site, NULL, IDENTITY);
-	}
-	FOR_EACH_SITE(site, survey)
-		if (is_kept(survey, site))
-			FOR_EACH_END(end, site)
-				add_link(&assembly, end);
+	FOR_EACH_DRAFT_NODE(node, draft)
+	if (is_kept(draft, node))
+		add_node(&assembly, node);
+	FOR_EACH_DRAFT_NODE(node, draft)
+	if (is_kept(draft, node))
+		FOR_EACH_DRAFT_PORT(port, node)
+	add_link(&assembly, port);
 	return netdisc_builder_finish(assembly.builder);
 }

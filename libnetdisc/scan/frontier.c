@@ -2,160 +2,246 @@
 /*
  * Chooses the next switch to read or port to probe, whenever the engine has room.
  *
- * The engine cannot pace probes by their target, since nobody knows yet where they lead. So that they do not
- * pile up on one node, each switch probes a few ports at a time, in an order of its own; only so many probes
- * may be unanswered; and a slow switch gets to probe its own links before its neighbours do.
+ * The engine paces requests by their target, but nobody knows yet where a probe leads. Three measures keep
+ * probes from piling up on one node. Each switch probes only a few ports at a time, in an order of its own.
+ * Only a few probes may be old, which means unanswered for unusually long. And a slow switch probes its own
+ * links before its neighbours do, because it forwards much faster than it answers.
  */
-#include "survey.h"
+#include "frontier.h"
+#include "route.h"
 
 enum {
-	MOST_BREADTH = 6,
+	YOUNG_PROBES_PER_SWITCH = 2,
 	MOST_PROBERS = 32,
 	LEAST_OLD_US = 2000,
-	LEAST_SLOW_US = 10000,
 	FIRST_OLD_PROBES = 4,
-	/* The longer a silence, the less it looks like one slow node and the more like damage. */
-	OLD_PROBES_DOUBLE_US = 100000,
+	/* The longer a silence lasts, the less it looks like one slow node, and the more like damage. */
+	OLD_PROBES_DOUBLE_US = 90000,
 	MOST_DOUBLINGS = 16,
-	RETRY_MS = 2,
-	URGENT_QUERIES = 32,
+	LEAST_SILENT_PROBE_LIMIT = 1 << 16,
 };
 
-static void enqueue(struct site *site, GQueue *queue)
+/* ---- What is wanted ---- */
+
+/* Of a switch at the rim of a limited scan, only the ports that lead inwards are read. */
+bool frontier_wants_info(const struct draft *draft, const struct draft_port *port)
 {
-	if (site->queue)
-		g_queue_unlink(site->queue, &site->turn);
-	site->queue = queue;
+	const struct draft_node *node = port->node;
+
+	if (node->distance > draft->max_distance)
+		return false;
+	if (!draft_node_is_switch(node))
+		return port->peer || port == node->entry;
+	return !port->number || port->peer || !node->distance || draft_port_is_in_scope(draft, port);
+}
+
+/*
+ * A port that gives no PortInfo may still lead somewhere. The local port is probed even if it is down,
+ * because the silence makes the engine report a link that was lost since the port was opened.
+ */
+bool frontier_wants_probe(const struct draft *draft, const struct draft_port *port)
+{
+	if (port->link != LINK_UNKNOWN || state_of(port, TOPIC_PROBE) != UNASKED ||
+	    draft->phase != DRAFT_GROWING || !draft_port_is_in_scope(draft, port) ||
+	    draft_port_is_given_up(port))
+		return false;
+	return port->has_info ? draft_port_is_up(port) || draft_port_is_local(port)
+			      : port->questions[TOPIC_PORT_INFO].failures >= MOST_TRIES;
+}
+
+/* ---- The queues ---- */
+
+static void enqueue(struct draft_node *node, GQueue *queue)
+{
+	if (node->frontier.queue)
+		g_queue_unlink(node->frontier.queue, &node->frontier.turn);
+	node->frontier.queue = queue;
 	if (queue)
-		g_queue_push_tail_link(queue, &site->turn);
+		g_queue_push_tail_link(queue, &node->frontier.turn);
 }
 
-void frontier_add_unread(struct survey *survey, struct site *site)
+void frontier_remove(struct draft_node *node)
 {
-	enqueue(site, &survey->frontier.to_read);
+	enqueue(node, NULL);
 }
 
-void frontier_add_probes(struct survey *survey, struct site *site)
+static void enqueue_to_probe(struct frontier *frontier, struct draft_node *node)
 {
-	struct frontier *frontier = &survey->frontier;
-	GQueue *queue = site->slow || site->near_slow
-				? &frontier->to_probe_first
-				: &frontier->to_probe[MIN(site->distance, MADFSM_MAX_HOPS)];
-
-	if (site->queue != queue && site->queue != &frontier->to_read &&
-	    (site_is_switch(site) || !site->way_in))
-		enqueue(site, queue);
+	if (!node->frontier.queue && draft_port_forwards(node->entry))
+		enqueue(node, node->frontier.slow
+				      ? &frontier->slow_to_probe
+				      : &frontier->to_probe[MIN(node->distance, MADFSM_MAX_HOPS)]);
 }
 
-static void befriend_slow(struct survey *survey, struct site *neighbour)
+static void ask_once(struct discovery *discovery, struct draft_port *port, enum topic topic)
 {
-	neighbour->near_slow = true;
-	if (neighbour->queue)
-		frontier_add_probes(survey, neighbour);
-}
+	struct query *query = state_of(port, topic) == UNASKED ? query_ask(discovery, port, topic) : NULL;
 
-static bool is_parallel(const struct end *probed)
-{
-	FOR_EACH_END(end, probed->site)
-		if (end != probed && end->peer && end->peer->site == probed->peer->site)
-			return true;
-	return false;
-}
-
-/* A switch probes more ports at once as they turn out to lead to different nodes. */
-void frontier_note_link(struct survey *survey, struct end *probed)
-{
-	struct site *site = probed->site, *far = probed->peer->site;
-
-	if (site_is_switch(far) && is_parallel(probed))
-		site->breadth /= 4;
-	else if (site->breadth < MOST_BREADTH - 1)
-		site->breadth++;
-	if (far->slow && !site->near_slow)
-		befriend_slow(survey, site);
-}
-
-/* Unanswered probes are likely to be waiting at this switch, which each repeat keeps from its work. */
-void frontier_note_slow_switch(struct survey *survey)
-{
-	for (GList *link = survey->frontier.old_probes.head; link; link = link->next) {
-		struct query *query = link->data;
-
-		if (!query->site->near_slow && !query->site->slow && !query->end->peer && !query->end->seen &&
-		    !query->end->put_back) {
-			query->end->put_back = true;
-			query_withdraw(query, false);
-		}
+	if (query && topic == TOPIC_PORT_INFO && port->node->frontier.slow) {
+		query->age_list = &discovery->frontier.slow_reads;
+		g_queue_push_tail_link(query->age_list, &query->age);
 	}
 }
 
-/* Returns whether an answer to a probe was slow. */
-bool frontier_note_latency(struct frontier *frontier, int64_t latency_us)
+static void read_port(struct discovery *discovery, struct draft_port *port)
+{
+	if (frontier_wants_info(&discovery->draft, port))
+		ask_once(discovery, port, TOPIC_PORT_INFO);
+}
+
+static void read_node(struct discovery *discovery, struct draft_node *node)
+{
+	for (unsigned i = 0; i < node->n_ports; i++)
+		read_port(discovery, draft_node_next_port(node));
+	if (node->distance <= discovery->draft.max_distance) {
+		if (draft_node_is_switch(node)) {
+			read_port(discovery, node->ports);
+			ask_once(discovery, node->ports, TOPIC_SWITCH_INFO);
+		}
+		ask_once(discovery, node->ports, TOPIC_DESCRIPTION);
+	}
+	enqueue_to_probe(&discovery->frontier, node);
+}
+
+/* An adapter does not wait, because its answers need no confirmation if they closely follow its probe. */
+static void frontier_add(struct discovery *discovery, struct draft_node *node)
+{
+	if (!draft_node_is_switch(node))
+		read_node(discovery, node);
+	else if (node->frontier.queue != &discovery->frontier.to_read)
+		enqueue(node, &discovery->frontier.to_read);
+}
+
+static bool is_unfinished(const struct draft *draft, struct draft_node *node)
+{
+	if (state_of(node->ports, TOPIC_DESCRIPTION) == UNASKED && node->distance <= draft->max_distance)
+		return true;
+	FOR_EACH_DRAFT_PORT(port, node)
+	if ((state_of(port, TOPIC_PORT_INFO) == UNASKED && frontier_wants_info(draft, port)) ||
+	    (node->hops < MADFSM_MAX_HOPS && frontier_wants_probe(draft, port)))
+		return true;
+	return false;
+}
+
+bool frontier_add_unfinished(struct discovery *discovery)
+{
+	bool added = false;
+
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
+	{
+		if (is_unfinished(&discovery->draft, node)) {
+			frontier_add(discovery, node);
+			added = true;
+		}
+	}
+	return added;
+}
+
+/* Old probes are likely to be waiting at the slow switch, and each repeat keeps it from its work. */
+static void withdraw_old_probes(struct frontier *frontier)
+{
+	for (GList *link = frontier->old_probes.head; link; link = link->next) {
+		struct query *query = link->data;
+
+		if (!query->port->node->frontier.slow)
+			query_withdraw(query);
+	}
+}
+
+void frontier_add_new(struct discovery *discovery, struct draft_node *node, int64_t latency_us)
+{
+	struct frontier *frontier = &discovery->frontier;
+
+	node->frontier.slow = draft_node_is_switch(node) && draft_node_is_slow(node) &&
+			      frontier->typical_us && latency_us > 20 * frontier->typical_us;
+	if (node->frontier.slow)
+		withdraw_old_probes(frontier);
+	frontier_add(discovery, node);
+}
+
+/* A probe that is stuck need not be waited for once its link has been seen from the other end. */
+static void withdraw_old_probe(struct frontier *frontier, const struct draft_port *port)
+{
+	for (GList *link = frontier->old_probes.head; link; link = link->next)
+		if (((struct query *)link->data)->port == port)
+			query_withdraw(link->data);
+}
+
+void frontier_add_port(struct discovery *discovery, struct draft_port *port)
+{
+	if (port->peer && state_of(port, TOPIC_PROBE) == ASKED)
+		withdraw_old_probe(&discovery->frontier, port);
+	if (port->node->frontier.queue != &discovery->frontier.to_read)
+		read_port(discovery, port);
+	if (frontier_wants_probe(&discovery->draft, port))
+		enqueue_to_probe(&discovery->frontier, port->node);
+}
+
+/* ---- Probes ---- */
+
+static void learn_latency(struct frontier *frontier, int64_t latency_us)
 {
 	int64_t typical_us = frontier->typical_us ?: MAX(latency_us, 1);
 
 	frontier->typical_us = typical_us + (CLAMP(latency_us, 1, 4 * typical_us + 16) - typical_us) / 16;
-	return latency_us > MAX(20 * typical_us, LEAST_SLOW_US);
 }
 
-static bool reads_slow_switch(const struct query *query)
+void frontier_note_reply(struct query *query, const struct answer *answer)
 {
-	return query->topic == END_INFO && query->site->slow;
+	struct discovery *discovery = query->discovery;
+	struct frontier *frontier = &discovery->frontier;
+
+	if (query->age_list == &frontier->young_probes)
+		query->port->node->frontier.young_probes--;
+	if (query->age_list)
+		g_queue_unlink(g_steal_pointer(&query->age_list), &query->age);
+	if (query->topic != TOPIC_PROBE && query->topic != TOPIC_ROOT)
+		return;
+	if (answer && answer->state == ANSWERED)
+		learn_latency(frontier, answer->latency_us);
+	if (!query->port || query->port->node->state == NODE_FORGOTTEN)
+		return;
+	if (!answer)
+		enqueue_to_probe(frontier, query->port->node);
+	else if (answer->state == SILENT && query->port->questions[TOPIC_PROBE].failures == 1 &&
+		 ++frontier->silent_probes >= MAX(discovery->draft.max_nodes, LEAST_SILENT_PROBE_LIMIT))
+		discovery->draft.phase = MAX(discovery->draft.phase, DRAFT_FULL);
 }
 
-void frontier_note_posted(struct frontier *frontier, struct query *query)
+static bool has_too_many_old_probes(struct discovery *discovery)
 {
-	frontier->slow_unread += reads_slow_switch(query);
-	if (query->topic == END_PEER) {
-		query->end->probe = query;
-		query->site->young_probes++;
-		g_queue_push_tail_link(&frontier->young_probes, &query->age);
-	}
-}
-
-void frontier_note_done(struct frontier *frontier, struct query *query)
-{
-	frontier->slow_unread -= reads_slow_switch(query);
-	if (query->topic == END_PEER && query->withdrawn && !query->end->peer)
-		frontier_add_probes(query->survey, query->site);
-	if (query->topic == END_PEER) {
-		query->end->probe = NULL;
-		query->site->young_probes -= !query->old;
-		g_queue_unlink(query->old ? &frontier->old_probes : &frontier->young_probes, &query->age);
-	}
-}
-
-static bool has_too_many_old_probes(struct survey *survey)
-{
-	struct frontier *frontier = &survey->frontier;
-	int64_t now_us = madfsm_engine_get_time_us(survey->engine);
+	struct frontier *frontier = &discovery->frontier;
+	int64_t now_us = madfsm_engine_get_time_us(discovery->engine);
 	int64_t old_us = MAX(8 * frontier->typical_us, LEAST_OLD_US);
 	struct query *query;
 
 	while ((query = g_queue_peek_head(&frontier->young_probes)) && now_us - query->posted_us > old_us) {
-		query->old = true;
-		query->site->young_probes--;
-		g_queue_push_tail_link(&frontier->old_probes, g_queue_pop_head_link(&frontier->young_probes));
+		query->port->node->frontier.young_probes--;
+		query->age_list = &frontier->old_probes;
+		g_queue_push_tail_link(query->age_list, g_queue_pop_head_link(&frontier->young_probes));
 	}
 	query = g_queue_peek_head(&frontier->old_probes);
-	return query && frontier->old_probes.length >=
-				(unsigned)FIRST_OLD_PROBES << MIN(
-					(now_us - query->posted_us) / OLD_PROBES_DOUBLE_US, MOST_DOUBLINGS);
+	if (!query)
+		return false;
+
+	int64_t doublings = MIN((now_us - query->posted_us) / OLD_PROBES_DOUBLE_US, MOST_DOUBLINGS);
+	return frontier->old_probes.length >= (unsigned)FIRST_OLD_PROBES << doublings;
 }
 
-/* The nearest switch in line that may have another probe under way. */
-static struct site *choose_prober(struct frontier *frontier)
+/* The nearest switch in line that may have another probe under way. Slow switches come before all others. */
+static struct draft_node *choose_prober(struct frontier *frontier)
 {
+	int last_level = frontier->slow_reads.length ? -1 : MADFSM_MAX_HOPS;
 	unsigned passed = 0;
 
-	for (int level = -1; level <= (frontier->slow_unread ? -1 : MADFSM_MAX_HOPS); level++) {
-		const GQueue *queue = level < 0 ? &frontier->to_probe_first : &frontier->to_probe[level];
+	for (int level = -1; level <= last_level; level++) {
+		const GQueue *queue = level < 0 ? &frontier->slow_to_probe : &frontier->to_probe[level];
 
 		for (GList *link = queue->head; link; link = link->next) {
-			struct site *site = link->data;
+			struct draft_node *node = link->data;
 
-			if (site->young_probes <= site->breadth)
-				return site;
+			if (node->frontier.young_probes < YOUNG_PROBES_PER_SWITCH)
+				return node;
 			if (++passed == MOST_PROBERS)
 				return NULL;
 		}
@@ -163,93 +249,48 @@ static struct site *choose_prober(struct frontier *frontier)
 	return NULL;
 }
 
-static bool probe_from(struct survey *survey, struct site *site)
+static bool probe_from(struct discovery *discovery, struct draft_node *node)
 {
-	for (unsigned i = 0; i < site->n_ports && !survey->full; i++) {
-		struct end *end = site_next_end(site);
+	for (unsigned i = 0; i < node->n_ports; i++) {
+		struct draft_port *port = draft_node_next_port(node);
+		struct query *query = frontier_wants_probe(&discovery->draft, port)
+					      ? query_ask(discovery, port, TOPIC_PROBE)
+					      : NULL;
 
-		if (end_wants_probe(survey, end)) {
-			ask_end(survey, end, END_PEER);
-			if (end->probe)
-				return true;
+		if (query) {
+			node->frontier.young_probes++;
+			query->age_list = &discovery->frontier.young_probes;
+			g_queue_push_tail_link(query->age_list, &query->age);
+			return true;
 		}
 	}
 	return false;
 }
 
-static void on_timer(int error, void *data)
+enum frontier_state frontier_get_state(struct discovery *discovery)
 {
-	struct survey *survey = data;
+	struct frontier *frontier = &discovery->frontier;
 
-	(void)error; /* if the engine is closing, the next post says so */
-	survey->frontier.timer = 0;
-	survey_settle(survey);
+	if (discovery->error)
+		return FRONTIER_EMPTY;
+	if (frontier->to_read.length)
+		return FRONTIER_READY;
+
+	bool held_back = has_too_many_old_probes(discovery);
+	if (choose_prober(frontier))
+		return held_back ? FRONTIER_HELD_BACK : FRONTIER_READY;
+	return frontier->young_probes.length ? FRONTIER_HELD_BACK : FRONTIER_EMPTY;
 }
 
-static bool may_probe(struct survey *survey)
+void frontier_step(struct discovery *discovery)
 {
-	struct frontier *frontier = &survey->frontier;
+	struct draft_node *node = g_queue_peek_head(&discovery->frontier.to_read);
 
-	if (!has_too_many_old_probes(survey) && choose_prober(frontier))
-		return true;
-	if (!frontier->young_probes.length && !choose_prober(frontier))
-		return false;
-
-	/* What holds probes back is a matter of time, if no answer comes. */
-	int r = frontier->timer ? 0
-				: madfsm_engine_add_timer(survey->engine, RETRY_MS, on_timer, survey,
-							  &frontier->timer);
-	if (r < 0)
-		survey_fail_locally(survey, r);
-	return false;
-}
-
-static bool has_work(struct survey *survey)
-{
-	return !survey->error && (survey->frontier.to_read.length || may_probe(survey));
-}
-
-static void take_step(struct survey *survey)
-{
-	struct frontier *frontier = &survey->frontier;
-	struct site *site = g_queue_peek_head(&frontier->to_read);
-
-	if (site) {
-		enqueue(site, NULL);
-		visit_site(survey, site);
-		frontier_add_probes(survey, site);
+	if (node) {
+		frontier_remove(node);
+		read_node(discovery, node);
 		return;
 	}
-	while ((site = choose_prober(frontier)) && !probe_from(survey, site))
-		enqueue(site, NULL);
-}
-
-static void on_room(int error, void *data)
-{
-	struct survey *survey = data;
-
-	survey->frontier.room = 0;
-	if (!error && has_work(survey))
-		take_step(survey);
-	survey_settle(survey);
-}
-
-void frontier_advance(struct survey *survey)
-{
-	struct frontier *frontier = &survey->frontier;
-	unsigned least = survey->plan.request_flags & MADFSM_REQUEST_URGENT ? URGENT_QUERIES : 1;
-
-	/* Room never comes behind another user's backlog, so some work does not wait for it. */
-	while (survey->queries.length - frontier->old_probes.length < least && has_work(survey))
-		take_step(survey);
-	if (!survey->queries.length) {
-		madfsm_engine_cancel(survey->engine, frontier->timer);
-		madfsm_engine_cancel(survey->engine, frontier->room);
-	}
-	if (frontier->room || !has_work(survey))
-		return;
-
-	int r = madfsm_engine_await_room(survey->engine, on_room, survey, &frontier->room);
-	if (r < 0)
-		survey_fail_locally(survey, r);
+	while ((node = choose_prober(&discovery->frontier)) && !probe_from(discovery, node))
+		frontier_remove(node);
 }

@@ -1,183 +1,232 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A survey's traffic with the engine. */
-#include "survey.h"
+/* The scan's traffic with the engine, and the table of topics. */
+#include "query.h"
+#include "route.h"
 
-enum { ANSWERS_PER_PROGRESS = 64 };
-
-static const uint16_t attributes[] = {
-	[DESCRIPTION] = MADFSM_ATTR_NODE_DESCRIPTION,
-	[SWITCH_INFO] = MADFSM_ATTR_SWITCH_INFO,
-	[IDENTITY] = MADFSM_ATTR_NODE_INFO,
-	[END_INFO] = MADFSM_ATTR_PORT_INFO,
-	[END_MLNX_INFO] = MADFSM_ATTR_MLNX_EXT_PORT_INFO,
-	[END_PEER] = MADFSM_ATTR_NODE_INFO,
-	[END_SIBLING] = MADFSM_ATTR_PORT_INFO,
-	[START] = MADFSM_ATTR_NODE_INFO,
-	[WALK] = MADFSM_ATTR_NODE_INFO,
-	[OLD_WAY] = MADFSM_ATTR_NODE_INFO,
+static const struct {
+	uint16_t attribute;
+	bool of_port;           /* the modifier is the port's number */
+	enum patience patience; /* at the first try */
+} topics[N_TOPICS] = {
+	[TOPIC_DESCRIPTION] = { MADFSM_ATTR_NODE_DESCRIPTION, false, PATIENCE_FULL },
+	[TOPIC_SWITCH_INFO] = { MADFSM_ATTR_SWITCH_INFO, false, PATIENCE_FULL },
+	[TOPIC_PORT_INFO] = { MADFSM_ATTR_PORT_INFO, true, PATIENCE_FULL },
+	[TOPIC_MLNX_PORT_INFO] = { MADFSM_ATTR_MLNX_EXT_PORT_INFO, true, PATIENCE_FULL },
+	[TOPIC_PROBE] = { MADFSM_ATTR_NODE_INFO, false, PATIENCE_FULL },
+	[TOPIC_CONFIRM] = { MADFSM_ATTR_NODE_INFO, false, PATIENCE_QUARTER },
 };
 
 uint16_t topic_get_attribute(enum topic topic)
 {
-	return attributes[topic];
+	return topics[topic].attribute;
 }
 
-static bool is_direct(const struct query *query)
+void *query_new(struct discovery *discovery, struct draft_port *port, enum topic topic, size_t size)
 {
-	return query->topic < END_PEER && site_is_switch(query->site);
-}
-
-static enum outcome take_reply(struct query *query, const struct madfsm_reply *reply)
-{
-	struct survey *survey = query->survey;
-	int error = madfsm_reply_get_error(reply);
-	int64_t latency_us = madfsm_reply_get_latency_us(reply);
-	struct madfsm_error cause;
-
-	if (error == -ETIMEDOUT)
-		return SILENT;
-	if (madfsm_reply_check(reply, &cause) < 0) {
-		if (error && error != -EBADMSG)
-			survey_fail(survey, error, cause.message);
-		return REFUSED;
-	}
-	survey->slowest_us = MAX(survey->slowest_us, latency_us);
-
-	enum outcome outcome = answer_take(query, madfsm_reply_get_data(reply, NULL), latency_us);
-	if (is_direct(query))
-		route_note_answer(survey, query->site, madfsm_reply_get_attempts(reply));
-	return outcome;
-}
-
-static void query_free(struct query *query)
-{
-	if (query->walked)
-		g_ptr_array_unref(query->walked);
-	g_free(query);
-}
-
-static void ask(struct survey *survey, struct site *site, struct end *end, enum topic topic)
-{
-	struct madfsm_route route;
-
-	if (question_of(site, end, topic)->outcome != ASKED && route_for(survey, topic, site, end, &route))
-		query_post(query_new(survey, topic, site, end), &route);
-}
-
-static void on_reply(const struct madfsm_reply *reply, void *data)
-{
-	struct query *query = data;
-	struct survey *survey = query->survey;
-	struct question unrecorded = { 0 };
-	struct question *question =
-		query->topic < START ? question_of(query->site, query->end, query->topic) : &unrecorded;
-
-	g_queue_unlink(&survey->queries, &query->link);
-	frontier_note_done(&survey->frontier, query);
-	if (query->withdrawn) {
-		question->outcome = UNASKED;
-		if (query->ask_again)
-			ask(survey, query->site, query->end, query->topic);
-	} else {
-		question->outcome = ANSWERED;
-
-		enum outcome outcome = take_reply(query, reply);
-		if (outcome != ANSWERED && !survey->error) {
-			question->outcome = (uint8_t)outcome;
-			if (question->failures < MOST_TRIES)
-				question->failures++;
-			failure_take(query, outcome, madfsm_reply_get_status(reply));
-		}
-		if (survey->plan.progress && !survey->error &&
-		    ++survey->progress.answers % ANSWERS_PER_PROGRESS == 0)
-			survey->plan.progress(&survey->progress, survey->plan.data);
-	}
-	query_free(query);
-	survey_settle(survey);
-}
-
-struct query *query_new(struct survey *survey, enum topic topic, struct site *site, struct end *end)
-{
-	struct query *query = g_new(struct query, 1);
+	struct query *query = g_malloc(size);
 
 	*query = (struct query){
 		.link.data = query,
 		.age.data = query,
-		.survey = survey,
-		.topic = topic,
-		.site = site,
-		.end = end,
+		.discovery = discovery,
+		.port = port,
+		.topic = (uint8_t)topic,
 	};
+	memset(query + 1, 0, size - sizeof *query);
+	g_queue_push_tail_link(&discovery->queries, &query->link);
 	return query;
 }
 
-static uint32_t modifier_of(const struct query *query)
+void query_release(struct query *query)
 {
-	if (query->topic == END_INFO && !query->end->plain_modifier)
-		return query->end->number | MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS;
-	if (query->topic == END_SIBLING)
-		return site_get_first_port(query->survey, query->site);
-	return query->topic == END_INFO || query->topic == END_MLNX_INFO ? query->end->number : 0;
+	if (query->handle)
+		return;
+	g_queue_unlink(&query->discovery->queries, &query->link);
+	g_free(query);
 }
 
-/* A second opinion gets less patience than a first question, or they would add up to minutes. */
-static unsigned timeout_ms_of(const struct query *query)
+static unsigned get_timeout_ms(const struct discovery *discovery, const struct step *step)
 {
-	const struct survey *survey = query->survey;
-	int64_t full_ms = (int64_t)madfsm_engine_get_option(survey->engine, MADFSM_OPTION_TIMEOUT_MS);
-	bool second =
-		query->topic == IDENTITY || query->topic > START ||
-		(query->topic < START && question_of(query->site, query->end, query->topic)->failures) ||
-		(query->topic == END_PEER && query->end->peer) ||
-		(query->topic == END_INFO && query->end->reread);
+	if (step->patience == PATIENCE_FULL)
+		return 0;
 
-	return second ? (unsigned)CLAMP(8 * survey->slowest_us / G_TIME_SPAN_MILLISECOND, MAX(full_ms / 4, 1),
-					full_ms)
-		      : 0;
+	int64_t full_ms = (int64_t)madfsm_engine_get_option(discovery->engine, MADFSM_OPTION_TIMEOUT_MS);
+	int64_t needed_ms = 8 * step->latency_us / G_TIME_SPAN_MILLISECOND;
+	return (unsigned)CLAMP(needed_ms, MAX(full_ms / step->patience, 1), full_ms);
 }
 
-/* Takes the query. */
-void query_post(struct query *query, const struct madfsm_route *route)
+void query_post(struct query *query, const struct step *step)
 {
-	struct survey *survey = query->survey;
+	struct discovery *discovery = query->discovery;
 	const struct madfsm_request request = {
 		.mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
-		.attribute = attributes[query->topic],
-		.modifier = modifier_of(query),
-		.route = route,
-		.flags = survey->plan.request_flags,
-		.timeout_ms = timeout_ms_of(query),
+		.attribute = step->attribute,
+		.modifier = step->modifier,
+		.route = &step->route,
+		.flags = discovery->plan.request_flags,
+		.timeout_ms = get_timeout_ms(discovery, step),
 	};
-	int r = survey->error
-			?: madfsm_engine_post(survey->engine, &request, on_reply, query, &query->handle);
+	int r = discovery->error
+			?: madfsm_engine_post(discovery->engine, &request, discovery->on_reply, query,
+					      &query->handle);
 
 	if (r < 0) {
-		survey_fail_locally(survey, r);
-		query_free(query);
+		query_fail_locally(discovery, r);
 		return;
 	}
-	if (query->topic < START)
-		question_of(query->site, query->end, query->topic)->outcome = ASKED;
-	query->route = *route;
-	query->posted_us = madfsm_engine_get_time_us(survey->engine);
-	g_queue_push_tail_link(&survey->queries, &query->link);
-	frontier_note_posted(&survey->frontier, query);
+	discovery->outstanding++;
+	if (query->port)
+		query->port->questions[query->topic].state = ASKED;
+	query->attribute = step->attribute;
+	query->hops = step->route.hops;
+	query->asked_port = (uint8_t)step->modifier;
+	query->posted_us = madfsm_engine_get_time_us(discovery->engine);
 }
 
-void ask_site(struct survey *survey, struct site *site, enum topic topic)
+static enum patience choose_patience(const struct draft_port *port, enum topic topic)
 {
-	ask(survey, site, NULL, topic);
+	/* A far end that has had full patience, over a route that works, is hardly going to answer. */
+	if (topic == TOPIC_PROBE && state_of(port, topic) == SILENT && !port->peer &&
+	    !route_is_losing(port->node))
+		return PATIENCE_GLANCE;
+	if (port->questions[topic].failures || (topic == TOPIC_PROBE && port->peer) ||
+	    (topic == TOPIC_PORT_INFO && port->has_info))
+		return PATIENCE_QUARTER;
+	return topics[topic].patience;
 }
 
-void ask_end(struct survey *survey, struct end *end, enum topic topic)
+struct query *query_ask(struct discovery *discovery, struct draft_port *port, enum topic topic)
 {
-	ask(survey, end->site, end, topic);
+	struct step step;
+
+	if (state_of(port, topic) == ASKED ||
+	    !(topic == TOPIC_PROBE ? route_beyond : route_to_port)(&discovery->draft, port, &step.route))
+		return NULL;
+	step.attribute = topics[topic].attribute;
+	step.modifier = topics[topic].of_port ? port->number : 0;
+	if (topic == TOPIC_PORT_INFO && !port->plain_modifier)
+		step.modifier |= MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS;
+	step.patience = choose_patience(port, topic);
+	step.latency_us = discovery->slowest_us;
+
+	struct query *query = query_new(discovery, port, topic, sizeof *query);
+	query_post(query, &step);
+	return query;
 }
 
-void query_withdraw(struct query *query, bool ask_again)
+/* Only the local switch is entered by its port 0. */
+static bool node_info_is_possible(const struct madfsm_node_info *info, unsigned hops)
+{
+	unsigned type = madfsm_node_info_get_node_type(info), n_ports = madfsm_node_info_get_num_ports(info);
+	unsigned port = madfsm_node_info_get_local_port_num(info);
+
+	return type >= MADFSM_NODE_TYPE_CA && type <= MADFSM_NODE_TYPE_ROUTER && n_ports && port <= n_ports &&
+	       (port || (type == MADFSM_NODE_TYPE_SWITCH && !hops));
+}
+
+static bool is_possible(const struct query *query, const void *attribute)
+{
+	if (query->attribute == MADFSM_ATTR_NODE_INFO)
+		return node_info_is_possible(attribute, query->hops);
+	if (query->attribute != MADFSM_ATTR_PORT_INFO || !query->asked_port)
+		return true;
+
+	unsigned state = madfsm_port_info_get_port_state(attribute);
+	return state >= MADFSM_PORT_STATE_DOWN && state <= MADFSM_PORT_STATE_ACTIVE;
+}
+
+static enum question_state judge_reply(const struct query *query, const struct madfsm_reply *reply)
+{
+	int error = madfsm_reply_get_error(reply);
+	struct madfsm_error cause;
+
+	if (error == -ETIMEDOUT)
+		return SILENT;
+	if (madfsm_reply_check(reply, &cause) == 0)
+		return is_possible(query, madfsm_reply_get_data(reply, NULL)) ? ANSWERED : REFUSED;
+	if (error && error != -EBADMSG)
+		query_fail(query->discovery, error, "%s", cause.message);
+	return REFUSED;
+}
+
+bool query_take_reply(struct query *query, const struct madfsm_reply *reply, struct answer *ret)
+{
+	struct discovery *discovery = query->discovery;
+
+	query->handle = 0;
+	discovery->outstanding--;
+	if (query->withdrawn)
+		return false;
+	*ret = (struct answer){
+		.state = judge_reply(query, reply),
+		.attribute = madfsm_reply_get_data(reply, NULL),
+		.status = madfsm_reply_get_status(reply),
+		.attempts = madfsm_reply_get_attempts(reply),
+		.latency_us = madfsm_reply_get_latency_us(reply),
+	};
+	if (ret->state == ANSWERED)
+		discovery->slowest_us = MAX(discovery->slowest_us, ret->latency_us);
+
+	/* A question that was set back meanwhile needs a newer answer than this one. */
+	struct question *question = query->port ? &query->port->questions[query->topic] : NULL;
+	if (question && question->state != ASKED)
+		return false;
+	if (question) {
+		question->state = ret->state & 0xf;
+		question->failures = ret->state == ANSWERED ? 0 : MIN(question->failures + 1, 0xf) & 0xf;
+	}
+	return !discovery->error;
+}
+
+static void cancel(struct query *query)
+{
+	if (!query->withdrawn && query->handle)
+		madfsm_engine_cancel(query->discovery->engine, query->handle);
+	query->withdrawn = true;
+}
+
+void query_withdraw(struct query *query)
 {
 	if (!query->withdrawn)
-		madfsm_engine_cancel(query->survey->engine, query->handle);
-	query->withdrawn = true;
-	query->ask_again = ask_again;
+		query->port->questions[query->topic].state = UNASKED;
+	cancel(query);
+}
+
+void query_withdraw_obsolete(struct discovery *discovery)
+{
+	for (GList *link = discovery->queries.head; link; link = link->next) {
+		struct query *query = link->data;
+		const struct draft_port *port = query->port;
+
+		if (port && (port->node->state == NODE_FORGOTTEN || state_of(port, query->topic) != ASKED))
+			cancel(query);
+	}
+}
+
+void query_fail(struct discovery *discovery, int error, const char *format, ...)
+{
+	va_list arguments;
+
+	if (discovery->error)
+		return;
+	va_start(arguments, format);
+	g_vsnprintf(discovery->cause.message, sizeof discovery->cause.message, format, arguments);
+	va_end(arguments);
+	discovery->error = error == -ESHUTDOWN ? -ECANCELED : error;
+	for (GList *link = discovery->queries.head; link; link = link->next)
+		cancel(link->data);
+	madfsm_engine_cancel(discovery->engine, discovery->room);
+	madfsm_engine_cancel(discovery->engine, discovery->timer);
+}
+
+void query_fail_locally(struct discovery *discovery, int error)
+{
+	struct madfsm_error cause;
+
+	if (madfsm_engine_get_failure(discovery->engine, &cause))
+		query_fail(discovery, error, "%s", cause.message);
+	else if (error == -ECANCELED || error == -ESHUTDOWN)
+		query_fail(discovery, error, "cancelled");
+	else
+		query_fail(discovery, error, "%s", g_strerror(-error));
 }

@@ -1,26 +1,29 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A scan: as many surveys as it takes, or the SA's tables, and then the part that was asked for. */
+/* The public scan: a discovery by directed routes or from the SA's tables, cut to the part that was asked
+ * for. */
 #include "../graph/words.h"
+#include "discovery.h"
 #include "sa/sa-scan.h"
-#include "survey.h"
 
 #include <netdisc/algebra.h>
 #include <netdisc/bfs.h>
 
 #include <inttypes.h>
 
-enum { MOST_SURVEYS = 4, KNOWN_FLAGS = NETDISC_SCAN_VIA_SA | NETDISC_SCAN_URGENT | NETDISC_SCAN_LIMIT_HOPS };
+enum {
+	DEFAULT_MAX_NODES = 1 << 16,
+	KNOWN_FLAGS = NETDISC_SCAN_VIA_SA | NETDISC_SCAN_URGENT | NETDISC_SCAN_LIMIT_HOPS
+};
 
 struct netdisc_scan {
 	struct madfsm_engine *engine;
-	struct survey_plan plan;
+	struct discovery_plan plan;
 	netdisc_scan_fn callback;
 	netdisc_progress_fn progress;
 	void *data;
 
-	struct survey *survey;
+	struct discovery *discovery;
 	struct sa_scan *sa_scan;
-	unsigned surveys;
 	bool cancelled;
 
 	/* The part to take from a whole fabric, if the scan could not go straight to it. */
@@ -54,19 +57,13 @@ static int cut(const struct netdisc_scan *scan, const struct netdisc_fabric *who
 				madfsm_route_format(&scan->route, route), caveat);
 }
 
+/* Plans to scan the whole fabric, and to cut the part from it. */
 static void widen(struct netdisc_scan *scan)
 {
 	scan->cuts = true;
 	scan->plan.max_distance = NO_LIMIT;
 	scan->plan.centre_route = (struct madfsm_route){ 0 };
 	scan->plan.centre_guid = NULL;
-	scan->surveys = 0;
-}
-
-static int start_survey(struct netdisc_scan *scan)
-{
-	scan->plan.last = ++scan->surveys >= MOST_SURVEYS;
-	return survey_start(scan->engine, &scan->plan, &scan->survey);
 }
 
 static void on_done(int error, const struct netdisc_fabric *fabric, const struct madfsm_error *reported,
@@ -74,14 +71,12 @@ static void on_done(int error, const struct netdisc_fabric *fabric, const struct
 {
 	struct netdisc_scan *scan = data;
 	struct madfsm_error cause = error ? *reported : (struct madfsm_error){ "" };
-	bool centre_has_moved = error == -ENOENT && scan->plan.centre_guid;
 	g_autoptr(Fabric) part = NULL;
 
-	if (scan->survey && !scan->cancelled &&
-	    ((error == -EAGAIN && !scan->plan.last) || centre_has_moved)) {
-		if (centre_has_moved)
-			widen(scan);
-		error = start_survey(scan);
+	/* The centre is no longer where the earlier fabric had it. */
+	if (error == -ENOENT && scan->plan.centre_guid && !scan->cancelled) {
+		widen(scan);
+		error = discovery_start(scan->engine, &scan->plan, &scan->discovery);
 		if (error == 0)
 			return;
 		scan->cancelled = error == -ESHUTDOWN;
@@ -103,7 +98,7 @@ static void on_progress(const struct netdisc_progress *progress, void *data)
 	scan->progress(progress, scan->data);
 }
 
-/* Such an adapter's surroundings lie in several places, which no one route leads to. */
+/* The surroundings of an adapter with several links lie in several places, which no one route leads to. */
 static bool has_several_sides(const struct netdisc_node *node)
 {
 	unsigned links = 0;
@@ -172,17 +167,14 @@ int netdisc_scan_start(struct madfsm_engine *engine, const struct netdisc_scan_o
 	    (options->from_route && options->from_route->hops > MADFSM_MAX_HOPS))
 		return -EINVAL;
 
-	struct madfsm_local_port local;
 	struct netdisc_scan *scan = g_new(struct netdisc_scan, 1);
 	*scan = (struct netdisc_scan){
 		.engine = engine, .callback = callback, .progress = options->progress, .data = data
 	};
-	scan->plan = (struct survey_plan){
+	scan->plan = (struct discovery_plan){
 		.request_flags = options->flags & NETDISC_SCAN_URGENT ? MADFSM_REQUEST_URGENT : 0,
 		.max_distance = NO_LIMIT,
-		.max_sites = options->max_nodes ?: DEFAULT_MAX_SITES,
-		.had_link =
-			madfsm_engine_get_port(engine, &local) == 0 && local.state != MADFSM_PORT_STATE_DOWN,
+		.max_nodes = options->max_nodes ?: DEFAULT_MAX_NODES,
 		.progress = options->progress ? on_progress : NULL,
 		.done = on_done,
 		.data = scan,
@@ -192,7 +184,7 @@ int netdisc_scan_start(struct madfsm_engine *engine, const struct netdisc_scan_o
 
 	int r = options->flags & NETDISC_SCAN_VIA_SA
 			? sa_scan_start(engine, scan->plan.request_flags, on_done, scan, &scan->sa_scan)
-			: start_survey(scan);
+			: discovery_start(engine, &scan->plan, &scan->discovery);
 	if (r < 0)
 		scan_free(scan);
 	else if (ret)
@@ -208,7 +200,7 @@ void netdisc_scan_cancel(struct netdisc_scan *scan)
 	if (scan->sa_scan)
 		sa_scan_cancel(scan->sa_scan);
 	else
-		survey_fail_locally(scan->survey, -ECANCELED);
+		discovery_cancel(scan->discovery);
 }
 
 struct run {

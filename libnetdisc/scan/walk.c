@@ -1,189 +1,175 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Checks the ports that were only claimed, some thirty to an SMP.
+ * Proves claimed links, some thirty with each SMP.
  *
- * A claim is false if it was a second switch with the same GUID that answered. A directed route that enters
- * by one port and leaves by another, and still arrives where it should, shows that both are ports of one
- * switch. So each claimed port starts as a group of its own, and long routes join the groups until all are
- * one with the ports that the switch has seen through itself. If such a route fails, its ports are probed one
- * by one.
+ * A claim is false if the switch that answered the probe was a second one with the same GUID. Suppose that a
+ * directed route enters a switch by one port, leaves by another, and still arrives where it should. Then
+ * both are ports of one switch. So each claimed port starts in a group of its own, and long routes join the
+ * groups until all are one with the trusted ports, which the switch has probed itself.
  */
-#include "survey.h"
+#include "walk.h"
+#include "route.h"
 
-enum { MOST_DETOURS = 4, TRUSTED = 0 };
+enum { MOST_IDLE_HOPS = 4, TRUSTED = 0 };
 
-static bool is_passable(const struct end *end)
+struct walk {
+	struct query query;
+	const struct draft_port *arrival;
+	unsigned n_joins;
+	struct {
+		struct draft_port *in, *out;
+	} joins[];
+};
+
+static bool is_plain_switch(const struct draft *draft, const struct draft_node *node)
 {
-	return end->peer && site_is_switch(end->peer->site) && end->peer->site != end->site && !end->lossy &&
-	       !end->was_silent && !end->peer->was_silent;
+	return draft_node_is_switch(node) && !node->next_duplicate && !draft_node_is_duplicate(draft, node);
 }
 
-static bool is_busy(const struct site *site)
+static bool is_sound(const struct draft_port *port)
 {
-	return site->slow || site->ends_a_walk;
+	return port->health == HEALTH_UNDOUBTED && !has_failed(port, TOPIC_PROBE);
 }
 
-static void join_groups(struct query *query, struct end *in, struct end *out)
+static bool is_passable(const struct draft_port *port)
 {
-	uint8_t kept = MIN(in->group, out->group), dropped = MAX(in->group, out->group);
+	const struct draft_port *peer = port->peer;
 
-	FOR_EACH_END(end, out->site)
-		if (end->group == dropped)
-			end->group = kept;
-	out->site->loose_groups--;
-	g_ptr_array_add(query->walked, in);
-	g_ptr_array_add(query->walked, out);
+	return peer && draft_node_is_switch(peer->node) && peer->node->guid != port->node->guid &&
+	       is_sound(port) && is_sound(peer);
+}
+
+bool walk_can_prove(const struct draft *draft, const struct draft_port *port)
+{
+	return port->link == LINK_CLAIMED && state_of(port, TOPIC_PROBE) == UNASKED &&
+	       state_of(port, TOPIC_WALK) == UNASKED && is_passable(port) &&
+	       is_plain_switch(draft, port->node);
+}
+
+static void form_groups(struct draft_node *node)
+{
+	node->walk.loose_groups = 0;
+	FOR_EACH_DRAFT_PORT(port, node)
+	{
+		bool is_claimed = port->link == LINK_CLAIMED && state_of(port, TOPIC_PROBE) != ANSWERED;
+
+		port->walk_group = is_claimed ? port->number : TRUSTED;
+		if (is_claimed && is_passable(port))
+			node->walk.loose_groups++;
+	}
+}
+
+static void join_groups(const struct draft_port *in, const struct draft_port *out)
+{
+	uint8_t kept = MIN(in->walk_group, out->walk_group), dropped = MAX(in->walk_group, out->walk_group);
+
+	FOR_EACH_DRAFT_PORT(port, out->node)
+	if (port->walk_group == dropped)
+		port->walk_group = kept;
 }
 
 /* The port to go on by: one of another group, else one that leads to a switch with such work, else any. */
-static struct end *choose_exit(const struct end *in, const struct site *avoid)
+static struct draft_port *choose_exit(const struct draft_port *in, const struct draft_node *avoid)
 {
-	struct site *site = in->site;
-	struct end *best = NULL;
+	struct draft_node *node = in->node;
+	struct draft_port *best = NULL;
 
-	for (unsigned i = 0; i < site->n_ports; i++) {
-		struct end *end = site_next_end(site);
+	for (unsigned i = 0; i < node->n_ports; i++) {
+		struct draft_port *port = draft_node_next_port(node);
 
-		if (!is_passable(end) || end->peer->site == avoid)
+		if (!is_passable(port) || port->peer->node == avoid)
 			continue;
-		if (end->group != in->group || (end->peer->site->loose_groups && !site->loose_groups))
-			return end;
-		if (!best || end->peer->site->loose_groups)
-			best = end;
+
+		bool leads_to_work = port->peer->node->walk.loose_groups > 0;
+		if (port->walk_group != in->walk_group || (leads_to_work && !node->walk.loose_groups))
+			return port;
+		if (!best || leads_to_work)
+			best = port;
 	}
-	site_next_end(site);
+	draft_node_next_port(node);
 	return best;
 }
 
-static void walk_from(struct survey *survey, struct end *out, const struct madfsm_route *route)
+/* Walks should end at different switches, since each switch has room for only a few SMPs. */
+static bool is_busy(const struct draft_node *node)
 {
-	struct query *query = query_new(survey, WALK, out->site, NULL);
-	/* Port 0 is trusted, and stands for the one by which the site's own route comes in. */
-	struct end *in = &out->site->ends[0];
-	struct madfsm_route walked = *route, useful = *route;
+	return draft_node_is_slow(node) || node->walk.ends_a_walk;
+}
 
-	query->walked = g_ptr_array_new();
-	for (unsigned detours = 0; out && walked.hops < MADFSM_MAX_HOPS && detours < MOST_DETOURS;) {
+static void walk_from(struct discovery *discovery, struct draft_port *out, struct madfsm_route route)
+{
+	struct walk *walk =
+		query_new(discovery, out, TOPIC_WALK, sizeof *walk + MADFSM_MAX_HOPS * sizeof *walk->joins);
+	struct step step = { .attribute = MADFSM_ATTR_NODE_INFO, .patience = PATIENCE_GLANCE };
+	/* Port 0 is trusted, and stands for the port by which the switch's own route comes in. */
+	struct draft_port *in = out->node->ports;
+
+	for (unsigned idle_hops = 0;
+	     out && idle_hops < MOST_IDLE_HOPS && route_extend(&route, out->number);) {
 		/* The last hop is kept free, to get away from a busy switch. */
-		bool joins = in->group != out->group && (walked.hops + 1 < MADFSM_MAX_HOPS || !query->end);
+		bool joins =
+			in->walk_group != out->walk_group && (route.hops < MADFSM_MAX_HOPS || !walk->arrival);
 
-		walked.port[++walked.hops] = out->number;
-		detours = joins ? 0 : detours + 1;
-		if (joins)
-			join_groups(query, in, out);
-		if (joins || (query->end && is_busy(query->end->site))) {
-			useful = walked;
-			query->end = out->peer;
+		idle_hops = joins ? 0 : idle_hops + 1;
+		if (joins) {
+			join_groups(in, out);
+			out->node->walk.loose_groups--;
+			walk->joins[walk->n_joins].in = in;
+			walk->joins[walk->n_joins++].out = out;
 		}
-		/* Turning straight back would prove nothing, since that works from anywhere. */
+		if (joins || (walk->arrival && is_busy(walk->arrival->node))) {
+			step.route = route;
+			walk->arrival = out->peer;
+		}
+		/* Turning straight back would prove nothing, since that works from any switch. */
 		in = out->peer;
-		out = choose_exit(in, joins ? out->site : NULL);
+		out = choose_exit(in, joins ? out->node : NULL);
 	}
-	if (query->end)
-		query->end->site->ends_a_walk = true;
-	query_post(query, &useful);
+	g_assert(walk->arrival); /* the first hop always joins two groups */
+	walk->arrival->node->walk.ends_a_walk = true;
+	step.latency_us = walk->arrival->node->latency_us;
+	query_post(&walk->query, &step);
 }
 
-static bool leads_away(const struct end *end)
+static void walk_node(struct discovery *discovery, struct draft_node *node)
 {
-	return end && end->peer && end->peer->site->guid != end->site->guid && !end->lossy;
-}
-
-/* The way in at first. After a silence, each of the links that the switch has seen through itself in turn. */
-static struct end *choose_loop_exit(const struct end *loop)
-{
-	struct site *site = loop->site;
-
-	if (!loop->loop_walks && leads_away(site->way_in))
-		return site->way_in;
-	for (unsigned i = 0; i < site->n_ports; i++) {
-		struct end *end = site_next_end(site);
-
-		if (end->seen && end != site->way_in && leads_away(end) && !end->was_silent)
-			return end;
-	}
-	return site->way_in;
-}
-
-static bool wants_loop_walk(const struct end *end)
-{
-	return end->peer && end->peer->site == end->site && end->peer->number > end->number &&
-	       (!end->loop_walks || (end->loop_outcome == SILENT && end->loop_walks < MOST_TRIES));
-}
-
-/* Twins joined by two crossed cables look like one switch with a loopback, until it leads somewhere else. */
-static void walk_loopback(struct survey *survey, struct end *loop)
-{
-	struct end *out = choose_loop_exit(loop);
 	struct madfsm_route route;
 
-	loop->loop_walks++;
-	if (!out || !route_for(survey, END_PEER, loop->site, loop, &route) || route.hops == MADFSM_MAX_HOPS)
-		return;
-
-	struct query *query = query_new(survey, WALK, loop->site, out->peer);
-	route.port[++route.hops] = out->number;
-	query->loop = loop;
-	query_post(query, &route);
-}
-
-static void form_groups(struct survey *survey, struct site *site)
-{
-	site->loose_groups = 0;
-	FOR_EACH_END(end, site) {
-		bool claimed =
-			end->peer && !end->seen && !end->walked && end_outcome(end, END_PEER) == UNASKED;
-
-		end->walked |= claimed;
-		end->group = claimed && is_passable(end) ? end->number : TRUSTED;
-		site->loose_groups += end->group != TRUSTED;
-		if (claimed && !is_passable(end))
-			ask_end(survey, end, END_PEER);
-		if (wants_loop_walk(end))
-			walk_loopback(survey, end);
-	}
-}
-
-void walk_claimed_links(struct survey *survey)
-{
-	FOR_EACH_SITE(site, survey)
-		if (site_is_switch(site))
-			form_groups(survey, site);
-	FOR_EACH_SITE(site, survey) {
-		struct madfsm_route route;
-
-		if (!site->loose_groups || !route_to_site(survey, site, &route) ||
-		    route.hops == MADFSM_MAX_HOPS)
+	route_to_node(&discovery->draft, node, &route);
+	FOR_EACH_DRAFT_PORT(port, node)
+	{
+		if (!walk_can_prove(&discovery->draft, port))
 			continue;
-		FOR_EACH_END(end, site)
-			if (end->group != TRUSTED)
-				walk_from(survey, end, &route);
+		port->questions[TOPIC_WALK].state = ASKED;
+		if (port->walk_group != TRUSTED && route.hops < MADFSM_MAX_HOPS)
+			walk_from(discovery, port, route);
 	}
 }
 
-/* A failure may also be the route's, or mean that one of the two cables has been moved. */
-static void finish_loop_walk(const struct query *query, enum outcome outcome)
+void walk_claimed_ports(struct discovery *discovery)
 {
-	struct end *loop = query->loop, *out = query->end->peer;
+	/* The routes are planned as if every walk will succeed. Then only those that do may join groups. */
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
+	form_groups(node);
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
+	if (draft_node_is_switch(node))
+		walk_node(discovery, node);
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
+	form_groups(node);
+}
 
-	if (loop->peer)
-		loop->loop_outcome = loop->peer->loop_outcome = (uint8_t)outcome;
-	if (outcome == ANSWERED)
+void walk_take(struct query *query, const struct answer *answer)
+{
+	const struct walk *walk = (const struct walk *)query;
+
+	if (answer->state != ANSWERED || !draft_port_matches(walk->arrival, answer->attribute))
 		return;
-	site_doubt_route(loop->site);
-	loop->stale = true;
-	if (outcome == REFUSED && out)
-		out->stale = true;
+	for (unsigned i = 0; i < walk->n_joins; i++)
+		join_groups(walk->joins[i].in, walk->joins[i].out);
 }
 
-void walk_finish(struct query *query, enum outcome outcome)
+bool walk_has_proven(const struct draft *draft, const struct draft_port *port)
 {
-	if (query->loop)
-		finish_loop_walk(query, outcome);
-	for (unsigned i = 0; query->walked && i < query->walked->len && outcome != ANSWERED; i++) {
-		struct end *end = query->walked->pdata[i];
-
-		if (end->walked && end_outcome(end, END_PEER) == UNASKED)
-			ask_end(query->survey, end, END_PEER);
-	}
+	return state_of(port, TOPIC_WALK) != UNASKED && port->walk_group == TRUSTED &&
+	       state_of(port, TOPIC_PROBE) == UNASKED && is_plain_switch(draft, port->node);
 }

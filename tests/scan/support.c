@@ -1,76 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A simulator to scan, and ways to hold a scan against the truth. */
+/* Ways to hold a scan against the truth. */
 #include "support.h"
 
 #include <stdlib.h>
-
-Bed *bed_new(const char *source, const char *changes)
-{
-	Bed *bed = g_new0(Bed, 1);
-	struct madfsm_error error;
-	int r = strchr(source, '\n')
-			? netdisc_fabric_parse(source, strlen(source), "topology", &bed->served, &error)
-			: netdisc_sim_load(source, &bed->served, &error);
-
-	if (r < 0)
-		g_error("%s", error.message);
-	bed->sim = netdisc_sim_new(bed->served);
-	bed_move_to(bed, 0, 0);
-	if (changes)
-		sim_apply(bed->sim, "%s", changes);
-	return bed;
-}
-
-void bed_free(Bed *bed)
-{
-	madfsm_engine_free(bed->engine);
-	netdisc_sim_free(bed->sim);
-	netdisc_fabric_unref(bed->served);
-	g_free(bed);
-}
-
-void bed_move_to(Bed *bed, uint64_t guid, unsigned port)
-{
-	madfsm_engine_free(bed->engine);
-	g_assert_cmpint(netdisc_sim_open(bed->sim, guid, port, &bed->engine, NULL), ==, 0);
-}
-
-uint64_t bed_count(const Bed *bed, enum netdisc_sim_counter counter)
-{
-	return netdisc_sim_get_counter(bed->sim, counter);
-}
-
-Fabric *bed_scan(Bed *bed, const struct netdisc_scan_options *options)
-{
-	struct madfsm_error error;
-	Fabric *fabric;
-
-	if (netdisc_scan_run(bed->engine, options, NULL, &fabric, &error) < 0)
-		g_error("%s", error.message);
-	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_SETS), ==, 0);
-	/* The watchdog may have a probe under way. */
-	g_assert_cmpuint(madfsm_engine_get_counter(bed->engine, MADFSM_COUNTER_PENDING), <=, 1);
-	return fabric;
-}
-
-const struct netdisc_node *node_named(const Fabric *fabric, const char *name)
-{
-	const struct netdisc_node *node = netdisc_fabric_find_name(fabric, name, NULL);
-
-	if (!node)
-		g_error("there is no node %s", name);
-	return node;
-}
-
-const struct netdisc_port *port_named(const Fabric *fabric, const char *name, unsigned number)
-{
-	return netdisc_node_get_port(node_named(fabric, name), number);
-}
-
-uint64_t guid_of(const Fabric *fabric, const char *name)
-{
-	return netdisc_node_get_guid(node_named(fabric, name));
-}
 
 size_t count_problems(const Fabric *fabric, enum netdisc_problem_kind kind)
 {
@@ -103,6 +35,18 @@ void assert_message(const Fabric *fabric, const char *pattern)
 		if (g_pattern_match_simple(pattern, *message))
 			return;
 	g_error("no message is like \"%s\" in:\n%s", pattern, all);
+}
+
+void assert_problems_at(const Fabric *scan, const Fabric *whole, const struct netdisc_port *cable)
+{
+	for (size_t i = 0; i < netdisc_fabric_count_problems(scan); i++) {
+		const struct netdisc_problem *problem = netdisc_fabric_get_problem(scan, i);
+		const struct netdisc_port *port =
+			netdisc_node_get_port(netdisc_fabric_find_node(whole, problem->guid), problem->port);
+
+		if (port != cable && port != netdisc_port_get_peer(cable))
+			g_error("another cable is blamed:\n%s", describe_problems(scan));
+	}
 }
 
 static uint64_t true_guid(const struct netdisc_node *node, const struct truth *truth)
@@ -141,7 +85,13 @@ static bool was_down_in_between(const struct netdisc_port *port, const struct tr
 {
 	const struct netdisc_node *node =
 		netdisc_fabric_find_node(truth->before, true_guid(netdisc_port_get_node(port), truth));
+	const struct netdisc_node *steady =
+		truth->steady ? netdisc_fabric_find_node(truth->steady, netdisc_node_get_guid(node)) : NULL;
 
+	if (steady && netdisc_port_get_link(port) == NETDISC_LINK_DOWN &&
+	    netdisc_port_get_link(netdisc_node_get_port(steady, netdisc_port_get_number(port))) ==
+		    NETDISC_LINK_UNKNOWN)
+		return true;
 	return truth->ports_were_down && netdisc_port_get_link(port) == NETDISC_LINK_DOWN &&
 	       !port_is_true(netdisc_node_get_port(node, netdisc_port_get_number(port)), truth->after, truth,
 			     true);

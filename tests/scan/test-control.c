@@ -50,27 +50,28 @@ static void start(struct madfsm_engine *engine, struct watch *watch, unsigned fl
 static void test_ended_from_outside(const void *frees)
 {
 	for (unsigned turns = 0;; turns++) {
-		g_autoptr(Bed) bed = bed_new(
+		g_autoptr(Fixture) fixture = fixture_new(
 			"fattree:4:2",
 			"dead node00003; guid leaf03 leaf02; slow spine01 30ms; after 40 unplug leaf01:3");
 		struct watch watch = { 0 };
 
-		start(bed->engine, &watch, 0);
+		start(fixture->engine, &watch, 0);
 		for (unsigned i = 0; i < turns && !watch.calls; i++)
-			madfsm_engine_dispatch(bed->engine);
+			madfsm_engine_dispatch(fixture->engine);
 		if (watch.calls) {
 			netdisc_fabric_unref(watch.fabric);
 			return;
 		}
 
-		uint64_t mads = bed_count(bed, NETDISC_SIM_MADS);
+		uint64_t mads = fixture_count(fixture, NETDISC_SIM_MADS);
 		if (frees) {
-			madfsm_engine_free(g_steal_pointer(&bed->engine));
+			madfsm_engine_free(g_steal_pointer(&fixture->engine));
 		} else {
 			netdisc_scan_cancel(watch.scan);
 			g_assert_cmpuint(watch.calls, ==, 0);
-			madfsm_engine_run(bed->engine);
-			g_assert_cmpuint(bed_count(bed, NETDISC_SIM_MADS), <=, mads + 1); /* the watchdog's */
+			madfsm_engine_run(fixture->engine);
+			g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_MADS), <=,
+					 mads + 1); /* the watchdog's */
 		}
 		g_assert_cmpuint(watch.calls, ==, 1);
 		g_assert_cmpint(watch.error, ==, -ECANCELED);
@@ -79,13 +80,13 @@ static void test_ended_from_outside(const void *frees)
 
 static void test_ended_from_progress(const void *frees)
 {
-	g_autoptr(Bed) bed = bed_new("fattree:16:2", NULL);
+	g_autoptr(Fixture) fixture = fixture_new("fattree:16:2", NULL);
 	struct watch watch = { .act_at = 3, .frees_engine = frees != NULL };
 
-	start(bed->engine, &watch, 0);
-	g_assert_cmpint(madfsm_engine_run(bed->engine), ==, frees ? -ESHUTDOWN : 0);
+	start(fixture->engine, &watch, 0);
+	g_assert_cmpint(madfsm_engine_run(fixture->engine), ==, frees ? -ESHUTDOWN : 0);
 	if (frees)
-		bed->engine = NULL;
+		fixture->engine = NULL;
 	g_assert_cmpuint(watch.calls, ==, 1);
 	g_assert_cmpuint(watch.progress_calls, ==, 3);
 	g_assert_cmpint(watch.error, ==, -ECANCELED);
@@ -100,15 +101,15 @@ static void test_port_failure(void)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(failures); i++) {
 		for (unsigned moment = 5; moment < 250; moment += 11) {
-			g_autoptr(Bed) bed = bed_new("fattree:8:2", NULL);
+			g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
 			struct madfsm_error error;
 			Fabric *none;
 
-			sim_apply(bed->sim, "after %u %s", moment, failures[i].change);
-			g_assert_cmpint(netdisc_scan_run(bed->engine, NULL, NULL, &none, &error), ==,
+			fixture_apply(fixture, "after %u %s", moment, failures[i].change);
+			g_assert_cmpint(netdisc_scan_run(fixture->engine, NULL, NULL, &none, &error), ==,
 					failures[i].error);
 			g_assert_nonnull(strstr(error.message, "local"));
-			g_assert_cmpint(netdisc_scan_run(bed->engine, NULL, NULL, &none, &error), ==,
+			g_assert_cmpint(netdisc_scan_run(fixture->engine, NULL, NULL, &none, &error), ==,
 					failures[i].error);
 		}
 	}
@@ -116,16 +117,17 @@ static void test_port_failure(void)
 
 static void test_several_in_one_loop(void)
 {
-	g_autoptr(Bed) bed = bed_new("fattree:8:2", "dead node00013");
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", "dead node00013");
 	struct madfsm_engine *other;
 	struct watch watches[3] = { 0 };
 
-	g_assert_cmpint(netdisc_sim_open(bed->sim, guid_of(bed->served, "node00031"), 1, &other, NULL), ==,
-			0);
+	g_assert_cmpint(
+		netdisc_sim_open(fixture->sim, guid_named(fixture->served, "node00031"), 1, &other, NULL), ==,
+		0);
 	for (size_t i = 0; i < G_N_ELEMENTS(watches); i++)
-		start(i ? bed->engine : other, &watches[i], 0);
+		start(i ? fixture->engine : other, &watches[i], 0);
 	while (!watches[0].calls || !watches[1].calls || !watches[2].calls) {
-		madfsm_engine_dispatch(bed->engine);
+		madfsm_engine_dispatch(fixture->engine);
 		madfsm_engine_dispatch(other);
 	}
 	g_assert_true(netdisc_fabric_equal(watches[0].fabric, watches[1].fabric));
@@ -144,7 +146,7 @@ static void ignore_reply(const struct madfsm_reply *reply, void *data)
 static void test_urgent(void)
 {
 	enum { BACKLOG = 20000 };
-	g_autoptr(Bed) bed = bed_new("fattree:8:2", NULL);
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
 
 	for (unsigned i = 0; i < BACKLOG; i++) {
 		const struct madfsm_route route = {
@@ -153,14 +155,16 @@ static void test_urgent(void)
 		const struct madfsm_request request = { MADFSM_CLASS_SMP_DIRECTED,
 							.attribute = MADFSM_ATTR_NODE_INFO, .route = &route };
 
-		g_assert_cmpint(madfsm_engine_post(bed->engine, &request, ignore_reply, NULL, NULL), ==, 0);
+		g_assert_cmpint(madfsm_engine_post(fixture->engine, &request, ignore_reply, NULL, NULL), ==,
+				0);
 	}
 
 	g_autoptr(Fabric) scan = NULL;
 	const struct netdisc_scan_options options = { NETDISC_SCAN_URGENT };
-	g_assert_cmpint(netdisc_scan_run(bed->engine, &options, NULL, &scan, NULL), ==, 0);
-	assert_whole(scan, bed->served);
-	g_assert_cmpuint(madfsm_engine_get_counter(bed->engine, MADFSM_COUNTER_PENDING), >, BACKLOG * 3 / 4);
+	g_assert_cmpint(netdisc_scan_run(fixture->engine, &options, NULL, &scan, NULL), ==, 0);
+	assert_whole(scan, fixture->served);
+	g_assert_cmpuint(madfsm_engine_get_counter(fixture->engine, MADFSM_COUNTER_PENDING), >,
+			 BACKLOG * 3 / 4);
 }
 
 static void try_to_block(int error, void *data)
@@ -173,14 +177,15 @@ static void try_to_block(int error, void *data)
 
 static void test_refusals(void)
 {
-	g_autoptr(Bed) bed = bed_new("chain:1", NULL);
+	g_autoptr(Fixture) fixture = fixture_new("chain:1", NULL);
 	const struct netdisc_scan_options unknown_flag = { 1 << 20 }, rubbish = { .reserved[3] = 1 };
 
-	g_assert_cmpint(netdisc_scan_start(bed->engine, &unknown_flag, on_done, NULL, NULL), ==, -EINVAL);
-	g_assert_cmpint(netdisc_scan_start(bed->engine, &rubbish, on_done, NULL, NULL), ==, -EINVAL);
-	g_assert_cmpint(madfsm_engine_add_timer(bed->engine, 0, try_to_block, bed->engine, NULL), ==, 0);
-	g_assert_cmpint(madfsm_engine_run(bed->engine), ==, 0);
-	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_MADS), ==, 0);
+	g_assert_cmpint(netdisc_scan_start(fixture->engine, &unknown_flag, on_done, NULL, NULL), ==, -EINVAL);
+	g_assert_cmpint(netdisc_scan_start(fixture->engine, &rubbish, on_done, NULL, NULL), ==, -EINVAL);
+	g_assert_cmpint(madfsm_engine_add_timer(fixture->engine, 0, try_to_block, fixture->engine, NULL), ==,
+			0);
+	g_assert_cmpint(madfsm_engine_run(fixture->engine), ==, 0);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_MADS), ==, 0);
 }
 
 int main(int argc, char **argv)

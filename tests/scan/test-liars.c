@@ -73,14 +73,14 @@ static void test_lie(const void *data)
 	static const char *const liars[] = { "leaf02", "node00005" };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(liars); i++) {
-		g_autoptr(Bed) bed = bed_new("fattree:4:2", NULL);
+		g_autoptr(Fixture) fixture = fixture_new("fattree:4:2", NULL);
 		struct lie lie = *(const struct lie *)data;
 
-		lie.liar = guid_of(bed->served, liars[i]);
-		netdisc_sim_set_filter(bed->sim, tell_lie, &lie);
+		lie.liar = guid_named(fixture->served, liars[i]);
+		netdisc_sim_set_filter(fixture->sim, tell_lie, &lie);
 
-		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
-		assert_true_of(scan, bed->served);
+		g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
+		assert_true_of(scan, fixture->served);
 		g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_BAD_REPLY), >, 0);
 		g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_BAD_REPLY), ==,
 				 netdisc_fabric_count_problems(scan));
@@ -114,10 +114,10 @@ static void invent_switches(struct netdisc_sim_exchange *exchange, void *data)
 
 static Fabric *scan_endless(uint8_t n_ports, size_t max_nodes)
 {
-	g_autoptr(Bed) bed = bed_new("chain:1", NULL);
+	g_autoptr(Fixture) fixture = fixture_new("chain:1", NULL);
 
-	netdisc_sim_set_filter(bed->sim, invent_switches, &n_ports);
-	return bed_scan(bed, &(struct netdisc_scan_options){ .max_nodes = max_nodes });
+	netdisc_sim_set_filter(fixture->sim, invent_switches, &n_ports);
+	return fixture_scan(fixture, &(struct netdisc_scan_options){ .max_nodes = max_nodes });
 }
 
 static void test_endless_chain(void)
@@ -138,12 +138,8 @@ static void test_endless_tree(void)
 
 static void test_endless_tree_by_default(void)
 {
-	if (!g_test_slow()) {
-		g_test_skip("a million ports take their time; run with -m slow");
-		return;
-	}
-
 	g_autoptr(Fabric) scan = scan_endless(255, 0);
+
 	g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==, 1 + (1 << 20) / 255);
 }
 
@@ -151,7 +147,7 @@ struct reluctance {
 	unsigned asked[MADFSM_MAX_HOPS + 1], switches, first_refusals;
 };
 
-/* Each switch of a chain refuses its first NodeInfo, so that each takes reviews of its own. */
+/* Each switch of a chain refuses its first NodeInfo, so that each takes a round of its own. */
 static void refuse_at_first(struct netdisc_sim_exchange *exchange, void *data)
 {
 	struct reluctance *chain = data;
@@ -167,12 +163,12 @@ static void test_out_of_patience(void)
 	for (unsigned i = 50; i < 80; i++) {
 		struct reluctance chain = { .switches = i / 2, .first_refusals = 1 + i % 2 };
 		g_autofree char *shape = g_strdup_printf("chain:%u", chain.switches);
-		g_autoptr(Bed) bed = bed_new(shape, NULL);
+		g_autoptr(Fixture) fixture = fixture_new(shape, NULL);
 
-		netdisc_sim_set_filter(bed->sim, refuse_at_first, &chain);
+		netdisc_sim_set_filter(fixture->sim, refuse_at_first, &chain);
 
-		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
-		assert_true_of(scan, bed->served);
+		g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
+		assert_true_of(scan, fixture->served);
 		/* The last switch has refused, been found, and confirmed who it is. */
 		if (netdisc_fabric_is_complete(scan))
 			g_assert_cmpuint(chain.asked[chain.switches], ==, 3);
@@ -193,16 +189,16 @@ static void scramble(struct netdisc_sim_exchange *exchange, void *data)
 static void test_noise(void)
 {
 	for (unsigned seed = first_seed(); seed < first_seed() + count_seeds(150); seed++) {
-		g_autoptr(Bed) bed = bed_new(seed % 2 ? "random:6:12:4" : "fattree:4:3", NULL);
+		g_autoptr(Fixture) fixture = fixture_new(seed % 2 ? "random:6:12:4" : "fattree:4:3", NULL);
 		g_autoptr(GRand) random = g_rand_new_with_seed(seed);
 
-		netdisc_sim_set_filter(bed->sim, scramble, random);
+		netdisc_sim_set_filter(fixture->sim, scramble, random);
 
-		g_autoptr(Fabric) scan =
-			bed_scan(bed, &(struct netdisc_scan_options){ seed % 3 ? 0 : NETDISC_SCAN_LIMIT_HOPS,
-								      seed % 5, .max_nodes = 200 });
+		g_autoptr(Fabric) scan = fixture_scan(
+			fixture, &(struct netdisc_scan_options){ seed % 3 ? 0 : NETDISC_SCAN_LIMIT_HOPS,
+								 seed % 5, .max_nodes = 200 });
 		g_assert_cmpuint(netdisc_fabric_count_nodes(scan), <=, 200);
-		g_assert_cmpuint(bed_count(bed, NETDISC_SIM_MADS), <, 100000);
+		g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_MADS), <, 100000);
 	}
 }
 

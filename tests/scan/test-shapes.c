@@ -4,48 +4,49 @@
 
 static void test_whole(const void *source)
 {
-	g_autoptr(Bed) bed = bed_new(source, NULL);
-	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+	g_autoptr(Fixture) fixture = fixture_new(source, NULL);
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
 
-	assert_whole(scan, bed->served);
+	assert_whole(scan, fixture->served);
 	g_assert_cmpuint(netdisc_fabric_count_problems(scan), ==, 0);
 }
 
 static void test_needs_no_manager(void)
 {
-	g_autoptr(Bed) bed = bed_new("fattree:8:2", "manager none");
-	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", "manager none");
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
 
-	assert_whole(scan, bed->served);
-	g_assert_cmpuint(bed_count(bed, NETDISC_SIM_SMPS), ==, bed_count(bed, NETDISC_SIM_MADS));
+	assert_whole(scan, fixture->served);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SMPS), ==,
+			 fixture_count(fixture, NETDISC_SIM_MADS));
 }
 
 static void test_lone_adapter(void)
 {
-	g_autoptr(Bed) bed = bed_new("Ca 2 \"H-0000000000000010\" # \"alone\"\n\n", NULL);
-	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+	g_autoptr(Fixture) fixture = fixture_new("Ca 2 \"H-0000000000000010\" # \"alone\"\n\n", NULL);
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
 
-	assert_whole(scan, bed->served);
+	assert_whole(scan, fixture->served);
 	g_assert_cmpint(netdisc_port_get_link(port_named(scan, "alone", 1)), ==, NETDISC_LINK_DOWN);
 	g_assert_cmpint(netdisc_port_get_link(port_named(scan, "alone", 2)), ==, NETDISC_LINK_UNKNOWN);
 }
 
 static void test_any_start(void)
 {
-	g_autoptr(Bed) bed = bed_new("random:6:14:3", NULL);
-	g_autoptr(Fabric) first = bed_scan(bed, NULL);
+	g_autoptr(Fixture) fixture = fixture_new("random:6:14:3", NULL);
+	g_autoptr(Fabric) first = fixture_scan(fixture, NULL);
 
-	for (size_t i = 0; i < netdisc_fabric_count_nodes(bed->served); i++) {
-		const struct netdisc_node *node = netdisc_fabric_get_node(bed->served, i);
+	for (size_t i = 0; i < netdisc_fabric_count_nodes(fixture->served); i++) {
+		const struct netdisc_node *node = netdisc_fabric_get_node(fixture->served, i);
 		bool is_switch = netdisc_node_get_type(node) == NETDISC_NODE_SWITCH;
 
 		for (unsigned number = 1; number <= (is_switch ? 1 : netdisc_node_count_ports(node));
 		     number++) {
 			if (!is_switch && !netdisc_port_get_peer(netdisc_node_get_port(node, number)))
 				continue;
-			bed_move_to(bed, netdisc_node_get_guid(node), is_switch ? 0 : number);
+			fixture_open(fixture, netdisc_node_get_guid(node), is_switch ? 0 : number);
 
-			g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+			g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
 			g_assert_true(netdisc_fabric_equal(scan, first));
 			g_assert_cmphex(netdisc_fabric_get_origin(scan)->node_guid, ==,
 					netdisc_node_get_guid(node));
@@ -56,15 +57,15 @@ static void test_any_start(void)
 
 static void test_any_window_and_order(void)
 {
-	g_autoptr(Bed) bed = bed_new("random:12:40:9", NULL);
-	g_autoptr(Fabric) first = bed_scan(bed, NULL);
+	g_autoptr(Fixture) fixture = fixture_new("random:12:40:9", NULL);
+	g_autoptr(Fabric) first = fixture_scan(fixture, NULL);
 
 	for (unsigned window = 1; window <= 64; window *= 2) {
-		sim_apply(bed->sim, "seed %u; jitter 3ms; duplicate 0.1; loss 0.02", window);
-		g_assert_cmpint(madfsm_engine_set_option(bed->engine, MADFSM_OPTION_SMP_WINDOW, window), ==,
-				0);
+		fixture_apply(fixture, "seed %u; jitter 3ms; duplicate 0.1; loss 0.02", window);
+		g_assert_cmpint(madfsm_engine_set_option(fixture->engine, MADFSM_OPTION_SMP_WINDOW, window),
+				==, 0);
 
-		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+		g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
 		g_assert_true(netdisc_fabric_equal(scan, first));
 	}
 }
@@ -76,10 +77,10 @@ static void test_long_chains(void)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
 		g_autofree char *shape = g_strdup_printf("chain:%u", lengths[i]);
-		g_autoptr(Bed) bed = bed_new(shape, NULL);
-		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+		g_autoptr(Fixture) fixture = fixture_new(shape, NULL);
+		g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
 
-		assert_true_of(scan, bed->served);
+		assert_true_of(scan, fixture->served);
 		g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==, 64);
 		g_assert_cmpuint(netdisc_fabric_count_problems(scan), ==, lengths[i] > 62);
 		if (lengths[i] > 62)
@@ -90,10 +91,10 @@ static void test_long_chains(void)
 /* A slow start on the short way round must not leave the far side of a ring out of reach. */
 static void test_ring(void)
 {
-	g_autoptr(Bed) bed =
-		bed_new("chain:120", "unplug switch119:2; unplug node00000; plug node00000:1 switch00:3;"
-				     "plug switch119:2 switch00:1; slow switch01 300ms");
-	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+	g_autoptr(Fixture) fixture =
+		fixture_new("chain:120", "unplug switch119:2; unplug node00000; plug node00000:1 switch00:3;"
+					 "plug switch119:2 switch00:1; slow switch01 300ms");
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
 
 	g_assert_true(netdisc_fabric_is_complete(scan));
 	g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==, 121);
@@ -106,12 +107,12 @@ static void test_rates(void)
 
 	for (int speed = NETDISC_SPEED_SDR; speed <= NETDISC_SPEED_XDR; speed++) {
 		for (size_t i = 0; i < G_N_ELEMENTS(widths); i++) {
-			g_autoptr(Bed) bed = bed_new("chain:1", NULL);
+			g_autoptr(Fixture) fixture = fixture_new("chain:1", NULL);
 
-			sim_apply(bed->sim, "rate switch00:2 %dx%s", widths[i],
-				  netdisc_speed_get_name(speed));
+			fixture_apply(fixture, "rate switch00:2 %dx%s", widths[i],
+				      netdisc_speed_get_name(speed));
 
-			g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+			g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
 			const struct netdisc_port *ends[] = { port_named(scan, "switch00", 2),
 							      port_named(scan, "node00001", 1) };
 			for (size_t end = 0; end < G_N_ELEMENTS(ends); end++) {
@@ -133,12 +134,12 @@ static void invent_speed(struct netdisc_sim_exchange *exchange, void *data)
 
 static void test_new_speed(void)
 {
-	g_autoptr(Bed) bed = bed_new("chain:1", "rate switch00:2 4xXDR");
+	g_autoptr(Fixture) fixture = fixture_new("chain:1", "rate switch00:2 4xXDR");
 
-	netdisc_sim_set_filter(bed->sim, invent_speed, NULL);
+	netdisc_sim_set_filter(fixture->sim, invent_speed, NULL);
 
-	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
-	assert_whole(scan, bed->served);
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
+	assert_whole(scan, fixture->served);
 	g_assert_cmpint(netdisc_port_get_speed(port_named(scan, "switch00", 2)), ==, -ENODATA);
 	g_assert_cmpint(netdisc_port_get_width(port_named(scan, "switch00", 2)), ==, -ENODATA);
 }
@@ -153,15 +154,15 @@ static void refuse_modifier_bit(struct netdisc_sim_exchange *exchange, void *dat
 static void test_old_firmware(const void *refusal)
 {
 	uint16_t status = *(const uint16_t *)refusal;
-	g_autoptr(Bed) bed =
-		bed_new("Ca 1 \"H-10\" # \"a\"\n[1](11) \"H-20\"[1](21) # lid 1 lmc 0 \"b\" lid 2 4xDDR\n\n"
-			"Ca 1 \"H-20\" # \"b\"\n[1](21) \"H-10\"[1](11) # lid 2 lmc 0 \"a\" lid 1 4xDDR\n",
-			NULL);
+	g_autoptr(Fixture) fixture = fixture_new(
+		"Ca 1 \"H-10\" # \"a\"\n[1](11) \"H-20\"[1](21) # lid 1 lmc 0 \"b\" lid 2 4xDDR\n\n"
+		"Ca 1 \"H-20\" # \"b\"\n[1](21) \"H-10\"[1](11) # lid 2 lmc 0 \"a\" lid 1 4xDDR\n",
+		NULL);
 
-	netdisc_sim_set_filter(bed->sim, refuse_modifier_bit, &status);
+	netdisc_sim_set_filter(fixture->sim, refuse_modifier_bit, &status);
 
-	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
-	assert_whole(scan, bed->served);
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
+	assert_whole(scan, fixture->served);
 	g_assert_cmpint(netdisc_port_get_speed(port_named(scan, "b", 1)), ==, NETDISC_SPEED_DDR);
 }
 
@@ -180,12 +181,12 @@ static void test_unknown_device(void)
 	uint32_t vendors[] = { 0x0002c9, 0x0008f1 }; /* Mellanox and Voltaire */
 
 	for (size_t i = 0; i < G_N_ELEMENTS(vendors); i++) {
-		g_autoptr(Bed) bed = bed_new("fattree:4:2", "rate leaf01:3 4xQDR");
+		g_autoptr(Fixture) fixture = fixture_new("fattree:4:2", "rate leaf01:3 4xQDR");
 
-		netdisc_sim_set_filter(bed->sim, be_new_device, &vendors[i]);
+		netdisc_sim_set_filter(fixture->sim, be_new_device, &vendors[i]);
 
-		g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(bed->sim);
-		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+		g_autoptr(Fabric) truth = netdisc_sim_dup_fabric(fixture->sim);
+		g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
 		assert_whole(scan, truth);
 		g_assert_cmpint(netdisc_port_get_speed(port_named(scan, "leaf01", 3)), ==, NETDISC_SPEED_QDR);
 	}
@@ -203,14 +204,14 @@ static void test_descriptions(void)
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-		g_autoptr(Bed) bed = bed_new("fattree:4:2", NULL);
+		g_autoptr(Fixture) fixture = fixture_new("fattree:4:2", NULL);
 		g_autofree char *escaped = g_strescape(cases[i].given, NULL);
 
-		sim_apply(bed->sim, "describe node00001 \"%s\"", escaped);
+		fixture_apply(fixture, "describe node00001 \"%s\"", escaped);
 
-		g_autoptr(Fabric) scan = bed_scan(bed, NULL);
+		g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
 		const struct netdisc_node *node =
-			netdisc_fabric_find_node(scan, guid_of(bed->served, "node00001"));
+			netdisc_fabric_find_node(scan, guid_named(fixture->served, "node00001"));
 		g_assert_cmpstr(netdisc_node_get_description(node), ==, cases[i].given);
 		g_assert_cmpstr(netdisc_node_get_name(node), ==, cases[i].name);
 	}
@@ -225,13 +226,13 @@ static void reveal_m_key(struct netdisc_sim_exchange *exchange, void *data)
 
 static void test_m_key(void)
 {
-	g_autoptr(Bed) bed = bed_new("chain:1", "m-key 0x1234");
+	g_autoptr(Fixture) fixture = fixture_new("chain:1", "m-key 0x1234");
 
-	netdisc_sim_set_filter(bed->sim, reveal_m_key, NULL);
-	madfsm_engine_set_option(bed->engine, MADFSM_OPTION_M_KEY, 0x1234);
+	netdisc_sim_set_filter(fixture->sim, reveal_m_key, NULL);
+	madfsm_engine_set_option(fixture->engine, MADFSM_OPTION_M_KEY, 0x1234);
 
-	g_autoptr(Fabric) scan = bed_scan(bed, NULL);
-	assert_whole(scan, bed->served);
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
+	assert_whole(scan, fixture->served);
 	g_assert_cmphex(madfsm_port_info_get_m_key(netdisc_port_get_info(port_named(scan, "switch00", 0))),
 			==, 0);
 }

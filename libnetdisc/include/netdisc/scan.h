@@ -14,11 +14,15 @@ enum netdisc_scan_flags {
 	NETDISC_SCAN_VIA_SA = 1 << 0,
 	/* Overtake the engine's other requests. */
 	NETDISC_SCAN_URGENT = 1 << 1,
-	/* Keep to `hops` links around the centre. */
+	/*
+	 * Keep to `hops` links around the centre. Without this flag the whole fabric is scanned, and `hops`,
+	 * `from`, `from_route` and `earlier` are ignored.
+	 */
 	NETDISC_SCAN_LIMIT_HOPS = 1 << 2,
 };
 
-/* The counts start again if a change in the fabric makes the scan do so. May gain members at its end. */
+/* The counts fall if a change or a failing route makes the scan read a part again. May gain members at its
+ * end. */
 struct netdisc_progress {
 	size_t nodes;
 	size_t links;

@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Finds out whether two routes that end at one GUID end at one node.
+ *
+ * One route is the known node's own, and the other is the probe in question. The same questions are put by
+ * each route in turn. The nodes are two only if the answers differ three times running, and if both routes
+ * still end where they did. A cable that is moved or that bounces cannot keep that up.
+ */
+#include "compare.h"
+#include "answers.h"
+#include "forget.h"
+#include "route.h"
+
+enum { DIFFERENCES_NEEDED = 3, MOST_DUPLICATES = 8 };
+
+enum side { KNOWN, PROBED };
+
+/* The reference is a port of the known node that is known to have a link. */
+enum feature {
+	FEATURE_LID,       /* of a switch's port 0; of an adapter's reference, which may also be down */
+	FEATURE_STATE,     /* of a switch: is the reference up? */
+	FEATURE_NEIGHBOUR, /* of a switch: who is behind the reference? */
+	FEATURE_IDENTITY,  /* asked last, and only after a difference */
+};
+
+struct comparison {
+	struct query query;
+	struct draft_port *claimed; /* the probed port's peer at the start, or NULL */
+	struct draft_port *arrival; /* of the known route */
+	struct draft_port *reference;
+	struct madfsm_route routes[2];
+	enum feature feature;
+	enum side side;
+	uint64_t known_value;
+	unsigned differences, failures;
+};
+
+/* ---- Verdicts ---- */
+
+static void conclude_unknown(struct comparison *comparison, enum reason reason)
+{
+	struct discovery *discovery = comparison->query.discovery;
+	struct draft_port *port = comparison->query.port;
+
+	/* What the claimed port knows by its own route stays. */
+	draft_unlink(&discovery->draft, port);
+	route_unconfirm(comparison->arrival);
+	forget_link(discovery, port, reason);
+	forget_finish(discovery);
+}
+
+/* If one node gave answers that contradict each other, the fabric has changed. */
+static void conclude_same(struct comparison *comparison)
+{
+	struct discovery *discovery = comparison->query.discovery;
+	struct draft_port *port = comparison->query.port;
+	struct draft_port *rival = draft_node_get_port(comparison->arrival->node, port->seen_port);
+
+	if (port->peer) {
+		draft_link_prove(port);
+		return;
+	}
+	forget_link(discovery, rival, REASON_NONE);
+	forget_link(discovery, port, REASON_CHANGE);
+	forget_finish(discovery);
+}
+
+static void conclude_different(struct comparison *comparison, const struct answer *node_info)
+{
+	struct discovery *discovery = comparison->query.discovery;
+	struct draft_port *port = comparison->query.port;
+	const struct draft_node *last = draft_find(&discovery->draft, port->seen_guid);
+	unsigned duplicates = 0;
+
+	for (; last->next_duplicate; last = last->next_duplicate)
+		duplicates++;
+	draft_unlink(&discovery->draft, port);
+
+	/* The duplicate switch that is being explored may be this one, which its own probes will show. */
+	if (duplicates && draft_node_is_switch(last) && state_of(last->ports, TOPIC_CONFIRM) != ANSWERED &&
+	    duplicates < MOST_DUPLICATES)
+		return;
+	draft_port_set_duplicate(port);
+	if (duplicates < MOST_DUPLICATES)
+		answers_add_node(discovery, port, node_info);
+}
+
+/* ---- Questions ---- */
+
+static void ask(struct comparison *comparison, enum feature feature, enum side side)
+{
+	const struct draft_node *known = comparison->arrival->node;
+	struct step step = {
+		.route = comparison->routes[side],
+		.attribute = feature <= FEATURE_STATE ? MADFSM_ATTR_PORT_INFO : MADFSM_ATTR_NODE_INFO,
+		.patience = PATIENCE_QUARTER,
+		.latency_us = comparison->query.discovery->slowest_us,
+	};
+
+	if (feature == FEATURE_STATE || (feature == FEATURE_LID && !draft_node_is_switch(known)))
+		step.modifier = comparison->reference->number;
+	if (feature == FEATURE_NEIGHBOUR)
+		route_extend(&step.route, comparison->reference->number);
+	comparison->feature = feature;
+	comparison->side = side;
+	query_post(&comparison->query, &step);
+}
+
+static uint64_t get_value(const struct comparison *comparison, const void *attribute)
+{
+	bool is_switch = draft_node_is_switch(comparison->arrival->node);
+
+	if (comparison->feature == FEATURE_NEIGHBOUR)
+		return madfsm_node_info_get_node_guid(attribute) * (UINT8_MAX + 2) +
+		       madfsm_node_info_get_local_port_num(attribute);
+	if (comparison->feature == FEATURE_LID && is_switch)
+		return madfsm_port_info_get_lid(attribute);
+	if (madfsm_port_info_get_port_state(attribute) == MADFSM_PORT_STATE_DOWN)
+		return UINT64_MAX;
+	return is_switch ? 0 : madfsm_port_info_get_lid(attribute);
+}
+
+static bool has_next_feature(const struct comparison *comparison)
+{
+	if (!draft_node_is_switch(comparison->arrival->node) || !comparison->reference)
+		return false;
+	return comparison->feature == FEATURE_LID ||
+	       (comparison->feature == FEATURE_STATE && comparison->known_value != UINT64_MAX &&
+		MAX(comparison->routes[KNOWN].hops, comparison->routes[PROBED].hops) < MADFSM_MAX_HOPS);
+}
+
+static void take_value(struct comparison *comparison, uint64_t value)
+{
+	if (comparison->side == KNOWN) {
+		comparison->known_value = value;
+		ask(comparison, comparison->feature, PROBED);
+	} else if (value != comparison->known_value) {
+		ask(comparison,
+		    ++comparison->differences < DIFFERENCES_NEEDED ? comparison->feature : FEATURE_IDENTITY,
+		    KNOWN);
+	} else if (has_next_feature(comparison)) {
+		comparison->differences = 0;
+		ask(comparison, comparison->feature + 1, KNOWN);
+	} else {
+		conclude_same(comparison);
+	}
+}
+
+static void take_identity(struct comparison *comparison, const struct answer *answer)
+{
+	if (comparison->side == KNOWN ? !draft_port_matches(comparison->arrival, answer->attribute)
+				      : !draft_port_has_seen(comparison->query.port, answer->attribute))
+		conclude_unknown(comparison, REASON_CHANGE);
+	else if (comparison->side == KNOWN)
+		ask(comparison, FEATURE_IDENTITY, PROBED);
+	else
+		conclude_different(comparison, answer);
+}
+
+static void take_failure(struct comparison *comparison)
+{
+	const struct draft_port *port = comparison->query.port;
+
+	/* Beyond a cable between two ports of one switch, the route is a loop, which a fabric may drop. */
+	if (comparison->feature == FEATURE_NEIGHBOUR && !comparison->differences && port->peer &&
+	    port->peer->node == port->node)
+		conclude_same(comparison);
+	else if (++comparison->failures < MOST_TRIES)
+		ask(comparison, comparison->feature, comparison->side);
+	else
+		conclude_unknown(comparison, REASON_SILENCE);
+}
+
+void compare_take(struct query *query, const struct answer *answer)
+{
+	struct comparison *comparison = (struct comparison *)query;
+
+	if (comparison->arrival->node->state == NODE_FORGOTTEN || query->port->peer != comparison->claimed)
+		return;
+	if (answer->state != ANSWERED)
+		take_failure(comparison);
+	else if (comparison->feature == FEATURE_IDENTITY)
+		take_identity(comparison, answer);
+	else
+		take_value(comparison, get_value(comparison, answer->attribute));
+}
+
+/* ---- The start ---- */
+
+/* A local switch is entered by its port 0, so its reference is a port that leads to a child. */
+static struct draft_port *choose_reference(struct draft_port *arrival)
+{
+	if (arrival->number)
+		return arrival;
+	FOR_EACH_DRAFT_PORT(port, arrival->node)
+	if (draft_port_get_child(port) && port->peer->node->guid != port->node->guid)
+		return port;
+	return NULL;
+}
+
+/* No question is needed if the two are unlike, or if two cables arrive at one port. */
+static bool differ_plainly(const struct draft_port *port, const struct draft_port *arrival)
+{
+	return port->seen_type != arrival->node->type || port->seen_n_ports != arrival->node->n_ports ||
+	       (port->seen_port == arrival->number && arrival->link == LINK_PROVEN);
+}
+
+void compare_start(struct discovery *discovery, struct draft_port *port)
+{
+	struct draft_node *known =
+		port->peer ? port->peer->node : draft_find(&discovery->draft, port->seen_guid);
+	struct draft_port *rival = draft_node_get_port(known, port->seen_port);
+	struct comparison *comparison = query_new(discovery, port, TOPIC_COMPARE, sizeof *comparison);
+	bool is_switch = draft_node_is_switch(known);
+
+	comparison->claimed = port->peer;
+	comparison->arrival = !is_switch && rival && rival->link == LINK_PROVEN ? rival : known->entry;
+	comparison->reference = choose_reference(comparison->arrival);
+	route_to_port(&discovery->draft, comparison->arrival, &comparison->routes[KNOWN]);
+	route_beyond(&discovery->draft, port, &comparison->routes[PROBED]);
+
+	/* The draft already has the known side's first answer, so an adapter's second port costs one SMP. */
+	const struct draft_port *addressed = is_switch ? known->ports : comparison->reference;
+	if (differ_plainly(port, comparison->arrival))
+		ask(comparison, FEATURE_IDENTITY, KNOWN);
+	else if (addressed->has_info)
+		take_value(comparison, get_value(comparison, &addressed->info));
+	else
+		ask(comparison, FEATURE_LID, KNOWN);
+}

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Asks again what went unanswered or was refused, by another route if the present one loses SMPs. */
+#include "retry.h"
+#include "detour.h"
+#include "forget.h"
+#include "query.h"
+#include "route.h"
+
+static bool is_missing(const struct draft_port *port, enum topic topic)
+{
+	if (!has_failed(port, topic))
+		return false;
+	return topic != TOPIC_PROBE || (!draft_port_is_down(port) && port->link != LINK_PROVEN);
+}
+
+/*
+ * A silent probe is repeated together with a request for the port's own PortInfo. If that and all else came
+ * without a loss, the route was working while the far end said nothing, and the silence is the far end's.
+ */
+static unsigned count_tries(const struct draft_port *port, enum topic topic)
+{
+	if (topic != TOPIC_PROBE || state_of(port, topic) != SILENT)
+		return MOST_TRIES;
+	return route_has_lost(port->node) ? MOST_TRIES + 1 : 2;
+}
+
+static bool has_silence(const struct draft_port *port)
+{
+	for (enum topic topic = 0; topic <= TOPIC_PROBE; topic++)
+		if (state_of(port, topic) == SILENT && is_missing(port, topic))
+			return true;
+	return false;
+}
+
+/* Any link on the way to a silence may be its cause. */
+static bool take_detours(struct discovery *discovery, const struct draft_port *port)
+{
+	bool forgot = detour_round_losses(discovery, port->node);
+
+	for (const struct draft_port *exit = route_get_last_exit(port); exit; exit = exit->node->parent_port)
+		forgot |= detour_round_losses(discovery, exit->node);
+	return forgot;
+}
+
+static void retry_port(struct discovery *discovery, struct draft_port *port)
+{
+	for (enum topic topic = 0; topic <= TOPIC_PROBE; topic++) {
+		if (!is_missing(port, topic) || port->questions[topic].failures >= count_tries(port, topic))
+			continue;
+		query_ask(discovery, port, topic);
+		if (topic == TOPIC_PROBE && port->has_info)
+			query_ask(discovery, port, TOPIC_PORT_INFO);
+	}
+}
+
+bool retry_questions(struct discovery *discovery)
+{
+	bool forgot = false;
+
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
+	for (unsigned number = 0; number <= node->n_ports; number++)
+		forgot |= has_silence(&node->ports[number]) && take_detours(discovery, &node->ports[number]);
+	if (forgot) {
+		forget_finish(discovery);
+		return true;
+	}
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
+	for (unsigned number = 0; number <= node->n_ports; number++)
+		retry_port(discovery, &node->ports[number]);
+	return discovery->outstanding > 0;
+}
