@@ -48,14 +48,12 @@ static void inherit_all(struct netdisc_port *port, const struct netdisc_port *ol
 
 	uint32_t wanted = older->known & ~port->known & ~get_settled_fields(newer);
 
-	/* A PortInfo whose state has a code that we do not know is contradicted by any state that we do know.
-	 */
+	/* A PortInfo with an unknown code for its state is contradicted by any known state. */
 	if (port->state && !older->state)
 		wanted &= ~PORT_INFO;
 	inherit_fields(port_fields, wanted, port, older);
 
-	/* The vendor's attribute only adds to the PortInfo, and holds only for the speed that it went with.
-	 */
+	/* The vendor's attribute adds to the PortInfo, and holds only for the speed it went with. */
 	if (wanted & PORT_MLNX_INFO && (!(port->known & PORT_INFO) || port->speed != older->speed))
 		field_forget(&port_fields[PORT_MLNX_INFO_INDEX], port);
 }

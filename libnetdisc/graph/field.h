@@ -13,6 +13,13 @@
 
 #define FIELD_INLINE __attribute__((always_inline)) static inline
 
+/* clang would warn about each loop that it declines to unroll, so it is left to decide by itself. */
+#ifdef __clang__
+#define FIELD_UNROLL
+#else
+#define FIELD_UNROLL _Pragma("GCC unroll 32")
+#endif
+
 #define ALL_FIELDS UINT32_MAX
 
 FIELD_INLINE unsigned fields_count(const struct netdisc_field *table)
@@ -24,7 +31,7 @@ FIELD_INLINE unsigned fields_count(const struct netdisc_field *table)
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 /* clang-format off */
 #define FOR_EACH_FIELD(field, table, bits) \
-	_Pragma("GCC unroll 32") \
+	FIELD_UNROLL \
 	for (uint32_t field##_index = 0, field##_bits = (bits), field##_count = fields_count(table); \
 	     field##_index < field##_count; field##_index++) \
 		for (const struct netdisc_field *field = &(table)[field##_index]; \
