@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads the fields of a node or port from JSON. An attribute has no key, a text has two, and others have one.
- */
+/* Reads the fields of a node or port from JSON. An attribute has no key, and a text has two. */
 #include "json-fields.h"
 
 static struct json_key make_key(const struct netdisc_field *field)

@@ -11,8 +11,7 @@ struct snapshot {
 	GArray *links;         /* links can be made only when all nodes are there */
 };
 
-/* A port that names its peer. Indices take less room than pointers, and there is one of these for most ports.
- */
+/* A port that names its peer. Most ports need one of these, and indices are smaller than pointers. */
 struct link {
 	uint32_t index, peer_index;
 	uint8_t number, peer_number;

@@ -4,8 +4,7 @@
 
 #include <errno.h>
 
-/* Every new node gets this name first, and snprintf() would take a tenth of the time of loading a snapshot.
- */
+/* Every new node gets this name first, and snprintf() would slow the loading of a snapshot. */
 static void name_by_guid(struct netdisc_node *node)
 {
 	char *at = stpcpy(node->name, "0x");

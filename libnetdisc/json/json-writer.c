@@ -163,8 +163,7 @@ void json_put_untrusted(struct json_writer *json, const char *key, const char *b
 	json_put_string(json, hex_key, hex->str);
 }
 
-/* Writes at least @width digits so that they end just before @end. snprintf() would take a sixth of the time.
- */
+/* Writes at least @width digits, which end just before @end. This is much faster than snprintf(). */
 static inline char *prepend_digits(char *end, uint64_t number, unsigned base, int width)
 {
 	for (; number || width > 0; number /= base, width--)

@@ -63,6 +63,5 @@ void json_put_port(struct json_writer *json, const char *key, const struct netdi
 /* Adds @value as it is. It must be valid JSON, such as the result of netdisc_change_to_json(). */
 void json_put_ready(struct json_writer *json, const char *key, const char *value);
 
-/* Adds the members of @object to the open object. If that text is no JSON object, it adds nothing and fails.
- */
+/* Adds the members of @object to the open object. If it is no JSON object, this adds nothing and fails. */
 bool json_put_members(struct json_writer *json, const char *object);
