@@ -50,7 +50,8 @@ foreach family : ['madfsm', 'netdisc']
       # Only an incompatible change may alter the first number, which is the soname.
       'version': '0.1.0',
       'gnu_symbol_visibility': 'hidden',
-      'link_args': '-Wl,--version-script=' + version_script,
+      # A family's libraries share one script, so it names functions that each of them lacks.
+      'link_args': ['-Wl,--version-script=' + version_script] + cc.get_supported_link_arguments('-Wl,--undefined-version'),
       'link_depends': version_script,
       'install': true,
       'install_rpath': library_rpath,

@@ -1,4 +1,5 @@
 test_env = environment({'G_TEST_SRCDIR': meson.current_source_dir(), 'G_SLICE': 'always-malloc'})
+ibmad_dep = dependency('libibmad', required: false, include_type: 'system')
 
 subdir('support')
 subdir('codegen')

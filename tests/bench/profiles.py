@@ -11,6 +11,7 @@ PROFILES: dict[str, harness.Settings] = {
     "lossy": {"WIRE_LOSS": 0.001},
     "dead": {"WIRE_DEAD": "spine03,leaf07"},
     "slow": {"WIRE_SLOW": "leaf09"},
+    "late": {"WIRE_LATE": 0.01},
 }
 
 

@@ -15,7 +15,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { JIFFY_US = 4000, HOP_COUNT_AT = 7, DR_SLID_AT = 32, PATH_AT = 128 };
+enum { JIFFY_US = 4000, LATE_US = 2000, HOP_COUNT_AT = 7, DR_SLID_AT = 32, PATH_AT = 128 };
 
 struct node {
 	struct node **peer;
@@ -36,7 +36,7 @@ struct request {
 
 static struct {
 	int64_t host, hop, sma, slow, queue, transit;
-	double loss;
+	double loss, late;
 } model;
 static struct {
 	long mads, overruns, timeouts, peak;
@@ -123,6 +123,7 @@ static void start(void)
 	model.queue = (int64_t)setting("WIRE_QUEUE", 4);
 	model.transit = (int64_t)setting("WIRE_TRANSIT", 64);
 	model.loss = setting("WIRE_LOSS", 0);
+	model.late = setting("WIRE_LATE", 0);
 	seed[1] = (unsigned short)setting("WIRE_SEED", 1);
 	atexit(report);
 }
@@ -187,6 +188,8 @@ static void transmit(struct request *request, int64_t at)
 		if (request->is_smp && (in_transit >= model.transit || wait > (model.queue - 1) * service)) {
 			seen.overruns++;
 		} else {
+			if (model.late && erand48(seed) < model.late)
+				service += LATE_US;
 			target->busy_until = at + travel + wait + service;
 			int64_t back = target->busy_until + travel;
 			if (back <= due + request->tries_left * request->timeout) {

@@ -30,7 +30,6 @@ wire_test_dep = declare_dependency(
 )
 wire_tests = {'accessors': [], 'layout': []}
 
-ibmad_dep = dependency('libibmad', required: false, include_type: 'system')
 if ibmad_dep.found()
   has_xdr = cc.has_header_symbol('infiniband/mad.h', 'IB_PORT_LINK_SPEED_EXT_ACTIVE_2_F', dependencies: ibmad_dep)
   wire_tests += {

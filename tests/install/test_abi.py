@@ -22,6 +22,16 @@ def test_no_recorded_function_or_type_has_changed(staged, module, tmp_path):
 
 
 @needs_record
+@pytest.mark.parametrize("module", MODULES)
+def test_no_function_is_added_to_a_recorded_version(staged, module):
+    """Otherwise a program that uses it would start with an older library, and fail at the call."""
+    recorded = set(re.findall(r"<elf-symbol name='(\w+)' version='([\w.]+)'", (RECORD / f"lib{module}.abi").read_text()))
+    exported = set(re.findall(r"(\w+)@@([\w.]+)", run("nm", "--dynamic", "--defined-only", staged.library(module))))
+    versions = {version for _, version in recorded}
+    assert sorted(name for name, version in exported - recorded if version in versions) == []
+
+
+@needs_record
 def test_no_recorded_constant_has_changed(staged, tmp_path):
     recorded = (RECORD / "constants.txt").read_text().splitlines()
     assert set(recorded) - set(abi.constants(staged, tmp_path).splitlines()) == set()

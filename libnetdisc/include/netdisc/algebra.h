@@ -39,10 +39,9 @@ int netdisc_fabric_splice(const struct netdisc_fabric *base, const struct netdis
 bool netdisc_fabric_same_subnet(const struct netdisc_fabric *a, const struct netdisc_fabric *b);
 
 /*
- * Merges those of @views that show one subnet, also by way of a third view. Puts a fabric for each subnet
- * into
- * @ret, which has room for @n_views, and returns how many. Subnets are in the order of their first views, and
- * have the origins of those. Fails as netdisc_fabric_merge() does.
+ * Merges those of @views that show one subnet, also by way of a third view. Stores a fabric for each subnet
+ * in @ret, which has room for @n_views, and returns how many. The caller unreferences each. Subnets are in
+ * the order of their first views, and have the origins of those. Fails as netdisc_fabric_merge() does.
  */
 int netdisc_fabric_merge_by_subnet(const struct netdisc_fabric *const *views, size_t n_views,
 				   struct netdisc_fabric **ret);

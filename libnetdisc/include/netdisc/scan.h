@@ -21,8 +21,7 @@ enum netdisc_scan_flags {
 	NETDISC_SCAN_LIMIT_HOPS = 1 << 2,
 };
 
-/* The counts fall if a change or a failing route makes the scan read a part again. May gain members at its
- * end. */
+/* The counts of nodes and links fall if the scan has to read a part again. May gain members at its end. */
 struct netdisc_progress {
 	size_t nodes;
 	size_t links;
