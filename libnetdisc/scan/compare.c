@@ -15,12 +15,19 @@ enum { DIFFERENCES_NEEDED = 3, MOST_DUPLICATES = 8 };
 
 enum side { KNOWN, PROBED };
 
-/* The reference is a port of the known node that is known to have a link. */
+/* In the order of asking. The reference is a port of the known node that is known to have a link. */
 enum feature {
-	FEATURE_LID,       /* of a switch's port 0; of an adapter's reference, which may also be down */
-	FEATURE_STATE,     /* of a switch: is the reference up? */
-	FEATURE_NEIGHBOUR, /* of a switch: who is behind the reference? */
-	FEATURE_IDENTITY,  /* asked last, and only after a difference */
+	FEATURE_LID,         /* of a switch's port 0, or of an adapter's reference, which may also be down */
+	FEATURE_DESCRIPTION, /* this and the next two are asked only of switches */
+	FEATURE_STATE,       /* is the reference up? */
+	FEATURE_NEIGHBOUR,   /* who is behind the reference? */
+	FEATURE_IDENTITY,    /* do both routes still end where they did? Asked only after a difference */
+};
+
+static const uint16_t attributes[] = {
+	[FEATURE_LID] = MADFSM_ATTR_PORT_INFO,      [FEATURE_DESCRIPTION] = MADFSM_ATTR_NODE_DESCRIPTION,
+	[FEATURE_STATE] = MADFSM_ATTR_PORT_INFO,    [FEATURE_NEIGHBOUR] = MADFSM_ATTR_NODE_INFO,
+	[FEATURE_IDENTITY] = MADFSM_ATTR_NODE_INFO,
 };
 
 struct comparison {
@@ -92,7 +99,7 @@ static void ask(struct comparison *comparison, enum feature feature, enum side s
 	const struct draft_node *known = comparison->arrival->node;
 	struct step step = {
 		.route = comparison->routes[side],
-		.attribute = feature <= FEATURE_STATE ? MADFSM_ATTR_PORT_INFO : MADFSM_ATTR_NODE_INFO,
+		.attribute = attributes[feature],
 		.patience = PATIENCE_QUARTER,
 		.latency_us = comparison->query.discovery->slowest_us,
 	};
@@ -110,6 +117,11 @@ static uint64_t get_value(const struct comparison *comparison, const void *attri
 {
 	bool is_switch = draft_node_is_switch(comparison->arrival->node);
 
+	if (comparison->feature == FEATURE_DESCRIPTION) {
+		g_autofree char *text = g_strndup(attribute, MADFSM_NODE_DESCRIPTION_TEXT_SIZE);
+
+		return g_str_hash(text);
+	}
 	if (comparison->feature == FEATURE_NEIGHBOUR)
 		return madfsm_node_info_get_node_guid(attribute) * (UINT8_MAX + 2) +
 		       madfsm_node_info_get_local_port_num(attribute);
@@ -122,11 +134,17 @@ static uint64_t get_value(const struct comparison *comparison, const void *attri
 
 static bool has_next_feature(const struct comparison *comparison)
 {
-	if (!draft_node_is_switch(comparison->arrival->node) || !comparison->reference)
+	switch (comparison->feature) {
+	case FEATURE_LID:
+		return draft_node_is_switch(comparison->arrival->node);
+	case FEATURE_DESCRIPTION:
+		return comparison->reference != NULL;
+	case FEATURE_STATE:
+		return comparison->known_value != UINT64_MAX &&
+		       MAX(comparison->routes[KNOWN].hops, comparison->routes[PROBED].hops) < MADFSM_MAX_HOPS;
+	default:
 		return false;
-	return comparison->feature == FEATURE_LID ||
-	       (comparison->feature == FEATURE_STATE && comparison->known_value != UINT64_MAX &&
-		MAX(comparison->routes[KNOWN].hops, comparison->routes[PROBED].hops) < MADFSM_MAX_HOPS);
+	}
 }
 
 static void take_value(struct comparison *comparison, uint64_t value)

@@ -221,6 +221,8 @@ static void test_hard_seeds(void)
 		94451,          /* an adapter is read late, by a route that then fails */
 		1897,    1507,  /* two claims on one port of a duplicated GUID are checked at once */
 		17971,          /* an adapter's second port lies behind a lossy link */
+		109804, /* a switch has its copy's LID, is cabled to it, and has a dead host on the same port
+			 */
 		1124486, 1147901, 1154033, /* moved cables look like a duplicate GUID */
 	};
 
