@@ -14,8 +14,10 @@ static void learn(struct madfsm_engine *engine, struct request *request, unsigne
 	struct target *target = request->ticket.target;
 	const struct round *round = &request->round;
 
-	/* If the alarm is long past, this process was not running, and the latency says nothing about the
-	 * target. */
+	/*
+	 * If the alarm is long past, this process was not running, and the latency says nothing about the
+	 * target.
+	 */
 	if (engine->now_us - request->operation.alarm.due_us < STALL_US) {
 		if (!target->rtt.mean_us)
 			rtt_add_sample(&pacer->first_answers, latency_us);

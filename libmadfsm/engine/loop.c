@@ -213,7 +213,11 @@ int madfsm_engine_wait(struct madfsm_engine *engine, int timeout_ms)
 		return -EDEADLK;
 
 	/* As unsigned, -1 is the longest. */
-	timeout_ms = (int)MIN((unsigned)MAX(timeout_ms, -1), (unsigned)madfsm_engine_get_timeout_ms(engine));
+	if (timeout_ms) {
+		const unsigned allowed_ms = (unsigned)madfsm_engine_get_timeout_ms(engine);
+
+		timeout_ms = (int)MIN((unsigned)MAX(timeout_ms, -1), allowed_ms);
+	}
 	if (timeout_ms) {
 		struct pollfd polled[MADFSM_MAX_FDS];
 		int fds[MADFSM_MAX_FDS], count = madfsm_engine_get_fds(engine, fds);

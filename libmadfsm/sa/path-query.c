@@ -183,8 +183,10 @@ static int ask_multi(struct madfsm_path_query *query)
 	return post(query, &request, on_multi, query);
 }
 
-/* An OpenSM that was built without GetMulti ignores it instead of refusing it, so the capability is read
- * first. */
+/*
+ * An OpenSM that was built without GetMulti ignores it instead of refusing it, so the capability is read
+ * first.
+ */
 static void on_capabilities(const struct madfsm_reply *reply, void *data)
 {
 	struct madfsm_path_query *query = data;

@@ -28,19 +28,6 @@ bool port_same_peer(const struct netdisc_port *a, const struct netdisc_port *b)
 	return a->peer->number == b->peer->number && a->peer->node->guid == b->peer->node->guid;
 }
 
-bool port_has_loopback_plug(const struct netdisc_fabric *fabric, const struct netdisc_port *port)
-{
-	const struct netdisc_problem *problem = fabric_find_problem(fabric, port->node->guid, port->number);
-	const struct netdisc_problem *last = netdisc_fabric_get_problem(fabric, fabric->problems->len - 1);
-
-	for (;
-	     problem && problem <= last && problem->guid == port->node->guid && problem->port == port->number;
-	     problem++)
-		if (problem->kind == NETDISC_PROBLEM_LOOPBACK)
-			return true;
-	return false;
-}
-
 bool port_equal(const struct netdisc_port *a, const struct netdisc_port *b)
 {
 	return a->link == b->link && fields_equal(port_fields, ALL_FIELDS, a, b) && port_same_peer(a, b);

@@ -33,9 +33,6 @@ static inline bool port_is_down(const struct netdisc_port *port)
 	return port->link == NETDISC_LINK_DOWN || (!port->peer && port->state == MADFSM_PORT_STATE_DOWN);
 }
 
-/* The link of such a port is unknown, but it is certain that no cable is in it. */
-bool port_has_loopback_plug(const struct netdisc_fabric *fabric, const struct netdisc_port *port);
-
 /* Whether @port says QDR only for lack of the vendor's attribute, which told @other that it runs at FDR10. */
 static inline bool port_may_hide_fdr10(const struct netdisc_port *port, const struct netdisc_port *other)
 {

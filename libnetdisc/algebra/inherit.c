@@ -3,8 +3,8 @@
 #include "assemble.h"
 
 /*
- * Gives @owner the fields of the set @wanted. An attribute among them is given only if the result agrees with
- * all that @older has read from it.
+ * Copies the fields of the set @wanted from @older to @owner. A raw attribute is left out if @owner has
+ * another value for any field that it holds, since the attribute would then contradict that field.
  */
 FIELD_INLINE void inherit_fields(const struct netdisc_field *table, uint32_t wanted, void *owner,
 				 const void *older)

@@ -3,66 +3,66 @@
 #include "diff.h"
 
 /* The node of the other side that hangs on the cable which led to @port, if it could be a successor. */
-static const struct netdisc_node *heir_by(const struct netdisc_diff *diff, enum netdisc_side side,
-					  const struct netdisc_port *port)
+static const struct netdisc_node *successor_by(const struct netdisc_diff *diff, enum netdisc_side side,
+					       const struct netdisc_port *port)
 {
 	const struct netdisc_port *anchor =
 		port->peer ? diff_get_counterpart_port(diff, side, port->peer) : NULL;
-	const struct netdisc_node *heir = anchor && anchor->peer ? anchor->peer->node : NULL;
+	const struct netdisc_node *successor = anchor && anchor->peer ? anchor->peer->node : NULL;
 
-	if (!heir || heir->type != port->node->type ||
-	    diff_get_match(diff, !side, heir)->fate != FATE_RULED_OUT)
+	if (!successor || successor->type != port->node->type ||
+	    diff_get_match(diff, !side, successor)->fate != FATE_RULED_OUT)
 		return NULL;
-	return heir;
+	return successor;
 }
 
-struct claim {
-	const struct netdisc_node *heir; /* the one with the most of the node's cables */
-	unsigned shared;                 /* how many that is */
-	unsigned anchored;               /* the node's cables to nodes that both sides have */
+struct candidate {
+	const struct netdisc_node *successor; /* the one with the most of the node's cables */
+	unsigned shared;                      /* how many that is */
+	unsigned anchored;                    /* the node's cables to nodes that both sides have */
 };
 
-static struct claim best_claim(const struct netdisc_diff *diff, enum netdisc_side side,
-			       const struct netdisc_node *node, uint8_t *votes)
+static struct candidate best_candidate(const struct netdisc_diff *diff, enum netdisc_side side,
+				       const struct netdisc_node *node, uint8_t *votes)
 {
-	struct claim claim = { 0 };
+	struct candidate candidate = { 0 };
 
 	FOR_EACH_PORT(port, node) {
-		const struct netdisc_node *heir = heir_by(diff, side, port);
+		const struct netdisc_node *successor = successor_by(diff, side, port);
 
-		claim.anchored += port->peer && diff_get_match(diff, side, port->peer->node)->counterpart;
-		if (!heir)
+		candidate.anchored += port->peer && diff_get_match(diff, side, port->peer->node)->counterpart;
+		if (!successor)
 			continue;
 
 		/* A tie goes to the lower GUID, so that some pair always chooses each other. */
-		unsigned count = ++votes[heir->index];
-		if (!claim.heir || count > claim.shared ||
-		    (count == claim.shared && heir->guid < claim.heir->guid)) {
-			claim.heir = heir;
-			claim.shared = count;
+		unsigned count = ++votes[successor->index];
+		if (!candidate.successor || count > candidate.shared ||
+		    (count == candidate.shared && successor->guid < candidate.successor->guid)) {
+			candidate.successor = successor;
+			candidate.shared = count;
 		}
 	}
 	FOR_EACH_PORT(port, node) {
-		const struct netdisc_node *heir = heir_by(diff, side, port);
+		const struct netdisc_node *successor = successor_by(diff, side, port);
 
-		if (heir)
-			votes[heir->index] = 0;
+		if (successor)
+			votes[successor->index] = 0;
 	}
-	return claim;
+	return candidate;
 }
 
 static bool try_to_replace(struct netdisc_diff *diff, const struct netdisc_node *node, uint8_t *votes)
 {
-	const struct claim claim = best_claim(diff, NETDISC_OLD, node, votes);
+	const struct candidate candidate = best_candidate(diff, NETDISC_OLD, node, votes);
 
-	if (!claim.heir)
+	if (!candidate.successor)
 		return false;
 
-	const struct claim back = best_claim(diff, NETDISC_NEW, claim.heir, votes);
-	if (back.heir != node || claim.shared * 2 < MIN(claim.anchored, back.anchored))
+	const struct candidate back = best_candidate(diff, NETDISC_NEW, candidate.successor, votes);
+	if (back.successor != node || candidate.shared * 2 < MIN(candidate.anchored, back.anchored))
 		return false;
-	*diff_get_match(diff, NETDISC_OLD, node) = (struct match){ claim.heir, FATE_REPLACED };
-	*diff_get_match(diff, NETDISC_NEW, claim.heir) = (struct match){ node, FATE_REPLACED };
+	*diff_get_match(diff, NETDISC_OLD, node) = (struct match){ candidate.successor, FATE_REPLACED };
+	*diff_get_match(diff, NETDISC_NEW, candidate.successor) = (struct match){ node, FATE_REPLACED };
 	return true;
 }
 

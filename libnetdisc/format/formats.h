@@ -10,8 +10,10 @@ struct format {
 	enum netdisc_format number; /* only a format that can be written needs one */
 	const char *name;
 
-	/* A reader adds to reader->builder. Unless the format is binary, it gets the result of
-	 * input_decode(). */
+	/*
+	 * A reader adds to reader->builder. Unless the format is binary, it gets the result of
+	 * input_decode().
+	 */
 	bool (*recognise)(struct span input);
 	int (*read)(struct reader *reader, struct span input);
 

@@ -22,7 +22,7 @@ netdisc_sources += files(
   'snapshot-write.c',
   'span.c',
   'text-date.c',
-  'text-doubts.c',
+  'text-ambiguities.c',
   'text-line.c',
   'text-notes-read.c',
   'text-notes-write.c',

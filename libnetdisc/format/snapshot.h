@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What the snapshot's reader and writer share. docs/formats.md gives the layout, which never changes within a
- * version. */
+/*
+ * What the snapshot's reader and writer share. docs/formats.md gives the layout, which never changes within a
+ * version.
+ */
 #pragma once
 
 #include "../graph/field.h"

@@ -61,7 +61,8 @@ static int read_problem(struct reader *reader, struct span rest)
 }
 
 /* A note about a node or port that someone has since deleted from the file says nothing. */
-static int read_exceptions(struct reader *reader, struct notes *notes, enum doubt doubt, struct span rest)
+static int read_exceptions(struct reader *reader, struct notes *notes, enum ambiguity ambiguity,
+			   struct span rest)
 {
 	uint64_t guid, number;
 
@@ -72,31 +73,32 @@ static int read_exceptions(struct reader *reader, struct notes *notes, enum doub
 	if (!node)
 		return 0;
 	number = node->ports->number;
-	if (doubt < DOUBT_VENDOR_ID && !take_field(&rest, "port", UINT8_MAX, &number))
+	if (ambiguity < AMBIGUITY_VENDOR_ID && !take_field(&rest, "port", UINT8_MAX, &number))
 		return refuse_note(reader);
 	do {
 		struct netdisc_port *port = netdisc_node_edit_port(node, (unsigned)number);
 		unsigned set = GPOINTER_TO_UINT(g_hash_table_lookup(notes->exceptions, port));
 
-		g_hash_table_insert(notes->exceptions, port, GUINT_TO_POINTER(set | 1U << doubt));
+		g_hash_table_insert(notes->exceptions, port, GUINT_TO_POINTER(set | 1U << ambiguity));
 	} while (take_field(&rest, ",", UINT8_MAX, &number));
 	return span_is_empty(rest) ? 0 : refuse_note(reader);
 }
 
-static int read_doubt(struct reader *reader, struct notes *notes, bool known, struct span rest)
+static int read_ambiguity(struct reader *reader, struct notes *notes, bool known, struct span rest)
 {
 	struct span name = span_take_word(&rest);
-	enum doubt doubt = 0;
+	enum ambiguity ambiguity = 0;
 
-	while (doubt < N_DOUBTS && !span_equals(name, doubt_get_name(doubt)))
-		doubt++;
-	if (doubt == N_DOUBTS)
+	while (ambiguity < N_AMBIGUITIES && !span_equals(name, ambiguity_get_name(ambiguity)))
+		ambiguity++;
+	if (ambiguity == N_AMBIGUITIES)
 		return refuse_note(reader);
 	if (!known && span_take(&rest, "wherever")) {
-		notes->unknown_by_default[doubt] = true;
+		notes->unknown_by_default[ambiguity] = true;
 		return 0;
 	}
-	return known == notes->unknown_by_default[doubt] ? read_exceptions(reader, notes, doubt, rest) : 0;
+	return known == notes->unknown_by_default[ambiguity] ? read_exceptions(reader, notes, ambiguity, rest)
+							     : 0;
 }
 
 static int read_description(struct reader *reader, struct span rest)
@@ -156,7 +158,7 @@ int notes_read(struct reader *reader, struct notes *notes, struct span comment)
 		if (span_equals(word, "problem"))
 			return read_problem(reader, comment);
 		if (span_equals(word, "known") || span_equals(word, "unknown"))
-			return read_doubt(reader, notes, span_equals(word, "known"), comment);
+			return read_ambiguity(reader, notes, span_equals(word, "known"), comment);
 		if (span_equals(word, "description"))
 			return read_description(reader, comment);
 		if (span_equals(word, "format"))
@@ -170,9 +172,9 @@ void notes_apply(const struct notes *notes, struct netdisc_node *node)
 	FOR_EACH_PORT(port, node) {
 		unsigned exceptions = GPOINTER_TO_UINT(g_hash_table_lookup(notes->exceptions, port));
 
-		for (enum doubt doubt = 0; doubt < N_DOUBTS; doubt++)
-			if (notes->unknown_by_default[doubt] != (exceptions >> doubt & 1) &&
-			    doubt_arises(doubt, port))
-				doubt_forget(doubt, port);
+		for (enum ambiguity ambiguity = 0; ambiguity < N_AMBIGUITIES; ambiguity++)
+			if (notes->unknown_by_default[ambiguity] != (exceptions >> ambiguity & 1) &&
+			    ambiguity_arises(ambiguity, port))
+				ambiguity_forget(ambiguity, port);
 	}
 }

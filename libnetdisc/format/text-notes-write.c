@@ -31,32 +31,33 @@ static void write_problem(const struct netdisc_problem *problem, const struct ne
 		problem->attribute, problem->other_guid, madfsm_route_format(&problem->route, route));
 }
 
-static bool is_mostly_unknown(enum doubt doubt, const struct netdisc_fabric *fabric, bool *ret_mixed)
+static bool is_mostly_unknown(enum ambiguity ambiguity, const struct netdisc_fabric *fabric, bool *ret_mixed)
 {
 	size_t counts[2] = { 0 };
 
 	FOR_EACH_NODE(node, fabric)
 		FOR_EACH_PORT(port, node) {
-			if (doubt_arises(doubt, port))
-				counts[doubt_is_known(doubt, port)]++;
-			if (doubt >= DOUBT_VENDOR_ID)
+			if (ambiguity_arises(ambiguity, port))
+				counts[ambiguity_is_known(ambiguity, port)]++;
+			if (ambiguity >= AMBIGUITY_VENDOR_ID)
 				break;
 		}
 	*ret_mixed = counts[false] && counts[true];
 	return counts[false] > counts[true];
 }
 
-static void write_exceptions(enum doubt doubt, bool known, const struct netdisc_node *node, FILE *stream)
+static void write_exceptions(enum ambiguity ambiguity, bool known, const struct netdisc_node *node,
+			     FILE *stream)
 {
 	bool started = false;
 
 	FOR_EACH_PORT(port, node) {
-		if (!doubt_arises(doubt, port) || doubt_is_known(doubt, port) != known)
+		if (!ambiguity_arises(ambiguity, port) || ambiguity_is_known(ambiguity, port) != known)
 			continue;
 		if (!started)
 			fprintf(stream, NOTE "%s %s at " GUID_FORMAT, known ? "known" : "unknown",
-				doubt_get_name(doubt), node->guid);
-		if (doubt < DOUBT_VENDOR_ID)
+				ambiguity_get_name(ambiguity), node->guid);
+		if (ambiguity < AMBIGUITY_VENDOR_ID)
 			put_decimal(stream, started ? "," : " port ", port->number, 0);
 		started = true;
 	}
@@ -64,16 +65,16 @@ static void write_exceptions(enum doubt doubt, bool known, const struct netdisc_
 		put_text(stream, "\n");
 }
 
-static void write_doubt(enum doubt doubt, const struct netdisc_fabric *fabric, FILE *stream)
+static void write_ambiguity(enum ambiguity ambiguity, const struct netdisc_fabric *fabric, FILE *stream)
 {
-	bool mixed, mostly_unknown = is_mostly_unknown(doubt, fabric, &mixed);
+	bool mixed, mostly_unknown = is_mostly_unknown(ambiguity, fabric, &mixed);
 
 	if (mostly_unknown)
-		fprintf(stream, NOTE "unknown %s wherever %s\n", doubt_get_name(doubt),
-			doubt_get_scope(doubt));
+		fprintf(stream, NOTE "unknown %s wherever %s\n", ambiguity_get_name(ambiguity),
+			ambiguity_get_scope(ambiguity));
 	if (mixed)
 		FOR_EACH_NODE(node, fabric)
-			write_exceptions(doubt, mostly_unknown, node, stream);
+			write_exceptions(ambiguity, mostly_unknown, node, stream);
 }
 
 static void write_description(const struct netdisc_node *node, FILE *stream)
@@ -113,8 +114,8 @@ void notes_write(const struct netdisc_fabric *fabric, const struct netdisc_node 
 			fabric->origin.node_guid, fabric->origin.port_guid);
 	for (size_t i = 0; i < fabric->problems->len; i++)
 		write_problem(netdisc_fabric_get_problem(fabric, i), fabric, stream);
-	for (enum doubt doubt = 0; doubt < N_DOUBTS; doubt++)
-		write_doubt(doubt, fabric, stream);
+	for (enum ambiguity ambiguity = 0; ambiguity < N_AMBIGUITIES; ambiguity++)
+		write_ambiguity(ambiguity, fabric, stream);
 	FOR_EACH_NODE(node, fabric)
 		write_description(node, stream);
 	write_end(last, stream);

@@ -13,33 +13,34 @@
 enum { NOTES_VERSION = 1 };
 
 /*
- * What records leave in doubt: a 0 or "" may be unknown, a missing line too, and a name may be a mapped one.
+ * What records leave in ambiguity: a 0 or "" may be unknown, a missing line too, and a name may be a mapped
+ * one.
  */
-enum doubt {
-	DOUBT_SWITCH_LINK,
-	DOUBT_ADAPTER_LINK,
-	DOUBT_PORT_GUID,
-	DOUBT_LID,
-	DOUBT_LMC,
-	DOUBT_VENDOR_ID, /* this and the rest are about a node, and are asked of its first port */
-	DOUBT_DEVICE_ID,
-	DOUBT_ENHANCED_PORT0,
-	DOUBT_DESCRIPTION,
-	DOUBT_SWITCH_NAME,
-	N_DOUBTS,
+enum ambiguity {
+	AMBIGUITY_SWITCH_LINK,
+	AMBIGUITY_ADAPTER_LINK,
+	AMBIGUITY_PORT_GUID,
+	AMBIGUITY_LID,
+	AMBIGUITY_LMC,
+	AMBIGUITY_VENDOR_ID, /* this and the rest are about a node, and are asked of its first port */
+	AMBIGUITY_DEVICE_ID,
+	AMBIGUITY_ENHANCED_PORT0,
+	AMBIGUITY_DESCRIPTION,
+	AMBIGUITY_SWITCH_NAME,
+	N_AMBIGUITIES,
 };
 
-const char *doubt_get_name(enum doubt doubt);
+const char *ambiguity_get_name(enum ambiguity ambiguity);
 
 /* Where it arises, in words. */
-const char *doubt_get_scope(enum doubt doubt);
+const char *ambiguity_get_scope(enum ambiguity ambiguity);
 
-/* Whether the records leave it in doubt at @port, and if so whether the fabric knows it there. */
-bool doubt_arises(enum doubt doubt, const struct netdisc_port *port);
-bool doubt_is_known(enum doubt doubt, const struct netdisc_port *port);
+/* Whether the records leave it in ambiguity at @port, and if so whether the fabric knows it there. */
+bool ambiguity_arises(enum ambiguity ambiguity, const struct netdisc_port *port);
+bool ambiguity_is_known(enum ambiguity ambiguity, const struct netdisc_port *port);
 
 /* Takes back what a reader of the records assumed. */
-void doubt_forget(enum doubt doubt, struct netdisc_port *port);
+void ambiguity_forget(enum ambiguity ambiguity, struct netdisc_port *port);
 
 enum { TEXT_DATE_SIZE = sizeof "Wed Aug  6 16:11:23 2025" };
 
@@ -55,8 +56,8 @@ void notes_write(const struct netdisc_fabric *fabric, const struct netdisc_node 
 struct notes {
 	bool has_origin;
 	struct netdisc_origin origin;
-	bool unknown_by_default[N_DOUBTS];
-	GHashTable *exceptions; /* for a port, the set of doubts in which it differs from the default */
+	bool unknown_by_default[N_AMBIGUITIES];
+	GHashTable *exceptions; /* for a port, the set of ambiguities in which it differs from the default */
 };
 
 /* Whether @line is the note that marks a file as ours. */

@@ -37,7 +37,7 @@ struct netdisc_field {
 	const char *stored_as;    /* the name in snapshots and stores, if that is not the key */
 	uint16_t heap_size;       /* the member points to this many bytes, which suits a rare attribute */
 	bool is_address;          /* the fact outlasts the port's link, and a switch has it on port 0 alone */
-	uint64_t (*settle)(uint64_t number); /* gives one result for values that are no change in a history */
+	uint64_t (*settle)(uint64_t number); /* maps a passing value to the lasting one that it counts as */
 };
 
 /* ---- What the rows use ---- */

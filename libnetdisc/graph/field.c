@@ -24,8 +24,8 @@ bool netdisc_field_is_number(const struct netdisc_field *field)
 	return field_is_number(field);
 }
 
-bool netdisc_field_has_changed(const struct netdisc_field *field, const struct netdisc_value *before,
-			       const struct netdisc_value *after)
+bool netdisc_field_has_lasting_change(const struct netdisc_field *field, const struct netdisc_value *before,
+				      const struct netdisc_value *after)
 {
 	if (before && after && field->settle)
 		return field->settle(before->number) != field->settle(after->number);

@@ -214,8 +214,10 @@ FIELD_INLINE void field_forget(const struct netdisc_field *field, void *owner)
 	field_follow_change(field, owner);
 }
 
-/* This and field_set() set that field alone. A value that it cannot have there makes it unknown, and gives
- * false. */
+/*
+ * This and field_set() set that field alone. A value that it cannot have there makes it unknown, and gives
+ * false.
+ */
 FIELD_INLINE bool field_set_number(const struct netdisc_field *field, void *owner, uint64_t number)
 {
 	if (!field_is_possible_number(field, number) || !field_has_place(field, owner)) {

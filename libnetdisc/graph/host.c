@@ -11,8 +11,7 @@ static char *parse_managed_switch(const char *description)
 {
 	const char *start = strchr(description, ';'), *end = start ? strchr(++start, ':') : NULL;
 
-	return end && end > start && g_str_has_prefix(description, "MF") ? g_strndup(start, end - start)
-									 : NULL;
+	return end && g_str_has_prefix(description, "MF") ? g_strndup(start, end - start) : NULL;
 }
 
 static bool is_host_name(const char *word)
@@ -48,8 +47,11 @@ static char *parse_adapter(const char *description)
 
 char *netdisc_node_dup_host_name(const struct netdisc_node *node)
 {
-	char *name = parse_managed_switch(node->name);
-	if (name || node->type != NETDISC_NODE_CA || node_is_aggregation_node(node))
-		return name;
+	g_autofree char *name = parse_managed_switch(node->name);
+
+	if (name)
+		return is_host_name(name) ? g_steal_pointer(&name) : NULL;
+	if (node->type != NETDISC_NODE_CA || node_is_aggregation_node(node))
+		return NULL;
 	return parse_adapter(node->description);
 }

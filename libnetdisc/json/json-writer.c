@@ -14,14 +14,23 @@ struct json_writer {
 	FILE *stream;
 	enum json_layout layout;
 	unsigned depth;
+	size_t n_values; /* of the document and its members, in JSON_DENSE_ROWS */
 	yajl_gen document;
-	yajl_gen row;          /* collects the row that is open, or is NULL */
-	bool is_array_pending; /* yajl would spread an empty array over three lines, so JSON_ROWS opens it
-				  late */
+	yajl_gen row; /* collects the row that is open, or is NULL */
+	/* yajl would spread an empty array over three lines, so JSON_ROWS opens an array late. */
+	bool is_array_pending;
+	bool is_break_pending; /* in JSON_DENSE_ROWS, before the next key or row */
 };
 
-static void print(void *stream, const char *text, size_t length)
+static void print(void *data, const char *text, size_t length)
 {
+	struct json_writer *json = data;
+	FILE *stream = json->stream;
+
+	if (json->is_break_pending && *text != ',') {
+		putc_unlocked('\n', stream);
+		json->is_break_pending = false;
+	}
 	while (length--)
 		putc_unlocked(*text++, stream);
 }
@@ -43,6 +52,8 @@ static yajl_gen begin_value(struct json_writer *json, const char *key)
 	if (json->is_array_pending)
 		yajl_gen_array_open(generator);
 	json->is_array_pending = false;
+	if (json->layout == JSON_DENSE_ROWS && json->depth && json->depth <= ROW_DEPTH)
+		json->is_break_pending = json->n_values++ > 0;
 	if (key)
 		yajl_gen_string(generator, (const unsigned char *)key, strlen(key));
 	return generator;
@@ -104,10 +115,10 @@ struct json_writer *json_begin(FILE *stream, enum json_layout layout)
 	struct json_writer *json = g_new(struct json_writer, 1);
 
 	*json = (struct json_writer){ .stream = stream, .layout = layout, .document = yajl_gen_alloc(NULL) };
-	yajl_gen_config(json->document, yajl_gen_beautify, layout != JSON_ONE_LINE);
+	yajl_gen_config(json->document, yajl_gen_beautify, layout == JSON_INDENTED || layout == JSON_ROWS);
 	yajl_gen_config(json->document, yajl_gen_indent_string, "  ");
 	if (stream)
-		yajl_gen_config(json->document, yajl_gen_print_callback, print, stream);
+		yajl_gen_config(json->document, yajl_gen_print_callback, print, json);
 	json_open_object(json, NULL);
 	return json;
 }
@@ -118,7 +129,7 @@ char *json_end(struct json_writer *json)
 	json_close_object(json);
 
 	/* yajl itself ends the last line of the other layouts. */
-	if (json->stream && json->layout == JSON_ONE_LINE)
+	if (json->stream && (json->layout == JSON_ONE_LINE || json->layout == JSON_DENSE_ROWS))
 		putc_unlocked('\n', json->stream);
 
 	char *text = json->stream ? NULL : copy_output(json->document);

@@ -17,6 +17,7 @@ enum json_layout {
 	JSON_ONE_LINE,
 	JSON_INDENTED, /* each value has a line */
 	JSON_ROWS,     /* each element of the document's arrays has a line, which suits grep as well as jq */
+	JSON_DENSE_ROWS, /* the same without blanks or indentation; only on a stream */
 };
 
 /*

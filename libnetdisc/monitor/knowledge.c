@@ -55,8 +55,10 @@ int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, b
 {
 	struct netdisc_fabric *fabric = NULL;
 
-	/* A whole and complete scan replaces what is known. A splice would keep a former local adapter for
-	 * ever. */
+	/*
+	 * A whole and complete scan replaces what is known. A splice would keep a former local adapter for
+	 * ever.
+	 */
 	if (!known->fabric || (is_whole && netdisc_fabric_is_complete(scan))) {
 		fabric = netdisc_fabric_ref(scan);
 	} else {

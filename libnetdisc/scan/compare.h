@@ -4,8 +4,7 @@
 
 #include "query.h"
 
-/* Compares the node that @port's probe saw with the one that its link claims, or else the first with that
- * GUID. */
+/* Compares the node that @port's probe saw with the port's peer, or else with the first node of that GUID. */
 void compare_start(struct discovery *discovery, struct draft_port *port);
 
 void compare_take(struct query *query, const struct answer *answer);

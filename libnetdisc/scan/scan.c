@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The public scan: a discovery by directed routes or from the SA's tables, cut to the part that was asked
- * for. */
+/* A scan is a discovery, by directed routes or from the SA, that is cut to the part which was asked for. */
 #include "../graph/words.h"
 #include "discovery.h"
 #include "sa/sa-scan.h"

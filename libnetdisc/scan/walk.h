@@ -10,8 +10,7 @@ bool walk_can_prove(const struct draft *draft, const struct draft_port *port);
 /* Sends walks through all such ports. A link that is still claimed afterwards needs a probe of its own. */
 void walk_claimed_ports(struct discovery *discovery);
 
-/* Whether the walks that have come back show that this claimed port is one of the switch that it claims to
- * be. */
+/* Whether the walks that have come back prove the claim on this port. */
 bool walk_has_proven(const struct draft *draft, const struct draft_port *port);
 
 void walk_take(struct query *query, const struct answer *answer);

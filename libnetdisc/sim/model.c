@@ -90,11 +90,11 @@ static void inherit(const struct netdisc_sim *sim, const struct sim_node *old)
 	FOR_EACH_PORT(port, old) {
 		if (port->number > node->n_ports)
 			break;
-		struct sim_port *heir = &node->ports[port->number];
-		heir->faults = port->faults;
+		struct sim_port *successor = &node->ports[port->number];
+		successor->faults = port->faults;
 		port->faults = (struct port_faults){ 0 };
-		if (port->peer && !have_same_peer(port, heir))
-			sim_port_count_link_down(heir);
+		if (port->peer && !have_same_peer(port, successor))
+			sim_port_count_link_down(successor);
 	}
 }
 

@@ -108,3 +108,11 @@ def test_healthy_clusters(tools, corpus, name):
 def test_clusters_with_bad_cables(tools, corpus, name, rates):
     findings = check(tools, corpus / name, status=1)["findings"]
     assert [tuple(re.findall(r"runs at (\w+)", finding["message"])) for finding in findings] == rates
+
+
+def test_the_json_keeps_its_lines_for_scripts_that_grep(tools):
+    check = "netdisc", "check", "--sim", "fattree:4:2", "--format", "json"
+    assert tools.run(*check).stdout == '{"findings":[],\n"unchecked":[]}\n'
+    lines = tools.run(*check, "--fault", "rate leaf01:3 1xSDR; rate leaf02:3 1xSDR", status=1).stdout.splitlines()
+    assert [line[:13] + line[-2:] for line in lines] == [
+        '{"findings":[:[', '{"kind":"link},', '{"kind":"link],', '"unchecked":[]}']

@@ -172,3 +172,16 @@ def test_a_failed_step_undoes_the_earlier_ones(site, past):
     site.sql("DROP TABLE port")
     before = schema(site)
     assert "is damaged" in site.run(status=2).stderr and schema(site) == before
+
+
+def test_a_failed_deletion_undoes_the_migration(site, past):
+    past(1)
+    site.sql("DROP TABLE flap")
+    before = schema(site)
+    assert "is damaged" in site.history("--prune", "2000-01-01", status=2).stderr and schema(site) == before
+
+
+def test_a_watch_that_cannot_start_leaves_the_old_version(site, past):
+    past(1)
+    before = schema(site)
+    assert "nosuch" in site.run("--fault", "dead nosuch", status=2).stderr and schema(site) == before

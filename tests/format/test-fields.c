@@ -96,13 +96,13 @@ static void test_field_is_carried(const void *data)
 	assert_merges_to(one, blank,
 			 strcmp(netdisc_field_get_name(subject->field), "mlnx_port_info") ? one : blank);
 	assert_merges_to(one, other, other);
-	g_assert_true(netdisc_field_has_changed(subject->field, NULL, &value));
-	g_assert_false(netdisc_field_has_changed(subject->field, &value, &value));
+	g_assert_true(netdisc_field_has_lasting_change(subject->field, NULL, &value));
+	g_assert_false(netdisc_field_has_lasting_change(subject->field, &value, &value));
 
 	/* JSON leaves out the attributes, and by convention their names end in "_info". */
 	if (g_str_has_suffix(netdisc_field_get_name(subject->field), "_info")) {
 		g_assert_cmpint(get(subject, json, &value), ==, -ENODATA);
-		g_assert_false(netdisc_field_has_changed(subject->field, &value, &other_value));
+		g_assert_false(netdisc_field_has_lasting_change(subject->field, &value, &other_value));
 	} else {
 		g_assert_true(netdisc_fabric_equal(one, json));
 	}
@@ -214,8 +214,9 @@ static void test_physical_state(void)
 
 static bool physical_state_has_changed(unsigned before, unsigned after)
 {
-	return netdisc_field_has_changed(port_field("physical_state"), &(struct netdisc_value){ before },
-					 &(struct netdisc_value){ after });
+	return netdisc_field_has_lasting_change(port_field("physical_state"),
+						&(struct netdisc_value){ before },
+						&(struct netdisc_value){ after });
 }
 
 static void test_cycling_is_no_history(void)

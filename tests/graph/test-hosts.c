@@ -32,6 +32,8 @@ static const struct {
 	{ NETDISC_NODE_CA, "", NULL },
 	{ NETDISC_NODE_SWITCH, "MF0;leaf07:MQM8700/U1", "leaf07" },
 	{ NETDISC_NODE_SWITCH, "MF0;core-A:MCS8500/L03/U1", "core-A" },
+	{ NETDISC_NODE_SWITCH, "MF0;localhost:MQM8700/U1", NULL },
+	{ NETDISC_NODE_SWITCH, "MF0;a b:MQM8700/U1", NULL },
 	{ NETDISC_NODE_SWITCH, "MF0;:MQM8700/U1", NULL },
 	{ NETDISC_NODE_SWITCH, "Quantum Mellanox Technologies", NULL },
 	{ NETDISC_NODE_SWITCH, "leaf07", NULL },

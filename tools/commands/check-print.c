@@ -63,7 +63,7 @@ static void put_counters(struct json_writer *json, const struct check *check)
 
 static void print_json(const struct check *check)
 {
-	struct json_writer *json = json_begin(stdout, JSON_ROWS);
+	struct json_writer *json = json_begin(stdout, JSON_DENSE_ROWS);
 
 	put_findings(json, check, false);
 	put_findings(json, check, true);

@@ -44,7 +44,8 @@ static size_t count_unknown_ports(const Fabric *fabric, const struct netdisc_por
 		for (unsigned at = 1; at <= netdisc_node_count_ports(node); at++) {
 			const struct netdisc_port *port = netdisc_node_get_port(node, at);
 
-			if (netdisc_port_get_link(port) == NETDISC_LINK_UNKNOWN && !number++)
+			if (netdisc_port_get_link(port) == NETDISC_LINK_UNKNOWN &&
+			    !netdisc_fabric_has_loopback(fabric, port) && !number++)
 				*ret_first = port;
 		}
 	}

@@ -62,16 +62,28 @@ static void add_missing_columns(struct store *store, const char *table, field_at
 	}
 }
 
-void schema_update(struct store *store, int64_t version)
+static void update(struct store *store)
 {
-	sql_script(store, "BEGIN");
-	if (version == 0)
-		sql_script(store, empty_store);
-	if (version < SCHEMA_VERSION)
+	if (SQL(store, "PRAGMA user_version") < SCHEMA_VERSION)
 		sql_script(store, "PRAGMA user_version = " G_STRINGIFY(SCHEMA_VERSION));
 	add_missing_columns(store, "node", netdisc_node_field_at);
 	add_missing_columns(store, "port", netdisc_port_field_at);
+	store->has_current_schema = true;
+}
+
+void schema_create(struct store *store)
+{
+	sql_script(store, "BEGIN");
+	sql_script(store, empty_store);
+	update(store);
 	sql_script(store, "COMMIT");
+}
+
+void schema_begin_write(struct store *store)
+{
+	sql_script(store, "BEGIN IMMEDIATE");
+	if (!store->has_current_schema)
+		update(store);
 }
 
 const char *schema_select(struct store *store, const char *table, const char *columns, field_at_fn field_at,

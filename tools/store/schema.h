@@ -9,14 +9,20 @@
 #define APPLICATION_ID 1313100611 /* "NDSC" */
 #define SCHEMA_VERSION 2
 
+/* The column `link` holds an enum netdisc_link, or this for a port with a loopback plug. */
+enum { STORED_LOOPBACK = 100 };
+
 /* netdisc_node_field_at() or netdisc_port_field_at(). */
 typedef const struct netdisc_field *(*field_at_fn)(size_t index);
 
+/* Makes the tables in an empty file. */
+void schema_create(struct store *store);
+
 /*
- * Brings a store of @version, which is 0 for an empty file, up to date in one transaction. It writes nothing
- * to a store that already is.
+ * Begins a transaction that writes. The first one also brings the schema up to date, so a store is migrated
+ * only together with something that is recorded in it.
  */
-void schema_update(struct store *store, int64_t version);
+void schema_begin_write(struct store *store);
 
 /*
  * These return a statement on the comma-separated @columns, followed by a column for each field. It lasts as

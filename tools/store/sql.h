@@ -15,7 +15,7 @@ struct store {
 	int fd;      /* holds the writer's lock */
 	sqlite3 *db; /* NULL for a reader of a store that is still empty */
 	GHashTable *statements;
-	bool is_writer;
+	bool is_writer, has_current_schema;
 	int error; /* the first failure, as a negative errno */
 	struct madfsm_error cause;
 	struct stat unlocked; /* the file as it was, if it is read without SQLite's locks; else zero */

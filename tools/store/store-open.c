@@ -141,7 +141,8 @@ static int prepare_database(struct store *store)
 		return store->error;
 
 	if (store->is_writer) {
-		schema_update(store, version);
+		if (is_empty)
+			schema_create(store);
 		sql_script(store, writer_settings);
 		sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
 	} else if (is_empty) {

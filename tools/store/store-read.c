@@ -97,6 +97,12 @@ static bool read_port(struct netdisc_builder *builder, sqlite3_stmt *row)
 		return false;
 	if (link == NETDISC_LINK_DOWN)
 		netdisc_port_set_down(port);
+	if (link == STORED_LOOPBACK)
+		netdisc_builder_add_problem(
+			builder, &(struct netdisc_problem){ .kind = NETDISC_PROBLEM_LOOPBACK,
+							    .attribute = MADFSM_ATTR_NODE_INFO,
+							    .port = (uint8_t)sql_number(row, PORT_NUMBER),
+							    .guid = sql_number(row, PORT_NODE) });
 	read_port_fields(port, row);
 	if (link != NETDISC_LINK_LINKED)
 		return true;

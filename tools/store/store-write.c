@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Commits what a sweep has changed, and prunes old rows. */
+#include "schema.h"
 #include "write-fabric.h"
 
 struct commit {
@@ -93,7 +94,7 @@ int store_commit(struct store *store, const struct netdisc_sweep *sweep, int64_t
 {
 	const struct netdisc_monitor_state old = stored_get_state(&store->stored), *new = sweep->state;
 
-	sql_script(store, "BEGIN IMMEDIATE");
+	schema_begin_write(store);
 
 	/*
 	 * A revision is always later than the one before, so that history stays in order if the clock is set
@@ -131,7 +132,7 @@ int store_prune(struct store *store, int64_t time_ms)
 		"DELETE FROM revision WHERE time_ms < (SELECT max(time_ms) FROM revision WHERE time_ms < ?)",
 	};
 
-	sql_script(store, "BEGIN IMMEDIATE");
+	schema_begin_write(store);
 	for (size_t i = 0; i < G_N_ELEMENTS(deletions); i++)
 		SQL(store, deletions[i], NUMBER(time_ms));
 	sql_script(store, "COMMIT");

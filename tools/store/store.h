@@ -35,7 +35,7 @@ enum store_access {
 };
 
 /*
- * A writer migrates a store of an older schema. A reader leaves it as it is.
+ * A store of an older schema stays as it is until the first store_commit() or store_prune() migrates it.
  *
  * Fails with the errno of open(), with -EBUSY if there is another writer, -EINVAL for a file that is no
  * store, -ENOTSUP for a store of a newer schema, -EBADMSG for a damaged one, or the errno of a failed read or

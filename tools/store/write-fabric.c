@@ -9,6 +9,7 @@
 struct writer {
 	struct store *store;
 	int64_t time_ms;
+	const struct netdisc_fabric *earlier, *later;
 	const char *insert_node, *insert_port;
 	GPtrArray *node_fields, *port_fields;
 	GArray *row; /* the struct value of each column of the row that is being inserted */
@@ -61,12 +62,20 @@ static uint64_t guid_of(const struct netdisc_port *port)
 	return netdisc_node_get_guid(netdisc_port_get_node(port));
 }
 
+static unsigned get_stored_link(const struct netdisc_fabric *fabric, const struct netdisc_port *port)
+{
+	const enum netdisc_link link = netdisc_port_get_link(port);
+
+	return link == NETDISC_LINK_UNKNOWN && netdisc_fabric_has_loopback(fabric, port) ? STORED_LOOPBACK
+											 : link;
+}
+
 static void insert_port(const struct writer *writer, const struct netdisc_port *port)
 {
 	const struct netdisc_port *peer = netdisc_port_get_peer(port);
 	const struct value columns[] = {
 		NUMBER(guid_of(port)),          NUMBER(netdisc_port_get_number(port)),
-		NUMBER(writer->time_ms),        NUMBER(netdisc_port_get_link(port)),
+		NUMBER(writer->time_ms),        NUMBER(get_stored_link(writer->later, port)),
 		NUMBER_IF(peer, guid_of(peer)), NUMBER_IF(peer, netdisc_port_get_number(peer)),
 	};
 	struct netdisc_value buffer;
@@ -77,29 +86,30 @@ static void insert_port(const struct writer *writer, const struct netdisc_port *
 	insert_row(writer, writer->insert_port);
 }
 
-/* Whether @old was linked, and @new, which may be NULL, is no longer linked to the same port. */
-static bool has_lost_peer(const struct netdisc_port *old, const struct netdisc_port *new)
+/* Whether @earlier was linked, and @later, which may be NULL, is no longer linked to the same port. */
+static bool has_lost_peer(const struct netdisc_port *earlier, const struct netdisc_port *later)
 {
-	const struct netdisc_port *before = netdisc_port_get_peer(old);
-	const struct netdisc_port *after = new ? netdisc_port_get_peer(new) : NULL;
+	const struct netdisc_port *before = netdisc_port_get_peer(earlier);
+	const struct netdisc_port *after = later ? netdisc_port_get_peer(later) : NULL;
 
 	return before && (!after || guid_of(before) != guid_of(after) ||
 			  netdisc_port_get_number(before) != netdisc_port_get_number(after));
 }
 
-static bool port_has_changed(const struct writer *writer, const struct netdisc_port *old,
-			     const struct netdisc_port *new)
+static bool port_has_changed(const struct writer *writer, const struct netdisc_port *earlier,
+			     const struct netdisc_port *later)
 {
 	struct netdisc_value before, after;
 
 	for (unsigned i = 0; i < writer->port_fields->len; i++) {
 		const struct netdisc_field *field = writer->port_fields->pdata[i];
 
-		if (netdisc_field_has_changed(field, get_port_value(old, field, &before),
-					      get_port_value(new, field, &after)))
+		if (netdisc_field_has_lasting_change(field, get_port_value(earlier, field, &before),
+						     get_port_value(later, field, &after)))
 			return true;
 	}
-	return netdisc_port_get_link(old) != netdisc_port_get_link(new) || has_lost_peer(old, new);
+	return get_stored_link(writer->earlier, earlier) != get_stored_link(writer->later, later) ||
+	       has_lost_peer(earlier, later);
 }
 
 /* A link has one row, under whichever of its ports has the lower GUID and number. */
@@ -117,19 +127,20 @@ void write_flap(struct store *store, int64_t time_ms, const struct netdisc_port 
 }
 
 /* Either port may be NULL. */
-static void write_port(const struct writer *writer, const struct netdisc_port *old,
-		       const struct netdisc_port *new)
+static void write_port(const struct writer *writer, const struct netdisc_port *earlier,
+		       const struct netdisc_port *later)
 {
-	if (old && new && !port_has_changed(writer, old, new))
+	if (earlier && later && !port_has_changed(writer, earlier, later))
 		return;
-	if (old)
+	if (earlier)
 		SQL(writer->store,
 		    "UPDATE port SET until_ms = ? WHERE guid = ? AND port = ? AND until_ms IS NULL",
-		    NUMBER(writer->time_ms), NUMBER(guid_of(old)), NUMBER(netdisc_port_get_number(old)));
-	if (old && has_lost_peer(old, new))
-		write_flap(writer->store, writer->time_ms, old, 1);
-	if (new)
-		insert_port(writer, new);
+		    NUMBER(writer->time_ms), NUMBER(guid_of(earlier)),
+		    NUMBER(netdisc_port_get_number(earlier)));
+	if (earlier && has_lost_peer(earlier, later))
+		write_flap(writer->store, writer->time_ms, earlier, 1);
+	if (later)
+		insert_port(writer, later);
 }
 
 /* ---- Nodes ---- */
@@ -152,47 +163,47 @@ static void insert_node(const struct writer *writer, const struct netdisc_node *
 	insert_row(writer, writer->insert_node);
 }
 
-static bool node_has_changed(const struct writer *writer, const struct netdisc_node *old,
-			     const struct netdisc_node *new)
+static bool node_has_changed(const struct writer *writer, const struct netdisc_node *earlier,
+			     const struct netdisc_node *later)
 {
 	struct netdisc_value before, after;
 
 	for (unsigned i = 0; i < writer->node_fields->len; i++) {
 		const struct netdisc_field *field = writer->node_fields->pdata[i];
 
-		if (netdisc_field_has_changed(field, get_node_value(old, field, &before),
-					      get_node_value(new, field, &after)))
+		if (netdisc_field_has_lasting_change(field, get_node_value(earlier, field, &before),
+						     get_node_value(later, field, &after)))
 			return true;
 	}
-	return netdisc_node_get_type(old) != netdisc_node_get_type(new) ||
-	       netdisc_node_count_ports(old) != netdisc_node_count_ports(new);
+	return netdisc_node_get_type(earlier) != netdisc_node_get_type(later) ||
+	       netdisc_node_count_ports(earlier) != netdisc_node_count_ports(later);
 }
 
 /* Either node may be NULL. */
-static void write_node(const struct writer *writer, const struct netdisc_node *old,
-		       const struct netdisc_node *new)
+static void write_node(const struct writer *writer, const struct netdisc_node *earlier,
+		       const struct netdisc_node *later)
 {
-	const bool has_changed = !old || !new || node_has_changed(writer, old, new);
-	const unsigned n_old = old ? netdisc_node_count_ports(old) : 0;
-	const unsigned n_new = new ? netdisc_node_count_ports(new) : 0;
+	const bool has_changed = !earlier || !later || node_has_changed(writer, earlier, later);
+	const unsigned n_earlier = earlier ? netdisc_node_count_ports(earlier) : 0;
+	const unsigned n_later = later ? netdisc_node_count_ports(later) : 0;
 
-	if (old && has_changed)
+	if (earlier && has_changed)
 		SQL(writer->store, "UPDATE node SET until_ms = ? WHERE guid = ? AND until_ms IS NULL",
-		    NUMBER(writer->time_ms), NUMBER(netdisc_node_get_guid(old)));
-	if (new &&has_changed)
-		insert_node(writer, new);
-	for (unsigned number = 0; number <= MAX(n_old, n_new); number++)
-		write_port(writer, old ? netdisc_node_get_port(old, number) : NULL,
-			   new ? netdisc_node_get_port(new, number) : NULL);
+		    NUMBER(writer->time_ms), NUMBER(netdisc_node_get_guid(earlier)));
+	if (later && has_changed)
+		insert_node(writer, later);
+	for (unsigned number = 0; number <= MAX(n_earlier, n_later); number++)
+		write_port(writer, earlier ? netdisc_node_get_port(earlier, number) : NULL,
+			   later ? netdisc_node_get_port(later, number) : NULL);
 }
 
 /* Both fabrics list their nodes in the order of GUIDs, so one pass pairs them. */
-static void write_nodes(const struct writer *writer, const struct netdisc_fabric *old,
-			const struct netdisc_fabric *new)
+static void write_nodes(const struct writer *writer, const struct netdisc_fabric *earlier,
+			const struct netdisc_fabric *later)
 {
 	for (size_t i = 0, j = 0;;) {
-		const struct netdisc_node *before = old ? netdisc_fabric_get_node(old, i) : NULL;
-		const struct netdisc_node *after = netdisc_fabric_get_node(new, j);
+		const struct netdisc_node *before = earlier ? netdisc_fabric_get_node(earlier, i) : NULL;
+		const struct netdisc_node *after = netdisc_fabric_get_node(later, j);
 
 		if (!before && !after)
 			return;
@@ -206,10 +217,11 @@ static void write_nodes(const struct writer *writer, const struct netdisc_fabric
 	}
 }
 
-void write_fabric(struct store *store, int64_t time_ms, const struct netdisc_fabric *old,
-		  const struct netdisc_fabric *new)
+void write_fabric(struct store *store, int64_t time_ms, const struct netdisc_fabric *earlier,
+		  const struct netdisc_fabric *later)
 {
-	if (!new || (old && netdisc_fabric_equal(old, new)))
+	if (!later || (earlier && netdisc_fabric_equal(earlier, later) &&
+		       netdisc_fabric_count_problems(earlier) == netdisc_fabric_count_problems(later)))
 		return;
 
 	g_autoptr(GPtrArray) node_fields = list_fields(netdisc_node_field_at);
@@ -218,6 +230,8 @@ void write_fabric(struct store *store, int64_t time_ms, const struct netdisc_fab
 	const struct writer writer = {
 		.store = store,
 		.time_ms = time_ms,
+		.earlier = earlier,
+		.later = later,
 		.insert_node = schema_insert("node", NODE_COLUMNS, netdisc_node_field_at),
 		.insert_port = schema_insert("port", PORT_COLUMNS, netdisc_port_field_at),
 		.node_fields = node_fields,
@@ -225,5 +239,5 @@ void write_fabric(struct store *store, int64_t time_ms, const struct netdisc_fab
 		.row = row,
 	};
 
-	write_nodes(&writer, old, new);
+	write_nodes(&writer, earlier, later);
 }

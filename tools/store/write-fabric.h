@@ -4,9 +4,9 @@
 
 #include "sql.h"
 
-/* Ends the rows of @old that no longer hold, and adds those of @new. Either fabric may be NULL. */
-void write_fabric(struct store *store, int64_t time_ms, const struct netdisc_fabric *old,
-		  const struct netdisc_fabric *new);
+/* Ends the rows of @earlier that no longer hold, and adds those of @later. Either fabric may be NULL. */
+void write_fabric(struct store *store, int64_t time_ms, const struct netdisc_fabric *earlier,
+		  const struct netdisc_fabric *later);
 
 /* Records that the link at @port went down this many @times. */
 void write_flap(struct store *store, int64_t time_ms, const struct netdisc_port *port, uint64_t times);

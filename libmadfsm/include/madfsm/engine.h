@@ -77,7 +77,10 @@ int64_t madfsm_engine_get_time_us(const struct madfsm_engine *engine);
  */
 int madfsm_engine_get_fds(const struct madfsm_engine *engine, int fds[MADFSM_MAX_FDS]);
 
-/* How long the loop may sleep before it dispatches, or -1 for ever. Ask before each poll. */
+/*
+ * How long the loop may sleep before it dispatches, or -1 for ever. Ask before each poll. On ibsim, which has
+ * no descriptor to offer, this call itself waits up to 5 ms for a message.
+ */
 int madfsm_engine_get_timeout_ms(const struct madfsm_engine *engine);
 
 /*

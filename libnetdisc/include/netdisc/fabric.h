@@ -184,6 +184,9 @@ const struct netdisc_problem *netdisc_fabric_get_problem(const struct netdisc_fa
  */
 bool netdisc_fabric_is_complete(const struct netdisc_fabric *fabric);
 
+/* Whether a port of @fabric has a loopback plug. Its link is then unknown, though no cable can be there. */
+bool netdisc_fabric_has_loopback(const struct netdisc_fabric *fabric, const struct netdisc_port *port);
+
 /* "silent-peer", or NULL for a number that is no kind. Kinds are numbered from 1 without gaps. */
 const char *netdisc_problem_kind_get_name(enum netdisc_problem_kind kind);
 

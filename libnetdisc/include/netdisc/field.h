@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Every detail of a node or port, by name. With these a program can store a fabric and read it back without
- * naming any detail, and so keeps those that later releases add. A node's GUID, type, port count and mapped
- * name, and a port's link, are no fields.
+ * Lists the details of a node or port as named fields. With these a program can store a fabric and read it
+ * back without knowing any single detail, so it also keeps those that later releases add. The fields leave
+ * out a node's GUID, type, port count and mapped name, and a port's link.
  */
 #pragma once
 
@@ -13,7 +13,10 @@ MADFSM_BEGIN_DECLS
 /* A field lasts as long as the library is loaded. */
 struct netdisc_field;
 
-/* A field holds either a number, or bytes: untrusted text without its NUL, or an attribute as on the wire. */
+/*
+ * A field holds either a number, or bytes: untrusted text without its NUL, or an attribute as on the wire.
+ * This struct will never gain a member.
+ */
 struct netdisc_value {
 	uint64_t number;
 	const void *bytes; /* NULL for a number */
@@ -33,8 +36,8 @@ bool netdisc_field_is_number(const struct netdisc_field *field);
  * What changes all the time does not count: the bytes of an attribute, which include error counts, and the
  * cycle of a down port between Polling and training.
  */
-bool netdisc_field_has_changed(const struct netdisc_field *field, const struct netdisc_value *before,
-			       const struct netdisc_value *after);
+bool netdisc_field_has_lasting_change(const struct netdisc_field *field, const struct netdisc_value *before,
+				      const struct netdisc_value *after);
 
 /*
  * These fail with -ENODATA if the value is not known, and with -EINVAL if a node's field is asked of a port
@@ -48,7 +51,7 @@ int netdisc_port_get_field(const struct netdisc_port *port, const struct netdisc
 
 /*
  * These copy a value into a builder's node or port, or make it unknown if @value is NULL. They fail with
- * -EINVAL for a value that the field cannot have there.
+ * -EINVAL for a value that the field cannot have, and for an address on a switch's port other than 0.
  *
  * To restore a port, call netdisc_port_set_down() first if it is down, and then set the fields that were
  * stored, in their order. An attribute also sets the later fields that it holds, so a PortInfo that an

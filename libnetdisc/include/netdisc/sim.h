@@ -95,6 +95,7 @@ struct netdisc_sim_error {
 	enum netdisc_sim_error_kind kind;
 	char word[256]; /* the word at fault, safe to print, or "". For a node, it lacks any ":NUMBER" */
 	struct madfsm_error cause; /* the message that netdisc_sim_apply() gives */
+	uint64_t reserved[4];
 };
 
 /* Like netdisc_sim_apply(), for a program that acts on the kind of error. @error may be NULL. */
