@@ -14,17 +14,21 @@ static uint32_t get_time_ms(const struct discovery *discovery, int64_t ago_us)
 	return (uint32_t)((madfsm_engine_get_time_us(discovery->engine) - ago_us) / G_TIME_SPAN_MILLISECOND);
 }
 
+static bool is_prompt(const struct discovery *discovery, struct draft_port *port)
+{
+	return get_time_ms(discovery, 0) - route_get_owner(port)->identified_ms <= LEAST_SWAP_MS;
+}
+
 /* The probe that arrives at an adapter is the first confirmation of that route. */
 static void note_arrival(struct discovery *discovery, struct draft_port *port, const struct answer *answer)
 {
 	struct draft_port *owner = route_get_owner(port);
 
-	if (draft_node_is_switch(port->node))
-		return;
-	if (port != port->node->entry)
+	if (owner->number)
 		port->guid = madfsm_node_info_get_port_guid(answer->attribute);
 	owner->identified_ms = get_time_ms(discovery, answer->latency_us);
-	owner->questions[TOPIC_CONFIRM].state = ANSWERED;
+	if (!draft_node_is_switch(port->node))
+		owner->questions[TOPIC_CONFIRM].state = ANSWERED;
 }
 
 void answers_add_node(struct discovery *discovery, struct draft_port *port, const struct answer *answer)
@@ -34,8 +38,9 @@ void answers_add_node(struct discovery *discovery, struct draft_port *port, cons
 	if (!node)
 		return;
 	node->latency_us = (uint32_t)MIN(answer->latency_us, UINT32_MAX);
+	node->vouches_for_parent = port && is_prompt(discovery, port);
 	note_arrival(discovery, node->entry, answer);
-	frontier_add_new(discovery, node, answer->latency_us);
+	frontier_add_new(discovery, node);
 }
 
 static void take_probe(struct discovery *discovery, struct draft_port *port, const struct answer *answer)
@@ -44,7 +49,8 @@ static void take_probe(struct discovery *discovery, struct draft_port *port, con
 
 	draft_port_set_seen(port, answer->attribute);
 	if (draft_match(&discovery->draft, port) && port->peer != earlier_peer) {
-		note_arrival(discovery, port->peer, answer);
+		if (!draft_node_is_switch(port->peer->node))
+			note_arrival(discovery, port->peer, answer);
 		frontier_add_port(discovery, port->peer);
 	} else if (!draft_find(&discovery->draft, port->seen_guid)) {
 		answers_add_node(discovery, port, answer);
@@ -68,6 +74,13 @@ static bool may_be_fdr10(const struct draft_port *port)
 
 static void take_port_info(struct discovery *discovery, struct draft_port *port, const struct answer *answer)
 {
+	/* If the link has been trained anew since the port was last read, the vendor's attribute is out of
+	 * date. */
+	if (port->mlnx_info && madfsm_port_info_get_link_width_active(&port->info) !=
+				       madfsm_port_info_get_link_width_active(answer->attribute)) {
+		g_clear_pointer(&port->mlnx_info, g_free);
+		port->questions[TOPIC_MLNX_PORT_INFO].state = UNASKED;
+	}
 	memcpy(&port->info, answer->attribute, sizeof port->info);
 	port->has_info = true;
 
@@ -97,11 +110,23 @@ static void take_mlnx_info(struct discovery *discovery, struct draft_port *port,
 	port->mlnx_info = g_memdup2(info, sizeof *info);
 }
 
-static void take_confirmation(struct draft_port *owner, const struct madfsm_node_info *info)
+/*
+ * A switch that has stopped answering may still forward, and then a child confirms its route for it. If the
+ * child needs no repeat, the losses were the switch's own, and another route would not help.
+ */
+static void take_confirmation(struct draft_port *owner, const struct answer *answer)
 {
-	/* A route that leads elsewhere is not worth another try. */
-	if (!draft_port_matches(owner->number ? owner : owner->node->entry, info))
-		owner->questions[TOPIC_CONFIRM] = (struct question){ REFUSED, MOST_TRIES };
+	const struct draft_node *node = owner->node;
+	struct draft_node *parent = draft_node_get_parent(node);
+
+	if (!draft_port_matches(owner->number ? owner : node->entry, answer->attribute)) {
+		owner->questions[TOPIC_CONFIRM].state = MISROUTED;
+	} else if (!owner->number && node->vouches_for_parent &&
+		   state_of(parent->ports, TOPIC_CONFIRM) == SILENT) {
+		parent->ports->questions[TOPIC_CONFIRM] = (struct question){ ANSWERED };
+		if (answer->attempts == 1)
+			parent->entry->losses = 0;
+	}
 }
 
 static void take_attribute(struct query *query, const struct answer *answer)
@@ -125,7 +150,7 @@ static void take_attribute(struct query *query, const struct answer *answer)
 		take_probe(query->discovery, query->port, answer);
 		break;
 	default:
-		take_confirmation(query->port, answer->attribute);
+		take_confirmation(query->port, answer);
 	}
 }
 
@@ -151,7 +176,7 @@ static bool needs_confirmation(const struct query *query, const struct answer *a
 	if (query->topic == TOPIC_CONFIRM)
 		return false;
 	return draft_node_is_switch(query->port->node) || answer->state == SILENT ||
-	       get_time_ms(query->discovery, 0) - route_get_owner(query->port)->identified_ms > LEAST_SWAP_MS;
+	       !is_prompt(query->discovery, query->port);
 }
 
 static void note_route(const struct query *query, const struct answer *answer)

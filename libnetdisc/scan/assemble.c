@@ -41,7 +41,7 @@ static void report(const struct assembly *assembly, enum netdisc_problem_kind ki
 /* ---- Nodes and ports ---- */
 
 /* Reports a question that has no answer, and returns whether it has one. */
-static bool is_answered(const struct assembly *assembly, const struct draft_port *port, enum topic topic)
+static bool require_answer(const struct assembly *assembly, const struct draft_port *port, enum topic topic)
 {
 	enum question_state state = state_of(port, topic);
 
@@ -51,13 +51,13 @@ static bool is_answered(const struct assembly *assembly, const struct draft_port
 	return state == ANSWERED;
 }
 
-/* Whether the port's speed may be higher than its PortInfo says. */
-static bool hides_speed(const struct assembly *assembly, const struct draft_port *port)
+/* Returns whether the port's speed may be higher than its PortInfo says, and reports a missing answer. */
+static bool check_speed(const struct assembly *assembly, const struct draft_port *port)
 {
 	const struct draft_port *base = draft_node_is_switch(port->node) ? port->node->ports : port;
 
 	if ((port->mlnx_info || state_of(port, TOPIC_MLNX_PORT_INFO) != UNASKED) &&
-	    !is_answered(assembly, port, TOPIC_MLNX_PORT_INFO))
+	    !require_answer(assembly, port, TOPIC_MLNX_PORT_INFO))
 		return true;
 	return port->plain_modifier && !madfsm_port_info_get_link_speed_ext_active(&port->info) &&
 	       madfsm_port_info_get_capability_mask(&base->info) & MADFSM_PORT_CAP_EXTENDED_SPEEDS;
@@ -84,13 +84,13 @@ static void add_port(const struct assembly *assembly, const struct draft_port *p
 	}
 	if (!port->has_info) {
 		if (frontier_wants_info(assembly->draft, port))
-			is_answered(assembly, port, TOPIC_PORT_INFO);
+			require_answer(assembly, port, TOPIC_PORT_INFO);
 		return;
 	}
 	netdisc_port_set_info(to, &port->info, port->mlnx_info);
 	if (draft_port_is_down(port))
 		netdisc_port_set_down(to);
-	else if (hides_speed(assembly, port))
+	else if (check_speed(assembly, port))
 		netdisc_port_set_speed(to, 0);
 }
 
@@ -101,13 +101,13 @@ static void add_node(const struct assembly *assembly, const struct draft_node *n
 	if (netdisc_builder_add_node(assembly->builder, node->guid, node->type, node->n_ports, &to) < 0)
 		g_assert_not_reached();
 	netdisc_node_set_info(to, &node->info);
-	if (is_answered(assembly, node->ports, TOPIC_DESCRIPTION))
+	if (require_answer(assembly, node->ports, TOPIC_DESCRIPTION))
 		netdisc_node_set_description(to, madfsm_node_description_get_text(&node->description),
 					     MADFSM_NODE_DESCRIPTION_TEXT_SIZE);
 	if (draft_node_is_switch(node)) {
 		netdisc_port_set_guid(netdisc_node_edit_port(to, 0),
 				      madfsm_node_info_get_port_guid(&node->info));
-		if (is_answered(assembly, node->ports, TOPIC_SWITCH_INFO))
+		if (require_answer(assembly, node->ports, TOPIC_SWITCH_INFO))
 			netdisc_node_set_switch_info(to, &node->switch_info);
 	}
 	for (unsigned number = !draft_node_is_switch(node); number <= node->n_ports; number++)
@@ -133,7 +133,10 @@ static enum netdisc_problem_kind judge_loose_port(const struct draft *draft, con
 		return draft_node_get_fewest_hops(draft, port->node) < MADFSM_MAX_HOPS
 			       ? NETDISC_PROBLEM_SILENT_PEER
 			       : NETDISC_PROBLEM_TOO_FAR;
-	return draft->phase == DRAFT_FULL ? NETDISC_PROBLEM_TOO_LARGE : NETDISC_PROBLEM_UNSTABLE;
+	if (draft->phase == DRAFT_FULL)
+		return NETDISC_PROBLEM_TOO_LARGE;
+	/* The rounds ran out before this link was settled. */
+	return port->changes ? NETDISC_PROBLEM_UNSTABLE : NETDISC_PROBLEM_NO_ANSWER;
 }
 
 /* Why a proven link has no place in the fabric, or 0 if it has one. */
@@ -178,11 +181,11 @@ struct netdisc_fabric *assemble(const struct discovery *discovery)
 	netdisc_builder_set_origin(assembly.builder, &discovery->origin);
 	netdisc_builder_set_time_us(assembly.builder, g_get_real_time());
 	FOR_EACH_DRAFT_NODE(node, draft)
-	if (is_kept(draft, node))
-		add_node(&assembly, node);
+		if (is_kept(draft, node))
+			add_node(&assembly, node);
 	FOR_EACH_DRAFT_NODE(node, draft)
-	if (is_kept(draft, node))
-		FOR_EACH_DRAFT_PORT(port, node)
-	add_link(&assembly, port);
+		if (is_kept(draft, node))
+			FOR_EACH_DRAFT_PORT(port, node)
+				add_link(&assembly, port);
 	return netdisc_builder_finish(assembly.builder);
 }

@@ -44,12 +44,12 @@ struct comparison {
 
 /* ---- Verdicts ---- */
 
-static void conclude_unknown(struct comparison *comparison, enum reason reason)
+static void abandon(struct comparison *comparison, enum reason reason)
 {
 	struct discovery *discovery = comparison->query.discovery;
 	struct draft_port *port = comparison->query.port;
 
-	/* What the claimed port knows by its own route stays. */
+	/* The link is parted first, so that forget_link() does not reset the claimed port too. */
 	draft_unlink(&discovery->draft, port);
 	route_unconfirm(comparison->arrival);
 	forget_link(discovery, port, reason);
@@ -83,7 +83,10 @@ static void conclude_different(struct comparison *comparison, const struct answe
 		duplicates++;
 	draft_unlink(&discovery->draft, port);
 
-	/* The duplicate switch that is being explored may be this one, which its own probes will show. */
+	/*
+	 * If a duplicate switch with this GUID has just been added, this port may lead to it. The port stays
+	 * unmatched until that switch has probed its own links.
+	 */
 	if (duplicates && draft_node_is_switch(last) && state_of(last->ports, TOPIC_CONFIRM) != ANSWERED &&
 	    duplicates < MOST_DUPLICATES)
 		return;
@@ -122,6 +125,7 @@ static uint64_t get_value(const struct comparison *comparison, const void *attri
 
 		return g_str_hash(text);
 	}
+	/* Switches often have adjacent GUIDs, so the factor keeps the GUID and the port's number apart. */
 	if (comparison->feature == FEATURE_NEIGHBOUR)
 		return madfsm_node_info_get_node_guid(attribute) * (UINT8_MAX + 2) +
 		       madfsm_node_info_get_local_port_num(attribute);
@@ -168,25 +172,30 @@ static void take_identity(struct comparison *comparison, const struct answer *an
 {
 	if (comparison->side == KNOWN ? !draft_port_matches(comparison->arrival, answer->attribute)
 				      : !draft_port_has_seen(comparison->query.port, answer->attribute))
-		conclude_unknown(comparison, REASON_CHANGE);
+		abandon(comparison, REASON_CHANGE);
 	else if (comparison->side == KNOWN)
 		ask(comparison, FEATURE_IDENTITY, PROBED);
 	else
 		conclude_different(comparison, answer);
 }
 
-static void take_failure(struct comparison *comparison)
+static void take_failure(struct comparison *comparison, const struct answer *answer)
 {
 	const struct draft_port *port = comparison->query.port;
 
 	/* Beyond a cable between two ports of one switch, the route is a loop, which a fabric may drop. */
-	if (comparison->feature == FEATURE_NEIGHBOUR && !comparison->differences && port->peer &&
-	    port->peer->node == port->node)
+	bool is_loop =
+		comparison->feature == FEATURE_NEIGHBOUR && port->peer && port->peer->node == port->node;
+	/* An adapter may refuse to speak of any port but the one that it is asked through. */
+	bool is_refused = comparison->feature != FEATURE_IDENTITY && answer->status &&
+			  answer->status != MADFSM_STATUS_BUSY;
+
+	if (!comparison->differences && (is_loop || is_refused))
 		conclude_same(comparison);
 	else if (++comparison->failures < MOST_TRIES)
 		ask(comparison, comparison->feature, comparison->side);
 	else
-		conclude_unknown(comparison, REASON_SILENCE);
+		abandon(comparison, REASON_SILENCE);
 }
 
 void compare_take(struct query *query, const struct answer *answer)
@@ -196,7 +205,7 @@ void compare_take(struct query *query, const struct answer *answer)
 	if (comparison->arrival->node->state == NODE_FORGOTTEN || query->port->peer != comparison->claimed)
 		return;
 	if (answer->state != ANSWERED)
-		take_failure(comparison);
+		take_failure(comparison, answer);
 	else if (comparison->feature == FEATURE_IDENTITY)
 		take_identity(comparison, answer);
 	else
@@ -211,8 +220,8 @@ static struct draft_port *choose_reference(struct draft_port *arrival)
 	if (arrival->number)
 		return arrival;
 	FOR_EACH_DRAFT_PORT(port, arrival->node)
-	if (draft_port_get_child(port) && port->peer->node->guid != port->node->guid)
-		return port;
+		if (draft_port_get_child(port) && port->peer->node->guid != port->node->guid)
+			return port;
 	return NULL;
 }
 

@@ -15,15 +15,16 @@ static bool owns_route(struct draft_port *port)
 	return route_get_owner(port) == port && (port->number ? port->peer != NULL : port->node->hops > 0);
 }
 
-/* A port that is down has lost the link that was seen there. A mere claim on it may be a duplicate's. */
+/*
+ * If a linked port now reads Down, its cable was pulled. But if the link was only claimed, the probe may have
+ * reached a duplicate, so only the claim is dropped.
+ */
 static bool forget_pulled_cables(struct discovery *discovery)
 {
 	bool changed = false;
 
-	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
-	{
-		FOR_EACH_DRAFT_PORT(port, node)
-		{
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft) {
+		FOR_EACH_DRAFT_PORT(port, node) {
 			if (port->link == LINK_UNKNOWN || !draft_port_is_down(port))
 				continue;
 			if (port->link == LINK_CLAIMED && state_of(port, TOPIC_PROBE) != ANSWERED &&
@@ -50,26 +51,53 @@ static bool is_behind_failed_route(const struct draft_port *owner)
 	return false;
 }
 
+/* A silent switch's second try goes to a child that can vouch for it. Returns that child's port 0, or NULL.
+ */
+static struct draft_port *find_witness(const struct draft_port *owner)
+{
+	const struct question *question = &owner->questions[TOPIC_CONFIRM];
+
+	if (owner->number || question->state != SILENT || question->failures != 1)
+		return NULL;
+	FOR_EACH_DRAFT_PORT(port, owner->node) {
+		struct draft_node *far = port->peer ? port->peer->node : NULL;
+
+		if (far && far->parent_port == port && far->vouches_for_parent &&
+		    !has_failed(far->ports, TOPIC_CONFIRM))
+			return far->ports;
+	}
+	return NULL;
+}
+
 /* Returns whether it has forgotten the route. Otherwise the route is due for another try. */
-static bool give_up_route(struct discovery *discovery, struct draft_port *owner)
+static bool forget_route_if_hopeless(struct discovery *discovery, struct draft_port *owner)
 {
 	bool is_silent = state_of(owner, TOPIC_CONFIRM) == SILENT;
 
-	if (owner->node->state == NODE_FORGOTTEN ||
-	    (is_silent && !owner->number && detour_round_losses(discovery, owner->node)))
+	if (owner->node->state == NODE_FORGOTTEN)
 		return true;
-	if (owner->questions[TOPIC_CONFIRM].failures < MOST_TRIES)
+	if (find_witness(owner))
 		return false;
-	forget_route(discovery, owner, is_silent ? REASON_SILENCE : REASON_CHANGE);
+	if (is_silent && !owner->number && detour_around_losses(discovery, owner->node))
+		return true;
+	if (state_of(owner, TOPIC_CONFIRM) != MISROUTED &&
+	    owner->questions[TOPIC_CONFIRM].failures < MOST_TRIES)
+		return false;
+	if (is_silent && !draft_node_is_switch(owner->node))
+		forget_adapters_answers(owner);
+	else
+		forget_route(discovery, owner, is_silent ? REASON_SILENCE : REASON_CHANGE);
 	return true;
 }
 
 /* The port before a silence is read again, because its cable may have been pulled. */
 static void try_again(struct discovery *discovery, struct draft_port *owner)
 {
-	struct draft_port *exit = route_get_last_exit(owner);
+	struct draft_port *exit = route_get_last_exit(owner), *witness = find_witness(owner);
 
-	query_ask(discovery, owner, TOPIC_CONFIRM);
+	if (witness)
+		owner->questions[TOPIC_CONFIRM].failures = 2;
+	query_ask(discovery, witness ?: owner, TOPIC_CONFIRM);
 	if (exit)
 		query_ask(discovery, exit, TOPIC_PORT_INFO);
 }
@@ -82,8 +110,7 @@ bool confirm_routes(struct discovery *discovery)
 
 	if (forget_pulled_cables(discovery))
 		return true;
-	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
-	{
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft) {
 		for (unsigned number = 0; number <= (draft_node_is_switch(node) ? 0 : node->n_ports);
 		     number++) {
 			struct draft_port *owner = &node->ports[number];
@@ -100,7 +127,7 @@ bool confirm_routes(struct discovery *discovery)
 	if (discovery->outstanding)
 		return true;
 	for (unsigned i = 0; i < failed->len; i++) {
-		if (give_up_route(discovery, failed->pdata[i]))
+		if (forget_route_if_hopeless(discovery, failed->pdata[i]))
 			forgot = true;
 		else
 			try_again(discovery, failed->pdata[i]);

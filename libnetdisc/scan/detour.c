@@ -42,13 +42,11 @@ static bool is_behind(const struct draft_node *node, const struct draft_node *an
 
 static bool has_link_from_outside(struct draft_node *node, const struct draft_node *top)
 {
-	FOR_EACH_DRAFT_PORT(port, node)
-	{
+	FOR_EACH_DRAFT_PORT(port, node) {
 		const struct draft_port *peer = port->peer;
 
-		if (peer && port != top->entry && port->health == HEALTH_UNDOUBTED &&
-		    peer->health == HEALTH_UNDOUBTED && draft_port_forwards(peer) &&
-		    !is_behind(peer->node, top))
+		if (peer && port != top->entry && port->health == HEALTH_OK && peer->health == HEALTH_OK &&
+		    draft_port_forwards(peer) && !is_behind(peer->node, top))
 			return true;
 	}
 	return false;
@@ -60,12 +58,12 @@ static bool has_bypass(const struct draft *draft, struct draft_node *top)
 		return true;
 	if (draft_node_is_switch(top))
 		FOR_EACH_DRAFT_NODE(node, draft)
-	if (is_behind(node, top) && has_link_from_outside(node, top))
-		return true;
+			if (is_behind(node, top) && has_link_from_outside(node, top))
+				return true;
 	return false;
 }
 
-bool detour_round_losses(struct discovery *discovery, struct draft_node *node)
+bool detour_around_losses(struct discovery *discovery, struct draft_node *node)
 {
 	if (!route_fails(node) || !may_take_detour(discovery, node))
 		return false;
@@ -87,14 +85,13 @@ static void measure_distances(struct draft *draft)
 	g_autoptr(GPtrArray) order = g_ptr_array_new();
 
 	FOR_EACH_DRAFT_NODE(node, draft)
-	if (node != root && node->distance)
-		node->distance = NO_LIMIT;
+		if (node != root && node->distance)
+			node->distance = NO_LIMIT;
 	g_ptr_array_add(order, root);
 	for (unsigned i = 0; i < order->len; i++) {
 		struct draft_node *node = order->pdata[i];
 
-		FOR_EACH_DRAFT_PORT(port, node)
-		{
+		FOR_EACH_DRAFT_PORT(port, node) {
 			struct draft_node *next = port->peer ? port->peer->node : NULL;
 
 			if (next && next->distance == NO_LIMIT && draft_port_forwards(port)) {
@@ -108,8 +105,8 @@ static void measure_distances(struct draft *draft)
 static bool wants_probes(const struct draft *draft, struct draft_node *node)
 {
 	FOR_EACH_DRAFT_PORT(port, node)
-	if (frontier_wants_probe(draft, port))
-		return true;
+		if (frontier_wants_probe(draft, port))
+			return true;
 	return false;
 }
 
@@ -135,11 +132,10 @@ bool detour_extend_reach(struct discovery *discovery)
 	bool limits_matter = draft->max_distance != NO_LIMIT, changed = false;
 
 	FOR_EACH_DRAFT_NODE(node, draft)
-	limits_matter = limits_matter || is_stuck(draft, node);
+		limits_matter = limits_matter || is_stuck(draft, node);
 	if (limits_matter)
 		measure_distances(draft);
-	FOR_EACH_DRAFT_NODE(node, draft)
-	{
+	FOR_EACH_DRAFT_NODE(node, draft) {
 		struct draft_node *overlong = is_stuck(draft, node) ? find_first_overlong(draft, node) : NULL;
 
 		if (overlong && may_take_detour(discovery, overlong)) {

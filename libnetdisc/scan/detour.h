@@ -8,7 +8,7 @@
  * Forgets @node if the losses on its route begin at its own link, and another link leads to it or to a node
  * behind it. Returns whether it did, in which case forget_finish() must follow.
  */
-bool detour_round_losses(struct discovery *discovery, struct draft_node *node);
+bool detour_around_losses(struct discovery *discovery, struct draft_node *node);
 
 /* A stage: corrects each node's distance, and explores what has thereby come into reach. */
 bool detour_extend_reach(struct discovery *discovery);

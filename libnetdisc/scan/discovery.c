@@ -38,7 +38,7 @@ static void take_fact(struct query *query, const struct answer *answer)
 
 	answers_take(query, answer);
 	if (answer->attempts > 1 && query->topic < TOPIC_PROBE && draft_node_is_switch(node) &&
-	    !draft_node_is_slow(node) && detour_round_losses(query->discovery, node))
+	    !draft_node_is_slow(node) && detour_around_losses(query->discovery, node))
 		forget_finish(query->discovery);
 }
 

@@ -2,14 +2,14 @@
 /* The nodes and links of a draft. Nothing here asks a question. */
 #include "draft.h"
 
-enum { PORTS_PER_NODE = 16, LEAST_PORT_LIMIT = 1 << 20, MOST_SETBACKS = 3 };
+enum { PORTS_PER_NODE = 16, LEAST_PORT_LIMIT = 1 << 20, MOST_REREADS = 3 };
 
 static void free_node(void *data)
 {
 	struct draft_node *node = data;
 
 	FOR_EACH_DRAFT_PORT(port, node)
-	g_free(port->mlnx_info);
+		g_free(port->mlnx_info);
 	g_free(node);
 }
 
@@ -114,8 +114,7 @@ void draft_remove_forgotten(struct draft *draft)
 {
 	int kept = 0;
 
-	FOR_EACH_DRAFT_NODE(node, draft)
-	{
+	FOR_EACH_DRAFT_NODE(node, draft) {
 		if (node->state == NODE_IN_DRAFT) {
 			draft->nodes->pdata[kept++] = node;
 			continue;
@@ -150,7 +149,7 @@ bool draft_port_is_in_scope(const struct draft *draft, const struct draft_port *
 
 bool draft_port_is_given_up(const struct draft_port *port)
 {
-	return port->silences + port->changes >= MOST_SETBACKS;
+	return port->silences + port->changes >= MOST_REREADS;
 }
 
 struct draft_node *draft_port_get_child(const struct draft_port *port)
@@ -182,7 +181,7 @@ bool draft_port_matches(const struct draft_port *port, const struct madfsm_node_
 	       port->number == madfsm_node_info_get_local_port_num(info);
 }
 
-static bool has_seen(const struct draft_port *port, const struct draft_port *other)
+static bool probe_arrived_at(const struct draft_port *port, const struct draft_port *other)
 {
 	return state_of(port, TOPIC_PROBE) == ANSWERED && port->seen_guid == other->node->guid &&
 	       port->seen_port == other->number && port->seen_type == other->node->type &&
@@ -193,21 +192,25 @@ bool draft_match(struct draft *draft, struct draft_port *port)
 {
 	struct draft_node *first = draft_find(draft, port->seen_guid);
 
-	if (port->peer && !has_seen(port, port->peer))
+	/* The port's own probe outranks another port's claim on it. */
+	if (port->peer && !probe_arrived_at(port, port->peer))
 		draft_unlink(draft, port);
+
+	/* Two probes that saw each other prove a link, unless it loops back, which two duplicates can mimic.
+	 */
 	for (struct draft_node *node = first; node; node = node->next_duplicate) {
 		struct draft_port *far = draft_node_get_port(node, port->seen_port);
 
-		/* Two nodes with one GUID can mimic a cable between two ports of one node. */
-		if (far && has_seen(port, far) && has_seen(far, port) &&
+		if (far && probe_arrived_at(port, far) && probe_arrived_at(far, port) &&
 		    far->peer == (port->peer ? port : NULL)) {
 			join(draft, port, far, node == port->node ? LINK_CLAIMED : LINK_PROVEN);
 			return true;
 		}
 	}
 
+	/* One probe alone claims the port of the first node with that GUID, if that port is free. */
 	struct draft_port *far = draft_node_get_port(first, port->seen_port);
-	if (!port->peer && far && has_seen(port, far) && far->link == LINK_UNKNOWN &&
+	if (!port->peer && far && probe_arrived_at(port, far) && far->link == LINK_UNKNOWN &&
 	    !draft_port_is_down(far))
 		join(draft, port, far, LINK_CLAIMED);
 	if (!port->peer)
@@ -220,7 +223,7 @@ void draft_link_prove(struct draft_port *port)
 	port->link = port->peer->link = LINK_PROVEN;
 }
 
-void draft_link_doubt(struct draft_port *port)
+void draft_link_unprove(struct draft_port *port)
 {
 	port->link = port->peer->link = LINK_CLAIMED;
 }

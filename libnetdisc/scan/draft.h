@@ -10,7 +10,11 @@
 
 #include "../graph/graph.h"
 
-/* What can be asked. Questions about a node as a whole are recorded on its port 0. */
+/*
+ * What can be asked. Questions about a node as a whole are recorded on its port 0. The order matters: the
+ * topics up to TOPIC_PROBE are the facts that make up a fabric, and those from TOPIC_PORT_INFO to
+ * TOPIC_COMPARE concern the port's link. The last four are exchanges, which make their own requests.
+ */
 enum topic {
 	TOPIC_DESCRIPTION,
 	TOPIC_SWITCH_INFO,
@@ -25,8 +29,19 @@ enum topic {
 	N_TOPICS,
 };
 
-/* UNASKED -> ASKED -> one of the other three. query.c makes these moves; others only go back to UNASKED. */
-enum question_state { UNASKED, ASKED, ANSWERED, SILENT, REFUSED };
+/*
+ * Posting a query makes its question ASKED, and the reply makes it ANSWERED, SILENT or REFUSED. A question is
+ * set back to UNASKED when its answer no longer counts. One walk asks TOPIC_WALK of many ports, which stay
+ * ASKED.
+ */
+enum question_state {
+	UNASKED,
+	ASKED,
+	ANSWERED,
+	SILENT,
+	REFUSED,
+	MISROUTED, /* of TOPIC_CONFIRM: another node answered */
+};
 
 struct question {
 	uint8_t state : 4;
@@ -36,16 +51,16 @@ struct question {
 /*
  * What is known of a port's far end. Only draft.c changes it.
  *
- *   UNKNOWN -> PROVEN                     a probe found a new node, or each end's probe saw the other
- *   UNKNOWN -> CLAIMED -> PROVEN          a probe arrived at a known GUID, and a check bore it out
- *   UNKNOWN or CLAIMED -> UNMATCHED       the probe's answer fits no free port of a node with that GUID
- *   CLAIMED or UNMATCHED -> DUPLICATE     a comparison showed that a second node has that GUID
- *   any -> UNKNOWN                        the link was forgotten
+ *   to PROVEN      a probe found a new node, or each end's probe saw the other, or a check bore out a claim
+ *   to CLAIMED     a probe arrived at a free port of a known GUID; or that GUID has since come into question
+ *   to UNMATCHED   the answer to the port's own probe fits no free port, or its peer has been taken away
+ *   to DUPLICATE   a comparison showed a second node with that GUID; PROVEN follows if that node is added
+ *   to UNKNOWN     the link was forgotten, or another port's claim on this one was dropped
  */
 enum link_state { LINK_UNKNOWN, LINK_CLAIMED, LINK_PROVEN, LINK_UNMATCHED, LINK_DUPLICATE };
 
 /* A link is avoided on mere suspicion, but it is called lossy only after a test of its own. */
-enum link_health { HEALTH_UNDOUBTED, HEALTH_AVOIDED, HEALTH_LOSSY };
+enum link_health { HEALTH_OK, HEALTH_AVOIDED, HEALTH_LOSSY };
 
 struct draft_port {
 	struct draft_node *node;
@@ -56,7 +71,7 @@ struct draft_port {
 		uint64_t guid;      /* of an adapter's port other than its entry, which is never probed */
 	};
 	union {
-		uint32_t identified_ms; /* of an adapter: when the probe that arrived at this port was sent */
+		uint32_t identified_ms; /* of a route's owner: when the probe that arrived by it was sent */
 		uint16_t avoided_lid; /* of a switch: the LID of the switch that was found behind this port */
 	};
 	uint8_t seen_port, seen_type, seen_n_ports;
@@ -86,8 +101,9 @@ struct draft_node {
 	unsigned distance;                 /* in links from the centre of a limited scan */
 	uint8_t hops;                      /* of its route */
 	uint8_t type, n_ports;
-	uint8_t state;          /* enum node_state */
-	uint8_t cursor, stride; /* of draft_node_next_port() */
+	uint8_t state;           /* enum node_state */
+	bool vouches_for_parent; /* it was found so soon after its parent that no cable can have moved */
+	uint8_t cursor, stride;  /* of draft_node_next_port() */
 
 	struct {
 		GQueue *queue; /* in which the node waits, or NULL */
@@ -112,7 +128,7 @@ enum { NO_LIMIT = G_MAXINT };
 enum draft_phase {
 	DRAFT_GROWING,
 	DRAFT_FULL,   /* it has reached a limit of nodes or ports */
-	DRAFT_CLOSED, /* the fabric has kept changing for too long */
+	DRAFT_CLOSED, /* the rounds have run out, because the fabric keeps changing or losing SMPs */
 };
 
 struct draft {
@@ -179,7 +195,7 @@ static inline struct draft_node *draft_node_get_parent(const struct draft_node *
 	return node->parent_port ? node->parent_port->node : NULL;
 }
 
-/* The length of the shortest route that is known to lead to the node, by its distance. */
+/* The hops of the shortest known route to the node, which may be fewer than those of its own. */
 static inline unsigned draft_node_get_fewest_hops(const struct draft *draft, const struct draft_node *node)
 {
 	return draft->root_route.hops + node->distance - (draft->centre_port != 0);
@@ -200,7 +216,7 @@ static inline enum question_state state_of(const struct draft_port *port, enum t
 
 static inline bool has_failed(const struct draft_port *port, enum topic topic)
 {
-	return state_of(port, topic) == SILENT || state_of(port, topic) == REFUSED;
+	return state_of(port, topic) >= SILENT;
 }
 
 static inline bool draft_port_is_down(const struct draft_port *port)
@@ -253,7 +269,7 @@ bool draft_port_matches(const struct draft_port *port, const struct madfsm_node_
 
 /* Both ends change. */
 void draft_link_prove(struct draft_port *port);
-void draft_link_doubt(struct draft_port *port);
+void draft_link_unprove(struct draft_port *port);
 
 /* Parts a port from its peer. Each end becomes unmatched if its own probe was answered, and else unknown. */
 void draft_unlink(struct draft *draft, struct draft_port *port);

@@ -58,14 +58,27 @@ void forget_route(struct discovery *discovery, struct draft_port *port, enum rea
 		port->node->state = NODE_FORGOTTEN;
 }
 
+void forget_adapters_answers(struct draft_port *owner)
+{
+	const struct question unanswered = { SILENT, MOST_TRIES };
+	struct draft_port *port = owner->number ? owner : owner->node->entry;
+
+	if (!owner->number)
+		owner->questions[TOPIC_DESCRIPTION] = unanswered;
+	port->questions[TOPIC_PORT_INFO] = unanswered;
+	port->questions[TOPIC_MLNX_PORT_INFO] = (struct question){ UNASKED };
+	g_clear_pointer(&port->mlnx_info, g_free);
+	port->has_info = false;
+	owner->questions[TOPIC_CONFIRM] = (struct question){ ANSWERED };
+}
+
 static void cut_off(struct discovery *discovery, struct draft_node *node)
 {
 	frontier_remove(node);
-	FOR_EACH_DRAFT_PORT(port, node)
-	{
+	FOR_EACH_DRAFT_PORT(port, node) {
 		struct draft_port *peer = port->peer;
 
-		if (peer && peer->health != HEALTH_UNDOUBTED)
+		if (peer && peer->health != HEALTH_OK)
 			draft_unlink(&discovery->draft, peer);
 		else if (peer)
 			reset_port(discovery, peer);
@@ -76,8 +89,7 @@ void forget_finish(struct discovery *discovery)
 {
 	struct draft *draft = &discovery->draft;
 
-	FOR_EACH_DRAFT_NODE(node, draft)
-	{
+	FOR_EACH_DRAFT_NODE(node, draft) {
 		if (node->parent_port && draft_node_get_parent(node)->state == NODE_FORGOTTEN)
 			node->state = NODE_FORGOTTEN;
 		if (node->state == NODE_FORGOTTEN)

@@ -23,4 +23,10 @@ void forget_link(struct discovery *discovery, struct draft_port *port, enum reas
 /* Likewise for the last link of the route to @port. For the root, that forgets everything. */
 void forget_route(struct discovery *discovery, struct draft_port *port, enum reason reason);
 
+/*
+ * Forgets only what an adapter said over the silent route that @owner stands for. The adapter and its link
+ * stay, because its NodeInfo named it and nothing was found through it.
+ */
+void forget_adapters_answers(struct draft_port *owner);
+
 void forget_finish(struct discovery *discovery);

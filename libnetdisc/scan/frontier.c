@@ -13,6 +13,7 @@
 enum {
 	YOUNG_PROBES_PER_SWITCH = 2,
 	MOST_PROBERS = 32,
+	SLOW_FACTOR = 20, /* times the typical answer to a probe */
 	LEAST_OLD_US = 2000,
 	FIRST_OLD_PROBES = 4,
 	/* The longer a silence lasts, the less it looks like one slow node, and the more like damage. */
@@ -78,8 +79,8 @@ static void ask_once(struct discovery *discovery, struct draft_port *port, enum 
 	struct query *query = state_of(port, topic) == UNASKED ? query_ask(discovery, port, topic) : NULL;
 
 	if (query && topic == TOPIC_PORT_INFO && port->node->frontier.slow) {
-		query->age_list = &discovery->frontier.slow_reads;
-		g_queue_push_tail_link(query->age_list, &query->age);
+		query->frontier_list = &discovery->frontier.slow_reads;
+		g_queue_push_tail_link(query->frontier_list, &query->frontier_link);
 	}
 }
 
@@ -117,9 +118,9 @@ static bool is_unfinished(const struct draft *draft, struct draft_node *node)
 	if (state_of(node->ports, TOPIC_DESCRIPTION) == UNASKED && node->distance <= draft->max_distance)
 		return true;
 	FOR_EACH_DRAFT_PORT(port, node)
-	if ((state_of(port, TOPIC_PORT_INFO) == UNASKED && frontier_wants_info(draft, port)) ||
-	    (node->hops < MADFSM_MAX_HOPS && frontier_wants_probe(draft, port)))
-		return true;
+		if ((state_of(port, TOPIC_PORT_INFO) == UNASKED && frontier_wants_info(draft, port)) ||
+		    (node->hops < MADFSM_MAX_HOPS && frontier_wants_probe(draft, port)))
+			return true;
 	return false;
 }
 
@@ -127,8 +128,7 @@ bool frontier_add_unfinished(struct discovery *discovery)
 {
 	bool added = false;
 
-	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
-	{
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft) {
 		if (is_unfinished(&discovery->draft, node)) {
 			frontier_add(discovery, node);
 			added = true;
@@ -148,12 +148,12 @@ static void withdraw_old_probes(struct frontier *frontier)
 	}
 }
 
-void frontier_add_new(struct discovery *discovery, struct draft_node *node, int64_t latency_us)
+void frontier_add_new(struct discovery *discovery, struct draft_node *node)
 {
 	struct frontier *frontier = &discovery->frontier;
 
 	node->frontier.slow = draft_node_is_switch(node) && draft_node_is_slow(node) &&
-			      frontier->typical_us && latency_us > 20 * frontier->typical_us;
+			      frontier->typical_us && node->latency_us > SLOW_FACTOR * frontier->typical_us;
 	if (node->frontier.slow)
 		withdraw_old_probes(frontier);
 	frontier_add(discovery, node);
@@ -191,10 +191,10 @@ void frontier_note_reply(struct query *query, const struct answer *answer)
 	struct discovery *discovery = query->discovery;
 	struct frontier *frontier = &discovery->frontier;
 
-	if (query->age_list == &frontier->young_probes)
+	if (query->frontier_list == &frontier->young_probes)
 		query->port->node->frontier.young_probes--;
-	if (query->age_list)
-		g_queue_unlink(g_steal_pointer(&query->age_list), &query->age);
+	if (query->frontier_list)
+		g_queue_unlink(g_steal_pointer(&query->frontier_list), &query->frontier_link);
 	if (query->topic != TOPIC_PROBE && query->topic != TOPIC_ROOT)
 		return;
 	if (answer && answer->state == ANSWERED)
@@ -217,8 +217,8 @@ static bool has_too_many_old_probes(struct discovery *discovery)
 
 	while ((query = g_queue_peek_head(&frontier->young_probes)) && now_us - query->posted_us > old_us) {
 		query->port->node->frontier.young_probes--;
-		query->age_list = &frontier->old_probes;
-		g_queue_push_tail_link(query->age_list, g_queue_pop_head_link(&frontier->young_probes));
+		query->frontier_list = &frontier->old_probes;
+		g_queue_push_tail_link(query->frontier_list, g_queue_pop_head_link(&frontier->young_probes));
 	}
 	query = g_queue_peek_head(&frontier->old_probes);
 	if (!query)
@@ -259,8 +259,8 @@ static bool probe_from(struct discovery *discovery, struct draft_node *node)
 
 		if (query) {
 			node->frontier.young_probes++;
-			query->age_list = &discovery->frontier.young_probes;
-			g_queue_push_tail_link(query->age_list, &query->age);
+			query->frontier_list = &discovery->frontier.young_probes;
+			g_queue_push_tail_link(query->frontier_list, &query->frontier_link);
 			return true;
 		}
 	}

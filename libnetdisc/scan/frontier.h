@@ -4,8 +4,8 @@
 
 #include "query.h"
 
-/* Has a node read, and then its ports probed. The probe that has just found it took @latency_us. */
-void frontier_add_new(struct discovery *discovery, struct draft_node *node, int64_t latency_us);
+/* Has a node that was just found read, and then its ports probed. */
+void frontier_add_new(struct discovery *discovery, struct draft_node *node);
 
 /* Likewise for every node that has an unasked question. Returns whether there is one. */
 bool frontier_add_unfinished(struct discovery *discovery);

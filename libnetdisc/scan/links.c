@@ -15,12 +15,15 @@
 /* What checking a port has called for. The caller does each once for all ports. */
 enum { NEEDS_WALKS = 1 << 0, NEEDS_FORGETTING = 1 << 1, NEEDS_ANOTHER_LOOK = 1 << 2 };
 
-/* A link that was avoided may pass nothing any more. Its LID then shows that the switch is the same one. */
+/*
+ * An avoided link may be too lossy for any check. It is accepted if the switch has the LID that was seen
+ * behind this port before.
+ */
 static bool has_avoided_lid(const struct draft_port *port)
 {
 	const struct draft_port *base = port->peer->node->ports;
 
-	return port->health != HEALTH_UNDOUBTED && draft_node_is_switch(port->node) && port->avoided_lid &&
+	return port->health != HEALTH_OK && draft_node_is_switch(port->node) && port->avoided_lid &&
 	       base->has_info && port->avoided_lid == madfsm_port_info_get_lid(&base->info);
 }
 
@@ -50,11 +53,10 @@ static bool probe_own_links(struct discovery *discovery, struct draft_node *node
 {
 	bool probing = false;
 
-	FOR_EACH_DRAFT_PORT(port, node)
-	{
+	FOR_EACH_DRAFT_PORT(port, node) {
 		if (port->peer && port->peer != node->parent_port && state_of(port, TOPIC_PROBE) == UNASKED &&
 		    query_ask(discovery, port, TOPIC_PROBE))
-			draft_link_doubt(port);
+			draft_link_unprove(port);
 		probing |= state_of(port, TOPIC_PROBE) == ASKED;
 	}
 	return probing;
@@ -69,11 +71,15 @@ static unsigned check_unmatched(struct discovery *discovery, struct draft_port *
 		frontier_add_port(discovery, port->peer);
 		return NEEDS_ANOTHER_LOOK;
 	}
-	/* A node that was forgotten must be found again, and so must an adapter's port with its GUID. */
+	/*
+	 * The port is probed again if the node that it saw has been forgotten. So it is if it matches a port
+	 * of an adapter, because only a new probe can give that port's GUID.
+	 */
 	if (first ? port->peer != NULL : draft->phase == DRAFT_GROWING) {
 		forget_link(discovery, port, REASON_NONE);
 		return NEEDS_FORGETTING;
 	}
+	/* One duplicate may have been added twice, so a contradiction at its ports proves nothing. */
 	if (!first || draft_node_is_duplicate(draft, port->node) ||
 	    (draft_node_is_switch(first) && probe_own_links(discovery, first)))
 		return 0;
@@ -90,10 +96,8 @@ bool links_check(struct discovery *discovery)
 {
 	unsigned needs = 0;
 
-	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
-	{
-		FOR_EACH_DRAFT_PORT(port, node)
-		{
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft) {
+		FOR_EACH_DRAFT_PORT(port, node) {
 			if (port->link == LINK_CLAIMED && state_of(port, TOPIC_PROBE) == ANSWERED)
 				needs |= check_claim(discovery, port);
 			else if (port->link == LINK_UNMATCHED)

@@ -13,7 +13,7 @@
 enum {
 	MOST_TESTS = 32,
 	FIRST_PAIRS = 16,
-	PAIRS_PER_POINT = 16, /* that a test goes on for */
+	PAIRS_PER_POINT = 16, /* each point that is scored makes the test this much longer */
 	MOST_PAIRS = 256,
 	/*
 	 * A pair scores a point if only its far ping is lost, and forfeits three if only its near one is. If
@@ -61,7 +61,7 @@ static bool is_due(const struct draft_port *port)
 static void ping(struct loss_test *test)
 {
 	const struct draft_port *port = test->query.port;
-	struct step step = { .attribute = MADFSM_ATTR_NODE_INFO, .patience = PATIENCE_GLANCE };
+	struct step step = { .attribute = MADFSM_ATTR_NODE_INFO, .patience = PATIENCE_BRIEF };
 
 	route_to_node(&test->query.discovery->draft, port->node, &step.route);
 	if (test->pings++ % 2)
@@ -72,10 +72,8 @@ static void ping(struct loss_test *test)
 
 bool loss_test_links(struct discovery *discovery)
 {
-	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
-	{
-		FOR_EACH_DRAFT_PORT(port, node)
-		{
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft) {
+		FOR_EACH_DRAFT_PORT(port, node) {
 			if (is_due(port) && discovery->loss_tests < MOST_TESTS) {
 				discovery->loss_tests++;
 				ping(query_new(discovery, port, TOPIC_LOSS, sizeof(struct loss_test)));
@@ -103,7 +101,8 @@ void loss_take(struct query *query, const struct answer *answer)
 
 	int pairs = FIRST_PAIRS + PAIRS_PER_POINT * test->points;
 	if (test->points >= POINTS_FOR_VERDICT) {
-		/* If its own link passes nothing, the node behind it may just as well have died. */
+		/* If no far ping was answered and this link is the node's own route, the node may have died.
+		 */
 		if (test->far_answered || port->peer->node->parent_port != port)
 			port->health = HEALTH_LOSSY;
 	} else if (test->pings / 2 < MIN(pairs, MOST_PAIRS)) {

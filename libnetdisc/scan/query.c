@@ -27,7 +27,7 @@ void *query_new(struct discovery *discovery, struct draft_port *port, enum topic
 
 	*query = (struct query){
 		.link.data = query,
-		.age.data = query,
+		.frontier_link.data = query,
 		.discovery = discovery,
 		.port = port,
 		.topic = (uint8_t)topic,
@@ -88,7 +88,7 @@ static enum patience choose_patience(const struct draft_port *port, enum topic t
 	/* A far end that has had full patience, over a route that works, is hardly going to answer. */
 	if (topic == TOPIC_PROBE && state_of(port, topic) == SILENT && !port->peer &&
 	    !route_is_losing(port->node))
-		return PATIENCE_GLANCE;
+		return PATIENCE_BRIEF;
 	if (port->questions[topic].failures || (topic == TOPIC_PROBE && port->peer) ||
 	    (topic == TOPIC_PORT_INFO && port->has_info))
 		return PATIENCE_QUARTER;
@@ -167,7 +167,7 @@ bool query_take_reply(struct query *query, const struct madfsm_reply *reply, str
 	if (ret->state == ANSWERED)
 		discovery->slowest_us = MAX(discovery->slowest_us, ret->latency_us);
 
-	/* A question that was set back meanwhile needs a newer answer than this one. */
+	/* If the question was set back after this query was sent, the reply is too old to count. */
 	struct question *question = query->port ? &query->port->questions[query->topic] : NULL;
 	if (question && question->state != ASKED)
 		return false;

@@ -8,16 +8,16 @@ enum { MOST_TRIES = 3 };
 
 /* A request under way. An exchange of several steps has a query as its first member, and reuses it. */
 struct query {
-	GList link; /* in the discovery's queries */
-	GList age;  /* of a probe, in the frontier's young or old ones */
+	GList link;          /* in the discovery's queries */
+	GList frontier_link; /* in frontier_list, if the frontier keeps track of this query */
+	GQueue *frontier_list;
 	struct discovery *discovery;
 	struct draft_port *port; /* on which the question is recorded; NULL for the root */
 	madfsm_handle handle;    /* 0 between the steps of an exchange */
 	int64_t posted_us;
 	uint16_t attribute;
 	uint8_t topic, hops, asked_port;
-	bool withdrawn;   /* it is cancelled, and its reply is ignored */
-	GQueue *age_list; /* that holds `age`, or NULL */
+	bool withdrawn; /* it is cancelled, and its reply is ignored */
 };
 
 struct answer {
@@ -29,7 +29,7 @@ struct answer {
 };
 
 /* The share of the user's timeout that a question gets. Full patience for each would add up to minutes. */
-enum patience { PATIENCE_FULL = 1, PATIENCE_QUARTER = 4, PATIENCE_GLANCE = 64 };
+enum patience { PATIENCE_FULL = 1, PATIENCE_QUARTER = 4, PATIENCE_BRIEF = 64 };
 
 struct step {
 	struct madfsm_route route;

@@ -17,7 +17,7 @@ static bool is_missing(const struct draft_port *port, enum topic topic)
  * A silent probe is repeated together with a request for the port's own PortInfo. If that and all else came
  * without a loss, the route was working while the far end said nothing, and the silence is the far end's.
  */
-static unsigned count_tries(const struct draft_port *port, enum topic topic)
+static unsigned get_most_tries(const struct draft_port *port, enum topic topic)
 {
 	if (topic != TOPIC_PROBE || state_of(port, topic) != SILENT)
 		return MOST_TRIES;
@@ -32,20 +32,32 @@ static bool has_silence(const struct draft_port *port)
 	return false;
 }
 
-/* Any link on the way to a silence may be its cause. */
-static bool take_detours(struct discovery *discovery, const struct draft_port *port)
+/* Any link on the way to a silence may be its cause. Each node on such ways is looked at once. */
+static bool take_detours(struct discovery *discovery)
 {
-	bool forgot = detour_round_losses(discovery, port->node);
+	g_autoptr(GHashTable) on_the_way = g_hash_table_new(NULL, NULL);
+	bool forgot = false;
 
-	for (const struct draft_port *exit = route_get_last_exit(port); exit; exit = exit->node->parent_port)
-		forgot |= detour_round_losses(discovery, exit->node);
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft) {
+		for (unsigned number = 0; number <= node->n_ports; number++) {
+			if (!has_silence(&node->ports[number]))
+				continue;
+			g_hash_table_add(on_the_way, node);
+			for (const struct draft_port *exit = route_get_last_exit(&node->ports[number]); exit;
+			     exit = exit->node->parent_port)
+				g_hash_table_add(on_the_way, exit->node);
+		}
+	}
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
+		forgot |= g_hash_table_contains(on_the_way, node) && detour_around_losses(discovery, node);
 	return forgot;
 }
 
 static void retry_port(struct discovery *discovery, struct draft_port *port)
 {
 	for (enum topic topic = 0; topic <= TOPIC_PROBE; topic++) {
-		if (!is_missing(port, topic) || port->questions[topic].failures >= count_tries(port, topic))
+		if (!is_missing(port, topic) ||
+		    port->questions[topic].failures >= get_most_tries(port, topic))
 			continue;
 		query_ask(discovery, port, topic);
 		if (topic == TOPIC_PROBE && port->has_info)
@@ -55,17 +67,12 @@ static void retry_port(struct discovery *discovery, struct draft_port *port)
 
 bool retry_questions(struct discovery *discovery)
 {
-	bool forgot = false;
-
-	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
-	for (unsigned number = 0; number <= node->n_ports; number++)
-		forgot |= has_silence(&node->ports[number]) && take_detours(discovery, &node->ports[number]);
-	if (forgot) {
+	if (take_detours(discovery)) {
 		forget_finish(discovery);
 		return true;
 	}
 	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
-	for (unsigned number = 0; number <= node->n_ports; number++)
-		retry_port(discovery, &node->ports[number]);
+		for (unsigned number = 0; number <= node->n_ports; number++)
+			retry_port(discovery, &node->ports[number]);
 	return discovery->outstanding > 0;
 }

@@ -28,7 +28,7 @@ static bool is_plain_switch(const struct draft *draft, const struct draft_node *
 
 static bool is_sound(const struct draft_port *port)
 {
-	return port->health == HEALTH_UNDOUBTED && !has_failed(port, TOPIC_PROBE);
+	return port->health == HEALTH_OK && !has_failed(port, TOPIC_PROBE);
 }
 
 static bool is_passable(const struct draft_port *port)
@@ -49,8 +49,7 @@ bool walk_can_prove(const struct draft *draft, const struct draft_port *port)
 static void form_groups(struct draft_node *node)
 {
 	node->walk.loose_groups = 0;
-	FOR_EACH_DRAFT_PORT(port, node)
-	{
+	FOR_EACH_DRAFT_PORT(port, node) {
 		bool is_claimed = port->link == LINK_CLAIMED && state_of(port, TOPIC_PROBE) != ANSWERED;
 
 		port->walk_group = is_claimed ? port->number : TRUSTED;
@@ -64,8 +63,8 @@ static void join_groups(const struct draft_port *in, const struct draft_port *ou
 	uint8_t kept = MIN(in->walk_group, out->walk_group), dropped = MAX(in->walk_group, out->walk_group);
 
 	FOR_EACH_DRAFT_PORT(port, out->node)
-	if (port->walk_group == dropped)
-		port->walk_group = kept;
+		if (port->walk_group == dropped)
+			port->walk_group = kept;
 }
 
 /* The port to go on by: one of another group, else one that leads to a switch with such work, else any. */
@@ -100,7 +99,7 @@ static void walk_from(struct discovery *discovery, struct draft_port *out, struc
 {
 	struct walk *walk =
 		query_new(discovery, out, TOPIC_WALK, sizeof *walk + MADFSM_MAX_HOPS * sizeof *walk->joins);
-	struct step step = { .attribute = MADFSM_ATTR_NODE_INFO, .patience = PATIENCE_GLANCE };
+	struct step step = { .attribute = MADFSM_ATTR_NODE_INFO, .patience = PATIENCE_BRIEF };
 	/* Port 0 is trusted, and stands for the port by which the switch's own route comes in. */
 	struct draft_port *in = out->node->ports;
 
@@ -126,8 +125,10 @@ static void walk_from(struct discovery *discovery, struct draft_port *out, struc
 		out = choose_exit(in, joins ? out->node : NULL);
 	}
 	g_assert(walk->arrival); /* the first hop always joins two groups */
-	walk->arrival->node->walk.ends_a_walk = true;
-	step.latency_us = walk->arrival->node->latency_us;
+
+	struct draft_node *end = walk->arrival->node;
+	end->walk.ends_a_walk = true;
+	step.latency_us = (int64_t)end->latency_us * MAX(step.route.hops, end->hops) / MAX(end->hops, 1);
 	query_post(&walk->query, &step);
 }
 
@@ -136,8 +137,7 @@ static void walk_node(struct discovery *discovery, struct draft_node *node)
 	struct madfsm_route route;
 
 	route_to_node(&discovery->draft, node, &route);
-	FOR_EACH_DRAFT_PORT(port, node)
-	{
+	FOR_EACH_DRAFT_PORT(port, node) {
 		if (!walk_can_prove(&discovery->draft, port))
 			continue;
 		port->questions[TOPIC_WALK].state = ASKED;
@@ -150,12 +150,12 @@ void walk_claimed_ports(struct discovery *discovery)
 {
 	/* The routes are planned as if every walk will succeed. Then only those that do may join groups. */
 	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
-	form_groups(node);
+		form_groups(node);
 	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
-	if (draft_node_is_switch(node))
-		walk_node(discovery, node);
+		if (draft_node_is_switch(node))
+			walk_node(discovery, node);
 	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
-	form_groups(node);
+		form_groups(node);
 }
 
 void walk_take(struct query *query, const struct answer *answer)

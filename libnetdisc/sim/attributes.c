@@ -210,7 +210,7 @@ struct madfsm_mlnx_ext_port_info sim_port_get_mlnx_info(const struct sim_port *p
 
 	if (raw && !port->changed)
 		return info;
-	if (active || port->best.speed == NETDISC_SPEED_FDR10) {
+	if (port->rate.speed == NETDISC_SPEED_FDR10 || port->best.speed == NETDISC_SPEED_FDR10) {
 		madfsm_mlnx_ext_port_info_set_link_speed_supported(&info, MADFSM_MLNX_SPEED_FDR10);
 		madfsm_mlnx_ext_port_info_set_link_speed_enabled(&info, MADFSM_MLNX_SPEED_FDR10);
 	}

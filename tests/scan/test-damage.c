@@ -37,6 +37,39 @@ static void test_first_switch_dies(void)
 	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_TIME_US), <, 4 * PATIENCE_US);
 }
 
+/* The switch stops answering within a second try's patience, but it still forwards. */
+static void test_switch_turns_slow(const void *changes)
+{
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", changes);
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
+
+	assert_true_of(scan, fixture->served);
+	g_assert_cmpuint(netdisc_fabric_count_nodes(scan), ==, netdisc_fabric_count_nodes(fixture->served));
+}
+
+static void answer_only_the_probe(struct netdisc_sim_exchange *exchange, void *data)
+{
+	uint64_t *guids = data; /* the node's, and that of the node once it has answered */
+
+	if (exchange->guid == guids[1])
+		exchange->size = 0;
+	if (exchange->guid == guids[0])
+		guids[1] = guids[0];
+}
+
+static void test_adapter_falls_silent(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new("fattree:4:2", NULL);
+	uint64_t guids[] = { guid_named(fixture->served, "node00005"), 1 };
+
+	netdisc_sim_set_filter(fixture->sim, answer_only_the_probe, guids);
+
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
+	g_assert_cmpuint(netdisc_fabric_count_links(scan), ==, netdisc_fabric_count_links(fixture->served));
+	g_assert_cmpuint(count_problems(scan, NETDISC_PROBLEM_NO_ANSWER), ==, 2);
+	g_assert_cmpuint(netdisc_fabric_count_problems(scan), ==, 2);
+}
+
 struct loss {
 	GPtrArray *seen; /* the distinct requests, in order */
 	unsigned victim;
@@ -176,5 +209,11 @@ int main(int argc, char **argv)
 	g_test_add_data_func("/scan/congestion/slow-first-switch", "slow leaf00", test_congestion);
 	g_test_add_func("/scan/stopped-process-sees-no-timeout", test_stopped_process);
 	g_test_add_func("/scan/odd-guids-and-lids", test_odd_addresses);
+	g_test_add_data_func("/scan/turns-slow/first-switch", "after 3ms slow leaf00 1100ms",
+			     test_switch_turns_slow);
+	g_test_add_data_func("/scan/turns-slow/beyond-all-patience", "after 3ms mute leaf00",
+			     test_switch_turns_slow);
+	g_test_add_data_func("/scan/turns-slow/leaf", "after 3ms slow leaf03 1100ms", test_switch_turns_slow);
+	g_test_add_func("/scan/adapter-that-falls-silent-keeps-its-link", test_adapter_falls_silent);
 	return g_test_run();
 }

@@ -223,6 +223,7 @@ static void test_hard_seeds(void)
 		17971,          /* an adapter's second port lies behind a lossy link */
 		109804, /* a switch has its copy's LID, is cabled to it, and has a dead host on the same port
 			 */
+		176348, /* a link trains at another rate between the two attributes that give its speed */
 		1124486, 1147901, 1154033, /* moved cables look like a duplicate GUID */
 	};
 

@@ -228,6 +228,17 @@ static void test_walks_dropped(const void *fault)
 	g_assert_cmpuint(count_problems(with_duplicate, NETDISC_PROBLEM_DUPLICATE_GUID), ==, 8);
 }
 
+static void test_walks_take_their_time(void)
+{
+	g_autoptr(Fixture) near = fixture_new("fattree:16:2", NULL);
+	g_autoptr(Fixture) far = fixture_new("fattree:16:2", "hop-time 600us");
+	g_autoptr(Fabric) quick = fixture_scan(near, NULL);
+	g_autoptr(Fabric) slow = fixture_scan(far, NULL);
+
+	g_assert_true(netdisc_fabric_equal(quick, slow));
+	g_assert_cmpuint(madfsm_engine_get_counter(far->engine, MADFSM_COUNTER_TIMED_OUT), ==, 0);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -243,5 +254,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/scan/centre/route-fails-in-mid-scan", test_route_to_centre_fails);
 	g_test_add_data_func("/scan/walks-dropped/as-too-long", "max-hops 8", test_walks_dropped);
 	g_test_add_data_func("/scan/walks-dropped/as-looping", "looping-routes off", test_walks_dropped);
+	g_test_add_func("/scan/walks-get-patience-for-their-length", test_walks_take_their_time);
 	return g_test_run();
 }

@@ -166,6 +166,26 @@ static void test_old_firmware(const void *refusal)
 	g_assert_cmpint(netdisc_port_get_speed(port_named(scan, "b", 1)), ==, NETDISC_SPEED_DDR);
 }
 
+static void refuse_other_ports(struct netdisc_sim_exchange *exchange, void *data)
+{
+	const struct netdisc_node *node = netdisc_fabric_find_node(data, exchange->guid);
+
+	if (node && netdisc_node_get_type(node) != NETDISC_NODE_SWITCH &&
+	    exchange_is(exchange, MADFSM_ATTR_PORT_INFO) &&
+	    (uint8_t)madfsm_mad_header_get_attribute_modifier(exchange->request) != exchange->port)
+		madfsm_dr_smp_set_status(exchange->reply, MADFSM_STATUS_INVALID_FIELD);
+}
+
+static void test_adapter_keeps_to_one_port(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new("random:3:5:1", NULL);
+
+	netdisc_sim_set_filter(fixture->sim, refuse_other_ports, fixture->served);
+
+	g_autoptr(Fabric) scan = fixture_scan(fixture, NULL);
+	assert_whole(scan, fixture->served);
+}
+
 static void be_new_device(struct netdisc_sim_exchange *exchange, void *vendor)
 {
 	if (exchange_is(exchange, MADFSM_ATTR_NODE_INFO)) {
@@ -264,5 +284,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/scan/takes-an-unknown-device-of-a-known-vendor", test_unknown_device);
 	g_test_add_func("/scan/keeps-descriptions-whole", test_descriptions);
 	g_test_add_func("/scan/uses-but-never-stores-the-m-key", test_m_key);
+	g_test_add_func("/scan/adapter-speaks-only-of-the-port-asked-through",
+			test_adapter_keeps_to_one_port);
 	return g_test_run();
 }
