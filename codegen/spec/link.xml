@@ -84,6 +84,7 @@
     <value name="600_gbps" number="22" label="600 Gb/s" quantity="600000"/>
     <value name="800_gbps" number="23" label="800 Gb/s" quantity="800000"/>
     <value name="1200_gbps" number="24" label="1200 Gb/s" quantity="1200000"/>
+    <value name="1600_gbps" number="25" label="1600 Gb/s" quantity="1600000"/>
   </enum>
 
   <!-- The data virtual lanes of a port. -->

@@ -29,13 +29,28 @@ struct madfsm_address {
 	uint32_t q_key; /* 0 for the well-known one */
 	uint8_t sl;
 	uint8_t path_bits;
-	bool has_grh;      /* whether the rest counts */
+	bool has_grh;      /* whether the members from here to the GID count */
 	uint8_t gid_index; /* of the local GID */
 	uint8_t hop_limit;
 	uint8_t traffic_class;
 	uint32_t flow_label;
 	struct madfsm_gid gid;
-	uint64_t reserved[2];
+	/*
+	 * The GUID of the port that has this LID (on a switch, of port 0), or 0. If the local port requires a
+	 * GRH and the address has none, the engine makes one from this. Requests to the SA do not need it.
+	 */
+	uint64_t port_guid;
+	uint64_t reserved[1];
+};
+
+enum madfsm_local_port_kind {
+	MADFSM_LOCAL_PORT_INFINIBAND,
+	/* An SR-IOV function of this host, or an InfiniBand port that requires a GRH, as one in a VM does. */
+	MADFSM_LOCAL_PORT_VIRTUAL_FUNCTION,
+	/* An XDR port, whose QP0 is on a separate SMI device. If n_planes is 0, that device is missing. */
+	MADFSM_LOCAL_PORT_MULTI_PLANE,
+	MADFSM_LOCAL_PORT_ETHERNET,
+	MADFSM_LOCAL_PORT_OMNI_PATH,
 };
 
 /* A local port, as its subnet manager last left it. */
@@ -45,12 +60,16 @@ struct madfsm_local_port {
 	uint64_t subnet_prefix;
 	uint16_t lid;
 	uint16_t sm_lid; /* 0 if no manager has configured the port */
-	uint8_t number;
+	uint8_t number;  /* on an adapter, this is also the first hop of every directed route */
 	uint8_t lmc;
 	uint8_t sm_sl;
 	uint8_t state; /* MADFSM_PORT_STATE_* */
 	bool grh_required;
-	uint64_t reserved[4];
+	uint64_t : 0;      /* programs built before the next members existed may leave this padding unset */
+	uint16_t kind;     /* MADFSM_LOCAL_PORT_* */
+	uint16_t plane;    /* the plane that SMPs travel on, from 1; 0 if there is none or none was chosen */
+	uint16_t n_planes; /* 0 for a port without planes */
+	uint64_t reserved[3];
 };
 
 /* A management class, and the methods of it that a program serves. */

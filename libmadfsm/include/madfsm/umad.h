@@ -17,10 +17,16 @@ enum madfsm_umad_flags {
 
 /*
  * Opens an engine on the best InfiniBand port: an active one before one that merely has a link, and then the
- * first by name. A @device other than NULL and a @port other than 0 narrow the choice. The caller frees the
- * engine. Fails with
+ * first by name. A @device other than NULL and a @port other than 0 narrow the choice. An Omni-Path port is
+ * taken only if @device names it.
  *
- *   -ENODEV           no such adapter or port, or only Ethernet ones
+ * Each plane of an XDR port counts as a port of its adapter, with the number that it has on the SMI device.
+ * So ("mlx5_0", 2) and ("smi0", 2) both open plane 2. With MADFSM_UMAD_NO_SMP no plane is chosen, because
+ * GMPs use the port as a whole.
+ *
+ * The caller frees the engine. Fails with
+ *
+ *   -ENODEV           no such adapter or port, or only Ethernet and Omni-Path ones
  *   -EACCES           no permission for the umad device
  *   -ENOLINK          the port has no link
  *   -EPROTONOSUPPORT  the port has no QP0
@@ -31,8 +37,37 @@ int madfsm_umad_open(const char *device, unsigned port, unsigned flags, struct m
 /*
  * Lists the ports that madfsm_umad_open() would try, best first, and returns how many: at least one. The
  * caller releases *@ret with free(). Fails as madfsm_umad_open() does, with -ENODEV or -ENOLINK.
+ *
+ * No port is opened, so grh_required is not known yet, and the kind says only what sysfs shows.
  */
 int madfsm_umad_list(const char *device, unsigned port, unsigned flags, struct madfsm_local_port **ret,
 		     struct madfsm_error *error);
+
+/* What madfsm_umad_inspect() found out about a port, or about one plane of it. */
+struct madfsm_port_report {
+	struct madfsm_local_port port;            /* grh_required is known only if qp1 is 0 */
+	char smi_device[MADFSM_DEVICE_NAME_SIZE]; /* the device that has a plane's QP0; otherwise empty */
+	uint8_t phys_state;                       /* MADFSM_PHYS_STATE_* */
+	bool is_default;                          /* madfsm_umad_open() would take this one */
+	char reason[128]; /* why it is the default or is not, as in "it has no link" */
+	/*
+	 * 0 if SMPs, or GMPs, can be sent. Otherwise -EPROTONOSUPPORT if the port lacks that queue pair,
+	 * -EACCES without permission, -ENODEV without a umad device, or another error of opening it.
+	 */
+	int qp0, qp1;
+	struct madfsm_error qp0_error, qp1_error; /* the cause and its remedy; empty where there is none */
+	uint64_t reserved[8];
+};
+
+/*
+ * Reports on every local port that @device and @port allow, usable or not and with an entry for each plane,
+ * in madfsm_umad_open()'s order of preference. @flags decide only which is the default; perhaps none is.
+ * Each port is opened briefly, and asked for its own ClassPortInfo to learn whether it requires a GRH.
+ *
+ * Returns how many there are: at least one. The caller releases *@ret with free(). Fails with -ENODEV if
+ * there is no such adapter or port, or with -ENOMEM.
+ */
+int madfsm_umad_inspect(const char *device, unsigned port, unsigned flags, struct madfsm_port_report **ret,
+			struct madfsm_error *error);
 
 MADFSM_END_DECLS
