@@ -1,9 +1,20 @@
-# Only tests/kernel/run starts this, inside its guest.
+# These programs run only in the guest of tests/kernel/run, which also builds the module.
 executable(
-  'test-kernel',
-  'responder.c',
-  'support.c',
-  'test-connection.c',
-  'test-engine.c',
+  'adapter',
+  'bridge/bridge.c',
+  'bridge/control.c',
+  'bridge/devices.c',
+  'bridge/fabrics.c',
+  'bridge/main.c',
+  'bridge/rmpp.c',
+  dependencies: [netdisc_sim_dep, glib_dep],
+)
+
+executable(
+  'test-soft-roce',
+  'soft-roce/responder.c',
+  'soft-roce/support.c',
+  'soft-roce/test-connection.c',
+  'soft-roce/test-engine.c',
   dependencies: [madfsm_glib_dep, madfsm_rdma_dep],
 )

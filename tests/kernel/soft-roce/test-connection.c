@@ -106,28 +106,8 @@ static void test_queue_pair(void)
 	rdma_free_devices(devices);
 }
 
-/* This one changes the port for good, so it comes last. */
-static void test_examples(void)
-{
-	struct responder responder;
-
-	g_free(run_command("port disguise"));
-	responder_start(&responder);
-
-	g_autofree char *connected = run_command("example-glib-connect fe80::1 192.0.2.1");
-	g_autofree char *threads = run_command("example-threads 5 6 7");
-
-	g_assert_cmpstr(connected, ==,
-			"path to LID 77 on SL 0 at 200000 Mb/s\n"
-			"RDMA_CM_EVENT_ADDR_RESOLVED\n"
-			"RDMA_CM_EVENT_ROUTE_RESOLVED\n");
-	g_assert_cmpstr(threads, ==, "LID 5: 1 path(s)\nLID 6: 1 path(s)\nLID 7: 1 path(s)\n");
-	responder_stop(&responder);
-}
-
 void add_connection_tests(void)
 {
 	g_test_add_func("/connection/route-resolved", test_route_resolved);
 	g_test_add_func("/connection/queue-pair-carries-data", test_queue_pair);
-	g_test_add_func("/connection/examples-on-a-port-that-needs-a-grh", test_examples);
 }

@@ -232,7 +232,7 @@ static void test_removal(struct fixture *f, G_GNUC_UNUSED const void *data)
 	for (int i = 0; i < OUTSTANDING; i++)
 		post(f, IGNORE, PATIENT_MS);
 	await_requests(f, 2);
-	g_free(run_command("port remove"));
+	g_free(run_command("soft-roce remove"));
 	await_calls(f, OUTSTANDING);
 	g_assert_cmpint(f->error, ==, -ENODEV);
 	g_assert_cmpint(madfsm_engine_get_failure(f->engine, NULL), ==, -ENODEV);
@@ -242,7 +242,7 @@ static void test_removal(struct fixture *f, G_GNUC_UNUSED const void *data)
 	g_assert_cmpuint(f->calls, ==, OUTSTANDING);
 
 	responder_stop(&f->responder);
-	g_free(run_command("port add"));
+	g_free(run_command("soft-roce add"));
 	g_assert_cmpint(madfsm_engine_reopen(f->engine, NULL), ==, 0);
 	responder_start(&f->responder);
 	f->error = 0;

@@ -1,0 +1,53 @@
+# shellcheck shell=sh
+# What every scenario can call. A scenario runs in an empty folder under `sh -eu`, so any failing command ends it.
+
+fail() { # MESSAGE
+	echo "failed: $*" >&2
+	exit 1
+}
+
+# Runs a command with its output in the files `out` and `err`, and checks its exit status.
+expect() { # STATUS COMMAND...
+	wanted=$1 status=0
+	shift
+	echo "\$ $*"
+	"$@" >out 2>err || status=$?
+	[ $status -eq "$wanted" ] && return
+	tail -n 30 out err
+	fail "the exit status is $status, not $wanted"
+}
+
+contains() { # FILE REGEX
+	grep -Eq -- "$2" "$1" && return
+	head -n 40 "$1"
+	fail "$1 lacks /$2/"
+}
+
+lacks() { # FILE REGEX
+	[ -e "$1" ] || fail "there is no file $1"
+	! grep -E -m 10 -- "$2" "$1" || fail "$1 contains /$2/"
+}
+
+equal() { # ACTUAL EXPECTED
+	[ "$1" = "$2" ] || fail "got '$1', not '$2'"
+}
+
+# Waits until a file that another process writes has COUNT matching lines, by default one.
+await() { # FILE REGEX [COUNT]
+	deadline=$(($(date +%s) + 90))
+	until [ -e "$1" ] && [ "$(grep -Ec -- "$2" "$1")" -ge "${3:-1}" ]; do
+		[ "$(date +%s)" -lt $deadline ] || { tail -n 40 "$1"; fail "$1 still lacks /$2/ ${3:-1} times"; }
+		sleep 0.2
+	done
+}
+
+# Prints how often the drivers were asked for a port, a GID or a P_Key while COMMAND ran, as for `expect 0`.
+count_queries() { # COMMAND...
+	echo 0 >/sys/module/ibpipe/parameters/queries
+	expect 0 "$@" >&2
+	cat /sys/module/ibpipe/parameters/queries
+}
+
+as_nobody() { # COMMAND...
+	/bin/setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
+}
