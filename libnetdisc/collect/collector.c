@@ -3,6 +3,7 @@
 #include "collector.h"
 
 #include "../graph/graph.h"
+#include "service-levels.h"
 
 #include <netdisc/bfs.h>
 
@@ -18,7 +19,7 @@ enum { MOST_AGENTS_AT_ONCE = 512 };
 struct slot {
 	struct collector *collector;
 	struct agent agent;
-	uint16_t lid;                    /* 0 if the agent cannot be addressed by one */
+	struct madfsm_address address;   /* its LID is 0 if the agent cannot be addressed by one */
 	const struct question *question; /* the row that is being asked */
 	bool is_repeating;               /* whether that is a row of plan->repeated */
 	const struct madfsm_field *port_select;
@@ -29,6 +30,7 @@ struct collector {
 	const struct collect_plan *plan;
 	struct netdisc_fabric *fabric;
 	struct netdisc_bfs *bfs; /* NULL if the plan needs no route, or the fabric has no origin */
+	struct service_levels levels;
 	GPtrArray *ports;
 	unsigned next_position;
 	madfsm_group_fn callback;
@@ -44,13 +46,23 @@ static bool is_directed(const struct question *question)
 	return question->mgmt_class == MADFSM_CLASS_SMP_DIRECTED;
 }
 
-static bool has_question(const struct collect_plan *plan, bool directed)
+static bool is_lid_routed(const struct question *question)
+{
+	return !is_directed(question);
+}
+
+static bool is_gmp(const struct question *question)
+{
+	return is_lid_routed(question) && question->mgmt_class != MADFSM_CLASS_SMP;
+}
+
+static bool has_question(const struct collect_plan *plan, bool (*matches)(const struct question *question))
 {
 	const struct question *tables[] = { plan->first, plan->repeated };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
 		for (const struct question *row = tables[i]; row && row->layout; row++)
-			if (is_directed(row) == directed)
+			if (matches(row))
 				return true;
 	return false;
 }
@@ -68,6 +80,15 @@ static uint16_t get_usable_lid(const struct netdisc_fabric *fabric, const struct
 	bool is_unique = netdisc_fabric_find_lid(fabric, base->lid, NULL) == base &&
 			 !netdisc_fabric_find_lid(fabric, base->lid, base);
 	return is_unique ? base->lid : 0;
+}
+
+static struct madfsm_address get_address(const struct collector *collector, const struct netdisc_port *port)
+{
+	uint16_t lid = get_usable_lid(collector->fabric, port);
+
+	return (struct madfsm_address){ .lid = lid,
+					.sl = collector->levels.by_lid[lid],
+					.port_guid = port_get_base(port)->guid };
 }
 
 /* Moves on from the end of a table to the first row for the next item. Returns false if no item is left. */
@@ -124,7 +145,7 @@ static bool ask_agent(struct slot *slot)
 	};
 
 	if (!is_directed(slot->question))
-		request.to.lid = slot->lid;
+		request.to = slot->address;
 	else if (collector->bfs &&
 		 netdisc_bfs_get_port_route(collector->bfs, port_get_base(slot->agent.port), &route) == 0)
 		request.route = &route;
@@ -153,7 +174,7 @@ static void ask_next_agent(struct slot *slot)
 		slot->agent.item = 0;
 		if (slot->agent.state)
 			memset(slot->agent.state, 0, collector->plan->state_size);
-		slot->lid = get_usable_lid(collector->fabric, slot->agent.port);
+		slot->address = get_address(collector, slot->agent.port);
 		slot->question = collector->plan->first ?: no_questions;
 		slot->is_repeating = false;
 		if (ask_agent(slot))
@@ -161,11 +182,32 @@ static void ask_next_agent(struct slot *slot)
 	}
 }
 
+/* Whether the request never left the local port, so that the agent must not be blamed for its silence. */
+static bool is_local_failure(const struct madfsm_reply *reply)
+{
+	int error = madfsm_reply_get_error(reply);
+
+	return error && error != -ETIMEDOUT && error != -EBADMSG && error != -ELOOP;
+}
+
+static void fail_locally(const struct collector *collector, const struct madfsm_reply *reply)
+{
+	struct madfsm_error cause;
+	int error = madfsm_reply_check(reply, &cause);
+
+	madfsm_group_fail(collector->group, error, "could not read %s: %s", collector->plan->subject,
+			  cause.message);
+}
+
 static void on_reply(const struct madfsm_reply *reply, void *data)
 {
 	struct slot *slot = data;
 	const void *attribute = madfsm_reply_get_data(reply, NULL);
 
+	if (is_local_failure(reply)) {
+		fail_locally(slot->collector, reply);
+		return;
+	}
 	if (madfsm_reply_get_error(reply)) {
 		ask_next_agent(slot);
 		return;
@@ -198,15 +240,48 @@ static void on_done(int error, const struct madfsm_error *cause, void *data)
 	g_free(collector);
 }
 
-static void require_subnet_manager(const struct collector *collector, struct madfsm_engine *engine)
+static void fill_slots(void *data)
+{
+	struct collector *collector = data;
+
+	for (struct slot *slot = collector->slots; slot < collector->slots + collector->n_slots; slot++) {
+		*slot = (struct slot){
+			collector, { .state = g_malloc(collector->plan->state_size), .data = collector->data }
+		};
+		ask_next_agent(slot);
+	}
+}
+
+/* SMPs travel on VL15 whatever their SL, so only GMPs need the SA's paths. */
+static bool needs_service_levels(const struct collector *collector)
+{
+	for (unsigned i = 0; i < collector->ports->len; i++)
+		if (get_usable_lid(collector->fabric, collector->ports->pdata[i]))
+			return has_question(collector->plan, is_gmp);
+	return false;
+}
+
+/* Questions by LID need a configured subnet, and GMPs wait until the SA has told their SLs. */
+static void prepare_lid_routing(struct collector *collector, struct madfsm_engine *engine)
 {
 	struct madfsm_local_port local;
 
-	if (madfsm_engine_get_port(engine, &local) == 0 &&
-	    (!local.sm_lid || local.state != MADFSM_PORT_STATE_ACTIVE))
+	/* If the port cannot be read, the first request fails the group with the port's error. */
+	if (madfsm_engine_get_port(engine, &local) < 0)
+		fill_slots(collector);
+	else if (local.state == MADFSM_PORT_STATE_DOWN)
+		madfsm_group_fail(collector->group, -ENOLINK,
+				  "could not read %s: the local port has no link; check this host's cable",
+				  collector->plan->subject);
+	else if (!local.sm_lid || local.state != MADFSM_PORT_STATE_ACTIVE)
 		madfsm_group_fail(collector->group, -EHOSTUNREACH,
 				  "could not read %s: no subnet manager has configured %s port %u",
 				  collector->plan->subject, local.device, local.number);
+	else if (!needs_service_levels(collector))
+		fill_slots(collector);
+	else
+		service_levels_fetch(&collector->levels, engine, collector->group, &local, fill_slots,
+				     collector);
 }
 
 int collect_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric, GPtrArray *ports,
@@ -227,14 +302,12 @@ int collect_start(struct madfsm_engine *engine, const struct netdisc_fabric *fab
 	collector->callback = callback;
 	collector->data = data;
 	collector->n_slots = n_slots;
-	if (has_question(plan, true))
+	if (has_question(plan, is_directed))
 		netdisc_bfs_new_from_origin(fabric, &collector->bfs);
-	if (has_question(plan, false))
-		require_subnet_manager(collector, engine);
-	for (struct slot *slot = collector->slots; slot < collector->slots + n_slots; slot++) {
-		*slot = (struct slot){ collector, { .state = g_malloc(plan->state_size), .data = data } };
-		ask_next_agent(slot);
-	}
+	if (has_question(plan, is_lid_routed))
+		prepare_lid_routing(collector, engine);
+	else
+		fill_slots(collector);
 	*ret = collector->group;
 	return 0;
 }

@@ -53,9 +53,11 @@ struct collect_plan {
 
 /*
  * Collects from @ports, which belong to @fabric, and holds a reference to both until @callback has returned.
- * Directed routes start at the fabric's origin. The work is one request group, which *@ret can cancel. If the
- * plan needs LIDs and no subnet manager has configured the local port, the group fails with -EHOSTUNREACH.
- * Fails as madfsm_group_start() does.
+ * Directed routes start at the fabric's origin. GMPs go on the SL of the SA's path, or on SL 0 if it gives none.
+ *
+ * The work is one request group, which *@ret can cancel. The group fails if the local port cannot send a
+ * request, and with -EHOSTUNREACH if the plan needs LIDs and no subnet manager has configured that port.
+ * Starting fails as madfsm_group_start() does.
  */
 int collect_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric, GPtrArray *ports,
 		  const struct collect_plan *plan, madfsm_group_fn callback, void *data,

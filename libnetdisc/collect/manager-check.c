@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the subnet managers, and asks them for their states. */
+/* Finds the subnet managers, and asks them or the SA for their states. */
 #include <netdisc/manager-check.h>
 
 #include "../analysis/findings.h"
@@ -14,6 +14,7 @@ struct netdisc_manager_check {
 	struct netdisc_findings *findings;
 	netdisc_manager_check_fn callback;
 	void *data;
+	bool is_via_sa;
 	GPtrArray *ports; /* that run a manager */
 	int states[];     /* for each of them, MADFSM_SM_STATE_* or STATE_UNKNOWN */
 };
@@ -34,6 +35,24 @@ static const struct collect_plan plan = {
 	.subject = "the subnet managers' states",
 	.first = first_questions,
 };
+
+/* If the SA does not give its table, the states stay unknown, which is reported as unchecked. */
+static void on_sm_info_records(const struct madfsm_reply *reply, void *data)
+{
+	struct netdisc_manager_check *check = data;
+	int count = madfsm_reply_count_records(reply, sizeof(struct madfsm_sm_info_record));
+
+	for (int i = 0; i < count; i++) {
+		const struct madfsm_sm_info_record *record = madfsm_reply_get_record(reply, i);
+		const struct netdisc_port *port = netdisc_fabric_find_lid(
+			check->findings->fabric, madfsm_sm_info_record_get_lid(record), NULL);
+		unsigned position;
+
+		if (g_ptr_array_find(check->ports, port, &position))
+			check->states[position] =
+				madfsm_sm_info_get_sm_state(madfsm_sm_info_record_get_sm_info(record));
+	}
+}
 
 static bool runs_manager(const struct netdisc_port *port)
 {
@@ -71,14 +90,20 @@ static void judge(const struct netdisc_manager_check *check)
 		n_masters += is_master;
 	}
 	if (silent->len)
-		findings_add(findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
-			     "subnet managers that did not tell their state: %s", silent->str);
+		findings_add(findings, NETDISC_FINDING_UNCHECKED, NULL, NULL, "subnet managers %s: %s",
+			     check->is_via_sa ? "whose state the SA did not tell"
+					      : "that did not tell their state",
+			     silent->str);
 	if (n_masters > 1)
 		findings_add(findings, NETDISC_FINDING_MULTIPLE_MASTERS, NULL, NULL,
 			     "%u subnet managers act as master: %s", n_masters, masters->str);
 	if (n_masters || silent->len)
 		return;
-	if (!netdisc_fabric_is_complete(findings->fabric))
+	/* Only a master's SA answers, so there is a master even if the SA hides it. */
+	if (check->is_via_sa)
+		findings_add(findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
+			     "the SA does not show which subnet manager is master");
+	else if (!netdisc_fabric_is_complete(findings->fabric))
 		findings_add(
 			findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
 			"no master subnet manager was found, but one may run in the part that was not seen");
@@ -106,9 +131,22 @@ static void on_collected(int error, const struct madfsm_error *cause, void *data
 	check_free(check);
 }
 
-int netdisc_manager_check_start(struct madfsm_engine *engine, struct netdisc_findings *findings,
-				netdisc_manager_check_fn callback, void *data,
-				struct netdisc_manager_check **ret)
+static int ask_sa(struct madfsm_engine *engine, struct netdisc_manager_check *check)
+{
+	const struct madfsm_request request = {
+		.mgmt_class = MADFSM_CLASS_SA,
+		.method = MADFSM_METHOD_GET_TABLE,
+		.attribute = MADFSM_ATTR_SM_INFO_RECORD,
+	};
+	int r = madfsm_group_start(engine, on_collected, check, &check->group);
+
+	if (r == 0)
+		madfsm_group_post(check->group, &request, on_sm_info_records, check);
+	return r;
+}
+
+static int start(struct madfsm_engine *engine, struct netdisc_findings *findings, bool is_via_sa,
+		 netdisc_manager_check_fn callback, void *data, struct netdisc_manager_check **ret)
 {
 	if (!callback)
 		return -EINVAL;
@@ -120,16 +158,32 @@ int netdisc_manager_check_start(struct madfsm_engine *engine, struct netdisc_fin
 				g_ptr_array_add(ports, (void *)port);
 
 	struct netdisc_manager_check *check = g_malloc(sizeof *check + ports->len * sizeof *check->states);
-	*check = (struct netdisc_manager_check){ NULL, findings, callback, data, ports };
+	*check = (struct netdisc_manager_check){ NULL, findings, callback, data, is_via_sa, ports };
 	for (unsigned i = 0; i < ports->len; i++)
 		check->states[i] = STATE_UNKNOWN;
 
-	int r = collect_start(engine, findings->fabric, ports, &plan, on_collected, check, &check->group);
+	int r = is_via_sa ? ask_sa(engine, check)
+			  : collect_start(engine, findings->fabric, ports, &plan, on_collected, check,
+					  &check->group);
 	if (r < 0)
 		check_free(check);
 	else if (ret)
 		*ret = check;
 	return r;
+}
+
+int netdisc_manager_check_start(struct madfsm_engine *engine, struct netdisc_findings *findings,
+				netdisc_manager_check_fn callback, void *data,
+				struct netdisc_manager_check **ret)
+{
+	return start(engine, findings, false, callback, data, ret);
+}
+
+int netdisc_manager_check_start_via_sa(struct madfsm_engine *engine, struct netdisc_findings *findings,
+				       netdisc_manager_check_fn callback, void *data,
+				       struct netdisc_manager_check **ret)
+{
+	return start(engine, findings, true, callback, data, ret);
 }
 
 void netdisc_manager_check_cancel(struct netdisc_manager_check *check)

@@ -2,6 +2,8 @@
 /* Schedules sweeps and rescans, and reports the outcome of each. */
 #include "pass.h"
 
+#include <netdisc/scan.h>
+
 #include <errno.h>
 
 enum { DEFAULT_INTERVAL_MS = 60000, MIN_COOL_DOWN_MS = 100 };
@@ -59,6 +61,14 @@ static void report(struct pass *pass, struct netdisc_sweep sweep, const GPtrArra
 	pass_reset(pass);
 }
 
+/* Whether a scan failed because the SA was absent, silent or unusable, while the local port works. */
+static bool is_failure_of_sa(const struct pass *pass, int error)
+{
+	return pass->setup.scan_flags & NETDISC_SCAN_VIA_SA &&
+	       (error == -EHOSTUNREACH || error == -ETIMEDOUT || error == -EREMOTEIO || error == -EBADMSG ||
+		error == -ELOOP);
+}
+
 static void fail(struct pass *pass, int error, const char *cause)
 {
 	struct netdisc_monitor *monitor = pass->setup.data;
@@ -70,7 +80,7 @@ static void fail(struct pass *pass, int error, const char *cause)
 		return;
 	if (pass->setup.is_rescan) {
 		sweep_at(monitor, get_time_us(monitor));
-	} else {
+	} else if (!is_failure_of_sa(pass, error)) {
 		outages_fail_local_port(monitor->known.outages, cause, events);
 		cool_down(monitor);
 	}
@@ -199,13 +209,17 @@ int netdisc_monitor_start(struct madfsm_engine *engine, const struct netdisc_mon
 	static const struct netdisc_monitor_options defaults;
 
 	options = options ?: &defaults;
-	if (!callback || options->flags & ~NETDISC_MONITOR_COUNTERS ||
+	if (!callback || options->flags & ~(NETDISC_MONITOR_COUNTERS | NETDISC_MONITOR_VIA_SA) ||
 	    options->interval_ms > INT64_MAX / 4000 || !RESERVED_IS_ZERO(options) ||
 	    (options->state && !RESERVED_IS_ZERO(options->state)))
 		return -EINVAL;
 
 	struct netdisc_monitor *monitor = g_new(struct netdisc_monitor, 1);
-	const struct pass_setup setup = { engine, &monitor->known, options->names, .on_end = on_pass_end,
+	const struct pass_setup setup = { engine,
+					  &monitor->known,
+					  options->names,
+					  options->flags & NETDISC_MONITOR_VIA_SA ? NETDISC_SCAN_VIA_SA : 0,
+					  .on_end = on_pass_end,
 					  .data = monitor };
 
 	*monitor = (struct netdisc_monitor){ engine, options->interval_ms ?: DEFAULT_INTERVAL_MS, callback,

@@ -104,7 +104,7 @@ static void on_scan(int error, const struct netdisc_fabric *scan, const struct m
 	if (error)
 		pass->setup.on_end(pass, error, cause->message);
 	else if (has_lost_link(scan))
-		pass->setup.on_end(pass, -ENOLINK, "the local port has no link");
+		pass->setup.on_end(pass, -ENOLINK, "the local port has no link; check this host's cable");
 	else if (pass->is_stale)
 		scan_again(pass);
 	else
@@ -113,8 +113,9 @@ static void on_scan(int error, const struct netdisc_fabric *scan, const struct m
 
 int pass_start(struct pass *pass, struct madfsm_error *error)
 {
+	const struct netdisc_scan_options whole = { .flags = pass->setup.scan_flags };
 	const struct netdisc_scan_options around = {
-		.flags = NETDISC_SCAN_URGENT | NETDISC_SCAN_LIMIT_HOPS,
+		.flags = whole.flags | NETDISC_SCAN_URGENT | NETDISC_SCAN_LIMIT_HOPS,
 		.hops = pass->region.hops,
 		.from = &pass->region.guid,
 		.earlier = pass->setup.known->fabric,
@@ -122,8 +123,8 @@ int pass_start(struct pass *pass, struct madfsm_error *error)
 
 	pass->is_stale = false;
 
-	int r = netdisc_scan_start(pass->setup.engine, pass->setup.is_rescan ? &around : NULL, on_scan, pass,
-				   &pass->scan);
+	int r = netdisc_scan_start(pass->setup.engine, pass->setup.is_rescan ? &around : &whole, on_scan,
+				   pass, &pass->scan);
 	return explain_start(pass, r, error);
 }
 

@@ -16,6 +16,7 @@ struct pass {
 		struct madfsm_engine *engine;
 		const struct knowledge *known;
 		const struct netdisc_names *names; /* may be NULL */
+		unsigned scan_flags;
 		bool is_rescan, reads_counters;
 		/* Called once after a start that succeeded. @cause is NULL unless there is an @error. */
 		void (*on_end)(struct pass *pass, int error, const char *cause);

@@ -49,7 +49,61 @@ static void test_mads(void)
 	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
 
 	g_assert_cmpuint(count_read_ports(fixture, fixture->served), ==, LINKED_PORTS);
-	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_MADS), ==, AGENTS + 2 * LINKED_PORTS);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_PERF_MADS), ==, AGENTS + 2 * LINKED_PORTS);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SA_MADS), ==, 2);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SMPS), ==, 0);
+}
+
+static uint64_t time_reading_us(const char *changes)
+{
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", changes);
+
+	g_assert_cmpuint(count_read_ports(fixture, fixture->served), ==, LINKED_PORTS);
+	return fixture_count(fixture, NETDISC_SIM_TIME_US);
+}
+
+static void test_without_paths(void)
+{
+	const uint64_t usual_us = time_reading_us(NULL);
+
+	g_assert_cmpuint(time_reading_us("sa-cut on"), <, usual_us + 10 * G_TIME_SPAN_MILLISECOND);
+	g_assert_cmpuint(time_reading_us("sa-silent on"), <, usual_us + 260 * G_TIME_SPAN_MILLISECOND);
+}
+
+static void refuse_sm_info_records(struct netdisc_sim_exchange *exchange, G_GNUC_UNUSED void *data)
+{
+	if (madfsm_mad_header_get_attribute_id(exchange->request) == MADFSM_ATTR_SM_INFO_RECORD)
+		madfsm_mad_header_set_status(exchange->reply, MADFSM_SA_STATUS_DENIED);
+}
+
+/* Checks the managers by the SA, and expects one finding of @kind with @words, or none if @kind is 0. */
+static void expect_managers(Fixture *fixture, enum netdisc_finding_kind kind, const char *words)
+{
+	g_autoptr(Fabric) fabric = fixture_scan(fixture, &(struct netdisc_scan_options){ NETDISC_SCAN_VIA_SA });
+	struct netdisc_findings *findings = netdisc_findings_new(fabric);
+	struct outcome outcome = { 0 };
+
+	g_assert_cmpint(netdisc_manager_check_start_via_sa(fixture->engine, findings, on_managers, &outcome, NULL), ==, 0);
+	fixture_await(fixture, &outcome.calls);
+	g_assert_cmpint(outcome.error, ==, 0);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SMPS), ==, 0);
+	g_assert_cmpuint(netdisc_findings_count(findings), ==, kind != 0);
+	if (kind) {
+		g_assert_cmpint(netdisc_findings_get(findings, 0)->kind, ==, kind);
+		assert_contains(netdisc_findings_get(findings, 0)->text, words);
+	}
+	netdisc_findings_free(findings);
+}
+
+static void test_managers_via_sa(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", "standby leaf03");
+
+	expect_managers(fixture, 0, NULL);
+	fixture_apply(fixture, "rival node00005");
+	expect_managers(fixture, NETDISC_FINDING_MULTIPLE_MASTERS, "node00005");
+	netdisc_sim_set_filter(fixture->sim, refuse_sm_info_records, NULL);
+	expect_managers(fixture, NETDISC_FINDING_UNCHECKED, "whose state the SA did not tell");
 }
 
 static void spoil_wide_counters(struct netdisc_sim_exchange *exchange, void *is_silent)
@@ -131,6 +185,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/counters/take-one-mad-an-agent-and-two-a-port", test_mads);
 	g_test_add_func("/counters/refused-wide-ones-leave-the-narrow-and-silence-none",
 			test_without_wide_counters);
+	g_test_add_func("/counters/are-read-without-paths-and-without-a-long-wait", test_without_paths);
+	g_test_add_func("/managers/are-checked-by-the-records-of-the-sa", test_managers_via_sa);
 	g_test_add_func("/queries/end-once-on-cancel-port-failure-and-teardown", test_endings);
 	return g_test_run();
 }

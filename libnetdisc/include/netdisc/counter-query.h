@@ -18,9 +18,13 @@ typedef void (*netdisc_counter_query_fn)(int error, const struct netdisc_counter
 					 const struct madfsm_error *cause, void *data);
 
 /*
- * Reads both ends of each link of @fabric, whose LIDs must be fresh, by the engine's rules. Where a port has
- * a counter in 64 bits, that one is taken. The query holds a reference to the fabric, and frees itself after
- * its one callback. @ret may be NULL. Fails as madfsm_engine_add_timer() does.
+ * Reads both ends of each link of @fabric, whose LIDs must be fresh, by the engine's rules and without SMPs.
+ * Where a port has a counter in 64 bits, that one is taken. Each port is asked on the SL that one table of
+ * the SA's PathRecords gives for its LID, or on SL 0 if there is none. A silent SA delays the query by a
+ * sixteenth of the engine's timeout.
+ *
+ * The query holds a reference to the fabric, and frees itself after its one callback. @ret may be NULL. Fails
+ * as madfsm_engine_add_timer() does.
  */
 int netdisc_counter_query_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,
 				netdisc_counter_query_fn callback, void *data,

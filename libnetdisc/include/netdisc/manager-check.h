@@ -24,6 +24,14 @@ int netdisc_manager_check_start(struct madfsm_engine *engine, struct netdisc_fin
 				netdisc_manager_check_fn callback, void *data,
 				struct netdisc_manager_check **ret);
 
+/*
+ * Likewise, but sends no SMP: it takes the states from the SA's SMInfoRecords, as of the master's last sweep.
+ * A manager that the SA does not tell of is unchecked, and it never finds that there is no master.
+ */
+int netdisc_manager_check_start_via_sa(struct madfsm_engine *engine, struct netdisc_findings *findings,
+				       netdisc_manager_check_fn callback, void *data,
+				       struct netdisc_manager_check **ret);
+
 /* Has the callback report -ECANCELED from a later dispatch. Not to be called once the callback has begun. */
 void netdisc_manager_check_cancel(struct netdisc_manager_check *check);
 

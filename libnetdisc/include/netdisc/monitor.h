@@ -57,7 +57,8 @@ struct netdisc_event {
 
 /* The outcome of a sweep or a rescan. May gain members at its end. */
 struct netdisc_sweep {
-	int error;         /* 0, the error of the local port, or -ENOENT if a rescan did not find its node */
+	/* 0, the error of the local port or of the SA, or -ENOENT if a rescan did not find its node. */
+	int error;
 	const char *cause; /* the error in words, or NULL */
 	bool is_rescan;
 	int64_t duration_us; /* by the engine's clock */
@@ -77,6 +78,11 @@ typedef void (*netdisc_monitor_fn)(const struct netdisc_sweep *sweep, void *data
 
 enum netdisc_monitor_flags {
 	NETDISC_MONITOR_COUNTERS = 1 << 0, /* read the counters in each sweep */
+	/*
+	 * Read the SA's tables, as NETDISC_SCAN_VIA_SA does, and send no SMP. A sweep that the SA does not
+	 * answer in full has an error and no event, and what is known stays as it was.
+	 */
+	NETDISC_MONITOR_VIA_SA = 1 << 1,
 };
 
 /* Start from a zeroed one. */

@@ -247,16 +247,17 @@ static bool settle_ports(struct assembly *assembly)
 	return whole;
 }
 
-static const struct netdisc_port *find_local(struct assembly *assembly, uint64_t port_guid)
+/* A virtual function has a GUID of its own, which no NodeRecord holds, and shares its physical port's LID. */
+static const struct netdisc_port *find_local(struct assembly *assembly, const struct madfsm_local_port *local)
 {
 	for (unsigned i = 0; i < assembly->nodes->len; i++) {
 		const struct netdisc_node *node = assembly->nodes->pdata[i];
 
 		FOR_EACH_PORT(port, node)
-			if (port->known & PORT_GUID && port->guid == port_guid)
+			if (port->known & PORT_GUID && port->guid == local->guid)
 				return port;
 	}
-	return NULL;
+	return local->grh_required ? find_port(assembly, local->lid, 0) : NULL;
 }
 
 /*
@@ -285,7 +286,7 @@ static Fabric *mark_unreachable(Fabric *fabric)
 int assembly_finish(struct assembly *assembly, const struct madfsm_local_port *local,
 		    struct netdisc_fabric **ret, struct madfsm_error *error)
 {
-	const struct netdisc_port *start = find_local(assembly, local->guid);
+	const struct netdisc_port *start = find_local(assembly, local);
 
 	if (!start)
 		return madfsm_error_set(error, -EBADMSG,
@@ -297,7 +298,7 @@ int assembly_finish(struct assembly *assembly, const struct madfsm_local_port *l
 	if (whole && assembly->has_strays)
 		add_problem(assembly->builder, start->node->guid, 0);
 	netdisc_builder_set_origin(assembly->builder,
-				   &(struct netdisc_origin){ start->node->guid, local->guid, start->number });
+				   &(struct netdisc_origin){ start->node->guid, start->guid, start->number });
 	netdisc_builder_set_time_us(assembly->builder, g_get_real_time());
 
 	Fabric *fabric = netdisc_builder_finish(g_steal_pointer(&assembly->builder));

@@ -167,12 +167,21 @@ static void on_table(const struct madfsm_reply *reply, void *data)
 static void on_class_port_info(const struct madfsm_reply *reply, void *data)
 {
 	struct sa_scan *scan = data;
+	const int r = madfsm_reply_get_error(reply);
+	struct madfsm_local_port local;
 	struct madfsm_error cause;
 
-	if (madfsm_reply_get_error(reply) < 0)
-		madfsm_group_fail(scan->group, madfsm_reply_check(reply, &cause), "%s", cause.message);
-	else
+	if (r == 0)
 		fetch_table(scan);
+	else if (madfsm_engine_get_port(scan->engine, &local) == 0 && local.state == MADFSM_PORT_STATE_DOWN)
+		madfsm_group_fail(scan->group, -ENOLINK,
+				  "the local port has no link; check this host's cable");
+	else if (r == -ETIMEDOUT)
+		madfsm_group_fail(
+			scan->group, r,
+			"the SA gave no answer in time; the subnet manager may be down, on standby or busy, or the SM_Key may be wrong");
+	else
+		madfsm_group_fail(scan->group, madfsm_reply_check(reply, &cause), "%s", cause.message);
 }
 
 int sa_scan_start(struct madfsm_engine *engine, unsigned request_flags, netdisc_scan_fn callback, void *data,
