@@ -2,7 +2,6 @@
 /* Scans from all local ports at once, and sorts the results into subnets. */
 #include "all-ports.h"
 
-#include <madfsm/umad.h>
 #include <netdisc/algebra.h>
 
 struct port_scan {
@@ -30,14 +29,15 @@ static void run_scans(struct cli *cli, GPtrArray *engines, struct netdisc_scan_o
 	unsigned running = 0;
 	bool done = false;
 
+	options.flags |= cli_is_via_sa(cli) ? NETDISC_SCAN_VIA_SA : 0;
 	options.progress = cli_show_progress;
 	for (unsigned i = 0; i < engines->len; i++) {
 		scans[i] = (struct port_scan){ .running = &running, .done = &done };
 
 		int r = madfsm_engine_get_port(engines->pdata[i], &scans[i].port)
 				?: netdisc_scan_start(engines->pdata[i], &options, on_scan, &scans[i], NULL);
-		if (r < 0)
-			madfsm_error_set(&scans[i].cause, r, "%s", g_strerror(-r));
+		if (r < 0 && !madfsm_engine_get_failure(engines->pdata[i], &scans[i].cause))
+			madfsm_error_set(&scans[i].cause, r, "cannot use the local port: %s", g_strerror(-r));
 		running += r == 0;
 	}
 
@@ -67,7 +67,7 @@ static GPtrArray *merge_views(const GPtrArray *views)
 GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *options,
 			  enum cli_status *status)
 {
-	GPtrArray *engines = cli_open_all(cli, options->flags & NETDISC_SCAN_VIA_SA ? MADFSM_UMAD_NO_SMP : 0);
+	GPtrArray *engines = cli_open_all(cli);
 
 	if (!engines)
 		return NULL;
@@ -78,6 +78,7 @@ GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *op
 	run_scans(cli, engines, *options, scans);
 	for (unsigned i = 0; i < engines->len; i++) {
 		if (scans[i].fabric) {
+			cli_advise_on_scan(cli, scans[i].fabric);
 			g_ptr_array_add(views, cli_apply_names(cli, scans[i].fabric));
 		} else {
 			cli_warn("cannot scan from %s port %u: %s", scans[i].port.device,

@@ -2,6 +2,7 @@
 /* Blocking questions to a node or to the SA. */
 #include "ask.h"
 
+#include <madfsm/path.h>
 #include <madfsm/umad.h>
 
 #include <errno.h>
@@ -12,32 +13,55 @@ struct madfsm_engine *open_gsi(struct cli *cli, struct madfsm_local_port *ret_po
 	const int r = engine ? madfsm_engine_get_port(engine, ret_port) : 0;
 
 	if (r < 0)
-		cli_warn("cannot read the local port: %s", g_strerror(-r));
+		cli_warn("cannot read the state of the local port (%s); 'netdisc doctor' examines it",
+			 g_strerror(-r));
 	return r < 0 ? NULL : engine;
 }
 
-/* Puts an error of posting or of a reply into words, and returns it. */
-static int explain(const struct madfsm_engine *engine, int r, struct madfsm_error *error)
+bool is_local_error(int error)
 {
-	if (madfsm_engine_get_failure(engine, error) == r)
-		return r;
-	if (r == -ETIMEDOUT)
-		return madfsm_error_set(error, r, "no answer");
-	if (r == -EBADMSG)
-		return madfsm_error_set(error, r, "the answer was cut short, or did not fit the question");
-	if (r == -ELOOP)
-		return madfsm_error_set(error, r, "the request was redirected too often");
-	return madfsm_error_set(error, r, "the request failed: %s", g_strerror(-r));
+	return error < 0 && error != -ETIMEDOUT && error != -EBADMSG && error != -ELOOP &&
+	       error != -EREMOTEIO;
 }
 
-int read_attribute(const struct madfsm_engine *engine, const struct madfsm_reply *reply, union attribute *ret,
-		   struct madfsm_error *error)
+static int check_reply(const struct madfsm_reply *reply, struct madfsm_error *error)
+{
+	const int r = madfsm_reply_check(reply, error);
+
+	return r == -ETIMEDOUT ? madfsm_error_set(error, r, "no answer") : r;
+}
+
+static void keep_reply(const struct madfsm_reply *reply, void *ret)
+{
+	if (madfsm_reply_copy(reply, ret) < 0)
+		g_error("out of memory");
+}
+
+/* madfsm_engine_call() would not do, because only the reply has the words for a send that failed. */
+int ask_and_wait(struct madfsm_engine *engine, const struct madfsm_request *request, Reply **ret,
+	struct madfsm_error *error)
+{
+	g_autoptr(Reply) reply = NULL;
+	const int r = madfsm_engine_post(engine, request, keep_reply, (void *)&reply, NULL);
+
+	if (r < 0)
+		return madfsm_engine_get_failure(engine, error)
+			       ?: madfsm_error_set(error, r, "the request cannot be sent: %s",
+						   g_strerror(-r));
+	while (!reply)
+		madfsm_engine_wait(engine, -1);
+	if (madfsm_reply_get_error(reply) < 0)
+		return check_reply(reply, error);
+	*ret = g_steal_pointer(&reply);
+	return 0;
+}
+
+int read_attribute(const struct madfsm_reply *reply, union attribute *ret, struct madfsm_error *error)
 {
 	size_t size;
 	const void *data = madfsm_reply_get_data(reply, &size);
-	int r = madfsm_reply_get_error(reply);
+	const int r = check_reply(reply, error);
 
-	r = r < 0 ? explain(engine, r, error) : madfsm_reply_check(reply, error);
 	if (r < 0)
 		return r;
 	*ret = (union attribute){ 0 };
@@ -48,26 +72,44 @@ int read_attribute(const struct madfsm_engine *engine, const struct madfsm_reply
 int ask_attribute(struct madfsm_engine *engine, const struct madfsm_request *request, union attribute *ret,
 		  struct madfsm_error *error)
 {
-	struct madfsm_reply *reply;
-	int r = madfsm_engine_call(engine, request, &reply);
+	g_autoptr(Reply) reply = NULL;
 
-	if (r < 0)
-		return explain(engine, r, error);
-	r = read_attribute(engine, reply, ret, error);
-	madfsm_reply_free(reply);
-	return r;
+	return ask_and_wait(engine, request, &reply, error) ?: read_attribute(reply, ret, error);
+}
+
+struct madfsm_address find_address_of_lid(struct madfsm_engine *engine, uint16_t lid, uint64_t port_guid)
+{
+	enum { TIMEOUT_DIVISOR = 16 };
+	const struct madfsm_endpoint destination = { .lid = lid };
+	struct madfsm_path_request request = { &destination, 1 };
+	struct madfsm_address address = { .lid = lid, .port_guid = port_guid };
+	g_autofree struct madfsm_path_record *paths = NULL;
+	struct madfsm_local_port local;
+
+	/* SL 0 will usually do, so the SA gets the whole timeout only if the GUID is needed for a GRH. */
+	if (port_guid || madfsm_engine_get_port(engine, &local) < 0 || !local.grh_required)
+		request.timeout_ms = (unsigned)MAX(
+			madfsm_engine_get_option(engine, MADFSM_OPTION_TIMEOUT_MS) / TIMEOUT_DIVISOR, 1);
+	madfsm_path_record_query_set_numb_path(&request.match, 1);
+	if (madfsm_path_query_run(engine, &request, &paths, NULL) > 0) {
+		const struct madfsm_gid gid = madfsm_path_record_get_dgid(paths);
+
+		address.sl = madfsm_path_record_get_sl(paths);
+		address.port_guid = port_guid ?: madfsm_gid_get_guid(&gid);
+	}
+	return address;
 }
 
 int sa_fetch(struct madfsm_engine *engine, struct madfsm_request request, struct records *records,
 	     struct madfsm_error *error)
 {
-	struct madfsm_reply *reply;
+	g_autoptr(Reply) reply = NULL;
 
 	request.mgmt_class = MADFSM_CLASS_SA;
 
-	int r = madfsm_engine_call(engine, &request, &reply);
+	int r = ask_and_wait(engine, &request, &reply, error);
 	if (r < 0)
-		return explain(engine, r, error);
+		return r;
 
 	int count = madfsm_reply_count_records(reply, madfsm_layout_get_size(records->layout));
 	if (madfsm_reply_get_status(reply) == MADFSM_SA_STATUS_INVALID_GID)
@@ -79,7 +121,6 @@ int sa_fetch(struct madfsm_engine *engine, struct madfsm_request request, struct
 			madfsm_layout_get_name(records->layout));
 	for (int i = 0; i < count; i++)
 		records_add(records, madfsm_reply_get_record(reply, i), 0);
-	madfsm_reply_free(reply);
 	return MIN(count, 0);
 }
 

@@ -12,9 +12,24 @@ union attribute {
 	struct madfsm_node_info node_info;
 };
 
+typedef struct madfsm_reply Reply;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reply, madfsm_reply_free)
+
+/* Whether a request failed at the local port, and not by the far end's silence, refusal or bad answer. */
+bool is_local_error(int error);
+
+/* Sends one request and waits. On success the caller frees *@ret, and must still look at its status. */
+int ask_and_wait(struct madfsm_engine *engine, const struct madfsm_request *request, Reply **ret,
+	struct madfsm_error *error);
+
 /* Copies a reply's attribute, padded with zeros. Fails as madfsm_reply_check() does. */
-int read_attribute(const struct madfsm_engine *engine, const struct madfsm_reply *reply, union attribute *ret,
-		   struct madfsm_error *error);
+int read_attribute(const struct madfsm_reply *reply, union attribute *ret, struct madfsm_error *error);
+
+/*
+ * The address for GMPs to @lid, with the SL of the SA's path, or SL 0 if the SA gives none. If @port_guid is
+ * 0, the path also supplies the GUID.
+ */
+struct madfsm_address find_address_of_lid(struct madfsm_engine *engine, uint16_t lid, uint64_t port_guid);
 
 /* Sends one request, waits for its reply, and reads it as above. */
 int ask_attribute(struct madfsm_engine *engine, const struct madfsm_request *request, union attribute *ret,

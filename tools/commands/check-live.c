@@ -24,8 +24,12 @@ static void on_done(int error, void *data)
 	step->is_done = true;
 }
 
-static void on_managers(int error, const struct madfsm_error *cause G_GNUC_UNUSED, void *data)
+static void on_result(int error, const struct madfsm_error *cause, void *data)
 {
+	struct step *step = data;
+
+	if (error)
+		step->cause = *cause;
 	on_done(error, data);
 }
 
@@ -34,18 +38,16 @@ static void on_reading(int error, const struct netdisc_counters *counters, const
 {
 	struct step *step = data;
 
-	if (error)
-		step->cause = *cause;
-	else
-		step->reading = netdisc_counters_ref(counters);
-	on_done(error, step);
+	step->reading = netdisc_counters_ref(counters);
+	on_result(error, cause, step);
 }
 
 /* Waits for the operation whose start has just returned @started, and returns its result. */
 static int await(struct step *step, int started)
 {
 	if (started < 0)
-		return started;
+		return madfsm_error_set(&step->cause, started, "cannot go on with the check: %s",
+					g_strerror(-started));
 	step->is_done = false;
 	cli_drive(step->cli, &step->is_done);
 	return step->error;
@@ -71,14 +73,15 @@ static int check_counters(struct check *check, struct step *step, struct madfsm_
 
 bool check_live(struct check *check, struct cli *cli, uint64_t interval_ms)
 {
-	struct madfsm_engine *engine = cli_open(cli, 0);
+	struct madfsm_engine *engine = cli_open_for_scan(cli);
 	struct step step = { cli };
-	int r = await(&step, netdisc_manager_check_start(engine, check->findings, on_managers, &step, NULL));
+	int r = await(&step,
+		      (cli_is_via_sa(cli) ? netdisc_manager_check_start_via_sa : netdisc_manager_check_start)(
+			      engine, check->findings, on_result, &step, NULL));
 
 	if (r == 0 && check->wants_counters)
 		r = check_counters(check, &step, engine, interval_ms);
 	if (r < 0)
-		cli_warn("%s", madfsm_engine_get_failure(engine, &step.cause) ? step.cause.message
-									      : g_strerror(-r));
+		cli_report_failure(cli, r, step.cause.message);
 	return r == 0;
 }

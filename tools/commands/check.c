@@ -18,9 +18,10 @@ static const struct cli_option options[] = {
 
 static bool read_options(const struct cli *cli, uint64_t *interval_ms, bool *is_json)
 {
-	if (cli->n_arguments && (typed.counters || cli_get_sim_source(cli)))
-		cli_warn("%s needs a live fabric, and cannot go with a file; leave out one of them",
-			 typed.counters ? "--counters" : "--sim");
+	if (cli->n_arguments && !cli_check_no_scan(cli, cli->arguments[0]))
+		return false;
+	if (cli->n_arguments && typed.counters)
+		cli_warn("--counters needs a live fabric, and cannot go with a file; leave out one of them");
 	else if (typed.interval && !typed.counters)
 		cli_warn("--interval is the time between two readings of the counters; add --counters");
 	else
@@ -30,8 +31,7 @@ static bool read_options(const struct cli *cli, uint64_t *interval_ms, bool *is_
 	return false;
 }
 
-/* A scan does not ask about an adapter's other ports, so those count only if the fabric has no link at all.
- */
+/* A scan does not ask about an adapter's other ports, so those count only in a fabric without links. */
 static size_t count_unknown_ports(const Fabric *fabric, const struct netdisc_port **ret_first)
 {
 	const struct netdisc_node *node;
@@ -50,8 +50,7 @@ static size_t count_unknown_ports(const Fabric *fabric, const struct netdisc_por
 	return number;
 }
 
-/* A fabric that was cut, or saved in a format that records no problems, shows its gaps only as unknown ports.
- */
+/* A fabric that was cut, or saved in a format without problems, shows its gaps only as unknown ports. */
 static bool note_unknown_ports(struct check *check)
 {
 	const struct netdisc_port *port = NULL;
@@ -68,11 +67,54 @@ static bool note_unknown_ports(struct check *check)
 	return number;
 }
 
+/* The SA hides what lies outside the local port's partitions, so a gap in its tables is no proof of a fault.
+ */
+static void note_missing_records(struct check *check)
+{
+	const size_t number = netdisc_fabric_count_problems(check->fabric);
+
+	if (!number)
+		return;
+
+	g_autofree char *first =
+		netdisc_problem_describe(netdisc_fabric_get_problem(check->fabric, 0), check->fabric, NULL);
+	g_ptr_array_add(
+		check->unchecked,
+		g_strdup_printf("%zu place%s where a node is silent, new or in another partition, such as %s",
+				number, cli_plural(number), first));
+}
+
+static bool has_qdr_port(const Fabric *fabric)
+{
+	const struct netdisc_node *node;
+
+	for (size_t i = 0; (node = netdisc_fabric_get_node(fabric, i)); i++)
+		for (unsigned at = 1; at <= netdisc_node_count_ports(node); at++)
+			if (netdisc_port_get_speed(netdisc_node_get_port(node, at)) == NETDISC_SPEED_QDR)
+				return true;
+	return false;
+}
+
+/* These limits come with the way that the user chose, so they do not change the exit status. */
+static void note_limits_of_sa(struct check *check)
+{
+	g_ptr_array_add(
+		check->unchecked,
+		g_strdup(
+			"the SA shows its manager's last sweep, and not whether nodes answer now, links lose packets or two nodes share a GUID"));
+	if (has_qdr_port(check->fabric))
+		g_ptr_array_add(check->unchecked,
+				g_strdup("the SA shows FDR10 as QDR, so a link at QDR may run at either"));
+}
+
 static enum cli_status judge(struct cli *cli, struct check *check, uint64_t interval_ms, bool is_json)
 {
 	bool is_live = !cli->n_arguments;
 
-	netdisc_check_problems(check->findings);
+	if (cli_is_via_sa(cli))
+		note_missing_records(check);
+	else
+		netdisc_check_problems(check->findings);
 	netdisc_check_addresses(check->findings);
 	netdisc_check_links(check->findings);
 
@@ -83,10 +125,12 @@ static enum cli_status judge(struct cli *cli, struct check *check, uint64_t inte
 				g_strdup("a file does not say which subnet manager is master"));
 	else if (!check_live(check, cli, interval_ms))
 		return STATUS_FAILED;
+	has_gaps |= is_live && (check->unchecked->len || check_count(check, true) > lacking_details);
+	if (cli_is_via_sa(cli))
+		note_limits_of_sa(check);
 	check_print(check, is_json);
 	if (check_count(check, false))
 		return STATUS_FINDINGS;
-	has_gaps |= is_live && (check->unchecked->len || check_count(check, true) > lacking_details);
 	return has_gaps ? STATUS_PARTIAL : STATUS_CLEAN;
 }
 
@@ -120,10 +164,11 @@ const struct command command_check = {
 		"\n"
 		"Examples:\n"
 		"  netdisc check --counters\n"
+		"  netdisc check --via sa\n"
 		"  netdisc check monday.snap --format json\n"
 		"  netdisc check --sim fattree:8:2 --fault 'rate leaf01:5 1xHDR'\n",
 	.max_arguments = 1,
-	.groups = CLI_LIVE | CLI_NAMES,
+	.groups = CLI_LIVE | CLI_VIA | CLI_NAMES,
 	.options = options,
 	.run = run,
 };

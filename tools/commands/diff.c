@@ -158,8 +158,8 @@ static enum cli_status run(struct cli *cli)
 
 	if (!cli_parse_choice("--format", format_name, formats, &format) || !parse_ignored(&ignored))
 		return STATUS_FAILED;
-	if (new_name && cli_get_sim_source(cli))
-		return cli_fail("'%s' and --sim each give a new fabric; drop one of them", new_name);
+	if (new_name && !cli_check_no_scan(cli, new_name))
+		return STATUS_FAILED;
 
 	g_autoptr(Fabric) older = cli_load(cli, cli->arguments[0]);
 	if (!older)
@@ -195,7 +195,7 @@ const struct command command_diff = {
 		"  netdisc diff monday.snap --format dot | dot -Tsvg > changes.svg\n",
 	.min_arguments = 1,
 	.max_arguments = 2,
-	.groups = CLI_NAMES | CLI_LIVE,
+	.groups = CLI_NAMES | CLI_LIVE | CLI_VIA,
 	.options = options,
 	.run = run,
 };

@@ -2,15 +2,13 @@
 /* netdisc discover: the live fabric, a part of it, or the subnets of all local ports. */
 #include "all-ports.h"
 
-#include <madfsm/umad.h>
 #include <netdisc/algebra.h>
 #include <netdisc/check.h>
 
-static const char *via, *from, *hops, *earlier_path;
+static const char *from, *hops, *earlier_path;
 static bool all_ports;
 
 static const struct cli_option own_options[] = {
-	{ "via", "WAY", "dr for directed routes (the default), or sa to ask the SA", .text = &via },
 	{ "from", "NODE", "Scan only around this node", .text = &from },
 	{ "hops", "N", "How many links to go from it (default: 1)", .text = &hops },
 	{ "load", "FILE", "An earlier fabric, to find NODE in and to name what is silent",
@@ -21,12 +19,9 @@ static const struct cli_option own_options[] = {
 
 static bool parse_options(struct netdisc_scan_options *options)
 {
-	static const char *const ways[] = { "dr", "sa", NULL };
 	uint64_t limit = 1;
-	unsigned way;
 
-	if (!cli_parse_choice("--via", via, ways, &way) ||
-	    (hops && !cli_parse_number("--hops", hops, 0, NETDISC_MAX_NODES, &limit)))
+	if (hops && !cli_parse_number("--hops", hops, 0, NETDISC_MAX_NODES, &limit))
 		return false;
 	/* Parts that do not meet would pass for separate subnets. */
 	if (all_ports && (from || hops)) {
@@ -35,7 +30,7 @@ static bool parse_options(struct netdisc_scan_options *options)
 			from ? "--from" : "--hops");
 		return false;
 	}
-	options->flags = (way ? NETDISC_SCAN_VIA_SA : 0) | (from || hops ? NETDISC_SCAN_LIMIT_HOPS : 0);
+	options->flags = from || hops ? NETDISC_SCAN_LIMIT_HOPS : 0;
 	options->hops = (unsigned)limit;
 	return true;
 }
@@ -135,7 +130,7 @@ const struct command command_discover = {
 		"  netdisc discover --sim fattree:8:2\n"
 		"  netdisc discover -o monday.snap\n"
 		"  netdisc discover --load monday.snap --from leaf07 --hops 1\n",
-	.groups = CLI_LIVE | CLI_NAMES | CLI_FABRIC_OUTPUT,
+	.groups = CLI_LIVE | CLI_VIA | CLI_NAMES | CLI_FABRIC_OUTPUT,
 	.options = own_options,
 	.run = run,
 };

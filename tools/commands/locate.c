@@ -153,7 +153,8 @@ static enum cli_status find_address(struct locator *locator, struct madfsm_engin
 	return locator->ports->len ? STATUS_CLEAN : STATUS_FINDINGS;
 }
 
-static bool follow_route(struct madfsm_engine *engine, const char *text, struct node_spec *spec)
+static bool follow_route(struct cli *cli, struct madfsm_engine *engine, const char *text,
+			 struct node_spec *spec)
 {
 	const struct madfsm_request request = {
 		.mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
@@ -162,13 +163,15 @@ static bool follow_route(struct madfsm_engine *engine, const char *text, struct 
 	};
 	union attribute answer;
 	struct madfsm_error error;
+	const int r = ask_attribute(engine, &request, &answer, &error);
 
-	if (ask_attribute(engine, &request, &answer, &error) < 0) {
+	if (is_local_error(r))
+		cli_report_failure(cli, r, error.message);
+	else if (r < 0)
 		cli_warn("directed route %s: %s", text, error.message);
-		return false;
-	}
-	spec->guid = madfsm_node_info_get_port_guid(&answer.node_info);
-	return true;
+	else
+		spec->guid = madfsm_node_info_get_port_guid(&answer.node_info);
+	return r == 0;
 }
 
 enum cli_status locator_find(struct locator *locator, const char *text)
@@ -179,7 +182,7 @@ enum cli_status locator_find(struct locator *locator, const char *text)
 
 	g_clear_pointer(&locator->ports, g_array_unref);
 	locator->ports = g_array_new(FALSE, FALSE, sizeof(struct end_port));
-	if (!engine || (spec.kind == SPEC_ROUTE && !follow_route(engine, text, &spec)))
+	if (!engine || (spec.kind == SPEC_ROUTE && !follow_route(locator->cli, engine, text, &spec)))
 		return STATUS_FAILED;
 	return spec.kind == SPEC_NAME ? find_name(locator, engine, text)
 				      : find_address(locator, engine, text, &spec);

@@ -235,7 +235,7 @@ static void put_all(FILE *file, void *data)
 	const struct metrics *metrics = data;
 	const struct netdisc_sweep *sweep = metrics->sweep;
 
-	put_single(file, "sweep_success", "Whether the last sweep could use the local port.", !sweep->error);
+	put_single(file, "sweep_success", "Whether the last sweep could read the fabric.", !sweep->error);
 	put_single(file, "sweeps_total", "Sweeps since netdisc watch started.", (double)metrics->n_sweeps);
 	if (metrics->time_ms) {
 		put_single(file, "sweep_timestamp_seconds", "When the last successful sweep ended.",

@@ -10,8 +10,10 @@
 static enum cli_status report(const struct query *query, int result, const char *place, uint32_t number,
 			      const struct madfsm_error *error)
 {
-	g_autofree char *where = place ? g_strdup_printf(" %s %u", place, number) : g_strdup("");
+	if (is_local_error(result))
+		return cli_report_failure(query->cli, result, error->message);
 
+	g_autofree char *where = place ? g_strdup_printf(" %s %u", place, number) : g_strdup("");
 	cli_warn("%s%s: %s: %s", query->node ?: "the local node", where,
 		 madfsm_layout_get_name(query->filter.layout), error->message);
 	return result == -ETIMEDOUT ? STATUS_PARTIAL : STATUS_FAILED;
@@ -19,7 +21,6 @@ static enum cli_status report(const struct query *query, int result, const char 
 
 /* The requests about several ports or blocks of one node. */
 struct batch {
-	struct madfsm_engine *engine;
 	struct madfsm_group *group;
 	int error; /* of the group */
 	struct madfsm_error cause;
@@ -39,7 +40,7 @@ static void on_answer(const struct madfsm_reply *reply, void *data)
 	struct answer *answer = data;
 
 	answer->has_come = true;
-	answer->result = read_attribute(answer->batch->engine, reply, &answer->attribute, &answer->error);
+	answer->result = read_attribute(reply, &answer->attribute, &answer->error);
 	if (answer->result < 0 && answer->result != -EREMOTEIO)
 		madfsm_group_cancel(answer->batch->group);
 }
@@ -69,8 +70,7 @@ static void post_about(const struct madfsm_layout *layout, struct madfsm_request
 	madfsm_group_post(answer->batch->group, &request, on_answer, answer);
 }
 
-/* Keeps the answers that match the filter, and reports the failures, in the order of their ports or blocks.
- */
+/* Keeps the answers that match the filter and reports the failures, in the order of ports or blocks. */
 static enum cli_status take_answers(struct query *query, const struct answer *answers, uint32_t first,
 				    unsigned count)
 {
@@ -105,7 +105,7 @@ static enum cli_status ask_each(struct query *query, struct madfsm_engine *engin
 {
 	const unsigned count = last < first ? 0 : last - first + 1;
 	g_autofree struct answer *answers = g_new0(struct answer, count);
-	struct batch batch = { engine };
+	struct batch batch = { 0 };
 	const int r = madfsm_group_start(engine, on_batch_done, &batch, &batch.group);
 
 	if (r < 0)
@@ -184,7 +184,8 @@ enum cli_status query_smp(struct query *query)
 static enum cli_status ask_end_port(struct query *query, struct madfsm_engine *engine,
 				    const struct end_port *port)
 {
-	const struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_PERF, .to.lid = port->lid };
+	const struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_PERF,
+						.to = find_address_of_lid(engine, port->lid, port->guid) };
 
 	if (query->has_place || !query->found.place)
 		return ask_each(query, engine, request, query->place, query->place);
@@ -209,7 +210,8 @@ enum cli_status query_perf(struct query *query)
 		return sa_fail(-EHOSTUNREACH, NULL);
 	if (!needs_lookup)
 		return ask_end_port(query, engine,
-				    &(struct end_port){ .lid = spec.lid ?: local.lid,
+				    &(struct end_port){ .guid = spec.lid ? 0 : local.guid,
+							.lid = spec.lid ?: local.lid,
 							.number = local.number,
 							.n_ports = 1 });
 

@@ -78,8 +78,8 @@ static bool print_route(const Bfs *bfs, const struct netdisc_node *node, const s
 
 static enum cli_status run(struct cli *cli)
 {
-	if (load && cli_get_sim_source(cli))
-		return cli_fail("--load and --sim each give a fabric; drop one of them");
+	if (load && !cli_check_no_scan(cli, load))
+		return STATUS_FAILED;
 
 	g_autoptr(Fabric) fabric = load ? cli_load(cli, load) : cli_scan(cli, NULL);
 	if (!fabric)
@@ -117,7 +117,7 @@ const struct command command_route = {
 		"  netdisc route leaf01 leaf02 --sim fattree:8:2\n",
 	.min_arguments = 2,
 	.max_arguments = 2,
-	.groups = CLI_NAMES | CLI_LIVE,
+	.groups = CLI_NAMES | CLI_LIVE | CLI_VIA,
 	.options = options,
 	.run = run,
 };

@@ -42,7 +42,7 @@ struct madfsm_engine *sim_reload_open(struct cli *cli)
 
 	/* The file's status is taken before the file is read, so that no replacement can go unnoticed. */
 	const bool is_file = path && stat(path, &file.loaded) == 0 && S_ISREG(file.loaded.st_mode);
-	struct madfsm_engine *engine = cli_open(cli, 0);
+	struct madfsm_engine *engine = cli_open_for_scan(cli);
 
 	if (engine && path)
 		netdisc_sim_apply(cli_get_sim(cli), "clock real", NULL);

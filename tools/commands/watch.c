@@ -8,6 +8,8 @@
 
 #include <netdisc/algebra.h>
 
+#include <errno.h>
+
 static struct {
 	const char *store, *interval, *count, *metrics, *keep, *format;
 	bool counters;
@@ -25,6 +27,7 @@ static const struct cli_option options[] = {
 };
 
 struct watch {
+	struct cli *cli;
 	uint64_t interval_ms, keep_ms, count; /* 0 if not given */
 	bool is_json;
 	struct store *store;
@@ -35,6 +38,7 @@ struct watch {
 	uint64_t n_sweeps, n_events;
 	bool is_new;    /* the store has no sweep yet */
 	bool is_broken; /* the store or the output cannot be written, or the subnet is another one */
+	int error;      /* of the last sweep */
 	bool has_failed, is_incomplete, has_unread; /* in the last sweep */
 };
 
@@ -65,11 +69,27 @@ static void warn_of_gaps(struct watch *watch, const struct netdisc_sweep *sweep)
 			 netdisc_fabric_count_nodes(sweep->scan), netdisc_fabric_count_links(sweep->scan));
 	if (is_incomplete && !watch->is_incomplete && !sweep->n_events)
 		cli_report_problems(sweep->scan, sweep->state->fabric);
+	if (is_incomplete && !watch->is_incomplete)
+		cli_advise_on_scan(watch->cli, sweep->scan);
 	if (sweep->unread && !watch->has_unread)
 		cli_warn("%s", sweep->unread);
 	watch->is_new = false;
 	watch->is_incomplete = is_incomplete;
 	watch->has_unread = sweep->unread;
+}
+
+/*
+ * A failure of the SA is no event, so it gets a warning when it begins. The cause of a last sweep's failure
+ * is always told, because it decides the exit status.
+ */
+static void warn_of_failure(struct watch *watch, const struct netdisc_sweep *sweep)
+{
+	const bool is_new = sweep->error != watch->error;
+	const bool needs_words = !sweep->n_events || sweep->error == -EPROTONOSUPPORT;
+
+	if (sweep->error && ((is_new && needs_words) || watch->n_sweeps == watch->count))
+		cli_report_failure(watch->cli, sweep->error, sweep->cause);
+	watch->error = sweep->error;
 }
 
 /* After a restart, the default port may be on another subnet, whose fabric would replace the stored one. */
@@ -121,14 +141,13 @@ static void on_sweep(const struct netdisc_sweep *sweep, void *data)
 		watch->has_failed = true;
 	if (!watch->is_broken && !sweep->error)
 		warn_of_gaps(watch, sweep);
-	if (++watch->n_sweeps == watch->count && sweep->error)
-		cli_warn("%s", sweep->cause);
+	watch->n_sweeps++;
+	warn_of_failure(watch, sweep);
 	if (watch->is_broken || watch->n_sweeps == watch->count)
 		stop(watch);
 }
 
-/* An interval of 0 means no pause between sweeps. It becomes 1 ms, because to the monitor 0 means its
- * default. */
+/* An interval of 0 means no pause. It becomes 1 ms, because the monitor takes 0 for its default. */
 static bool parse_interval(const char *text, uint64_t *ret_ms)
 {
 	return cli_parse_duration("--interval", strcmp(text, "0") ? text : "1ms", 1000, DATE_MAX_AGE_MS,
@@ -164,7 +183,8 @@ static bool start_monitor(struct cli *cli, struct watch *watch, struct madfsm_en
 	g_autoptr(Fabric) named = stored->fabric ? cli_apply_names(cli, stored->fabric) : NULL;
 	struct netdisc_monitor_state state = stored_get_state(stored);
 	const struct netdisc_monitor_options settings = {
-		.flags = typed.counters ? NETDISC_MONITOR_COUNTERS : 0,
+		.flags = (typed.counters ? NETDISC_MONITOR_COUNTERS : 0) |
+			 (cli_is_via_sa(cli) ? NETDISC_MONITOR_VIA_SA : 0),
 		.interval_ms = watch->interval_ms,
 		.state = &state,
 		.names = cli_get_names(cli),
@@ -212,7 +232,7 @@ static enum cli_status watch_fabric(struct cli *cli, struct watch *watch, struct
 
 static enum cli_status run(struct cli *cli)
 {
-	struct watch watch = { 0 };
+	struct watch watch = { cli };
 
 	if (!read_options(&watch))
 		return STATUS_FAILED;
@@ -250,7 +270,7 @@ const struct command command_watch = {
 		"Examples:\n"
 		"  netdisc watch --store fabric.db --counters --metrics netdisc.prom\n"
 		"  netdisc watch --store demo.db --sim fattree:8:2 --interval 1 --fault 'after 2s unplug leaf01:5'\n",
-	.groups = CLI_LIVE | CLI_NAMES,
+	.groups = CLI_LIVE | CLI_VIA | CLI_NAMES,
 	.options = options,
 	.run = run,
 };

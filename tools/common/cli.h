@@ -27,6 +27,7 @@ enum cli_group {
 	CLI_LIVE = 1 << 0,          /* -C -P --timeout --window --m-key --sm-key --sim --fault */
 	CLI_NAMES = 1 << 1,         /* --node-name-map */
 	CLI_FABRIC_OUTPUT = 1 << 2, /* --format, of a fabric, and -o */
+	CLI_VIA = 1 << 3,           /* --via, which cli_scan() and cli_open_for_scan() obey */
 };
 
 /* One run of a command: its arguments, the shared options, and whatever it has opened. */
@@ -119,6 +120,18 @@ Fabric *cli_apply_names(struct cli *cli, const Fabric *fabric);
  */
 Fabric *cli_scan(struct cli *cli, const struct netdisc_scan_options *options);
 
+/* Whether --via sa was given, so that no SMP may be sent. */
+bool cli_is_via_sa(const struct cli *cli);
+
+/*
+ * Refuses --sim and --via, for a command that is reading its fabric from the file at @path instead of
+ * scanning.
+ */
+bool cli_check_no_scan(const struct cli *cli, const char *path);
+
+/* If the node at the other end of the local cable was silent in @scan, says what to try. */
+void cli_advise_on_scan(const struct cli *cli, const Fabric *scan);
+
 /*
  * A netdisc_progress_fn that shows the same progress line, for a command that starts its own scans.
  * cli_clear_progress() wipes the line, and may be called from a signal handler.
@@ -149,10 +162,17 @@ enum cli_status cli_finish(struct cli *cli, const Fabric *fabric);
  */
 struct madfsm_engine *cli_open(struct cli *cli, unsigned umad_flags);
 
+/* Likewise, with the flags that suit --via: a port without QP0 will do for the SA's tables. */
+struct madfsm_engine *cli_open_for_scan(struct cli *cli);
+
 /*
- * Likewise on every port that they allow; with --sim, on those of the first node's host. The array is @cli's.
+ * Opens every port that the options allow, for a scan; with --sim, those of the first node's host. The array
+ * is @cli's.
  */
-GPtrArray *cli_open_all(struct cli *cli, unsigned umad_flags);
+GPtrArray *cli_open_all(struct cli *cli);
+
+/* Tells the user why a port could not be opened or used, and what to try instead. Returns STATUS_FAILED. */
+enum cli_status cli_report_failure(const struct cli *cli, int error, const char *cause);
 
 /* Once a port is open, the simulator behind it, or NULL without --sim. */
 struct netdisc_sim *cli_get_sim(struct cli *cli);

@@ -4,7 +4,7 @@
 
 /* The shared options as they were typed. */
 static struct {
-	const char *device, *port, *timeout, *window, *sim, *names, *format, *output;
+	const char *device, *port, *timeout, *window, *via, *sim, *names, *format, *output;
 	char *m_key, *sm_key;
 	GPtrArray *faults;
 	bool help;
@@ -20,6 +20,11 @@ static const struct cli_option output_options[] = {
 static const struct cli_option names_options[] = {
 	{ "node-name-map", "FILE", "Names by GUID (default: /etc/rdma/ib-node-name-map)",
 	  .text = &typed.names },
+	{ 0 },
+};
+
+static const struct cli_option via_options[] = {
+	{ "via", "WAY", "dr for directed routes (the default), or sa to ask the SA", .text = &typed.via },
 	{ 0 },
 };
 
@@ -54,6 +59,7 @@ static struct cli_option *list_options(const struct command *command)
 	GArray *all = g_array_new(TRUE, TRUE, sizeof(struct cli_option));
 
 	append_options(all, command->options);
+	append_options(all, command->groups & CLI_VIA ? via_options : NULL);
 	append_options(all, command->groups & CLI_FABRIC_OUTPUT ? output_options : NULL);
 	append_options(all, command->groups & CLI_NAMES ? names_options : NULL);
 	append_options(all, command->groups & CLI_LIVE ? live_options : NULL);
@@ -131,9 +137,20 @@ bool cli_check_faults(const struct cli_state *state)
 	return true;
 }
 
+static bool read_via(struct cli_state *state)
+{
+	static const char *const ways[] = { "dr", "sa", NULL };
+	unsigned way;
+
+	if (!cli_parse_choice("--via", typed.via, ways, &way))
+		return false;
+	state->is_via_sa = way == 1;
+	return true;
+}
+
 static bool read_live_options(struct cli_state *state)
 {
-	return cli_check_faults(state) &&
+	return cli_check_faults(state) && read_via(state) &&
 	       (!typed.port || cli_parse_number("-P", typed.port, 0, CLI_MAX_PORT, &state->port)) &&
 	       (!typed.timeout ||
 		cli_parse_duration("--timeout", typed.timeout, 1, CLI_MAX_TIMEOUT_MS, &state->timeout_ms)) &&

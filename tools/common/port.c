@@ -13,9 +13,22 @@ static bool report(int result, const struct madfsm_error *error)
 	return result >= 0;
 }
 
-static bool report_umad(int result, const struct madfsm_error *error)
+enum cli_status cli_report_failure(const struct cli *cli, int error, const char *cause)
 {
-	if (!report(result, error) && result == -ENODEV)
+	cli_warn("%s", cause);
+	if (error == -EPROTONOSUPPORT && cli->command && cli->command->groups & CLI_VIA)
+		cli_warn("add --via sa to read the fabric from the subnet manager, which needs no QP0");
+	else if (error == -EPROTONOSUPPORT)
+		cli_warn(
+			"'netdisc discover --via sa' reads the fabric from the subnet manager, which needs no QP0");
+	return STATUS_FAILED;
+}
+
+static bool report_umad(const struct cli *cli, int result, const struct madfsm_error *error)
+{
+	if (result < 0)
+		cli_report_failure(cli, result, error->message);
+	if (result == -ENODEV)
 		cli_warn("to try it without hardware, add --sim fattree:8:2");
 	return result >= 0;
 }
@@ -35,31 +48,34 @@ static void adopt(struct cli_state *state, struct madfsm_engine *engine)
 
 /* ---- Real ports ---- */
 
-static bool open_real(struct cli_state *state, const char *device, unsigned port, unsigned flags)
+static bool open_real(struct cli *cli, unsigned flags)
 {
+	struct cli_state *state = cli->state;
 	struct madfsm_engine *engine;
 	struct madfsm_error error;
 
-	if (!report_umad(madfsm_umad_open(device, port, flags, &engine, &error), &error))
+	if (!report_umad(cli, madfsm_umad_open(state->device, (unsigned)state->port, flags, &engine, &error),
+			 &error))
 		return false;
 	adopt(state, engine);
 	return true;
 }
 
 /* Leaving out a port would leave out its subnet, so only one that can never scan is passed over. */
-static bool open_all_real(struct cli_state *state, unsigned flags)
+static bool open_all_real(struct cli *cli, unsigned flags)
 {
+	struct cli_state *state = cli->state;
 	g_autofree struct madfsm_local_port *ports = NULL;
 	struct madfsm_error error;
 	int count = madfsm_umad_list(state->device, (unsigned)state->port, flags, &ports, &error);
 
-	if (!report_umad(count, &error))
+	if (!report_umad(cli, count, &error))
 		return false;
 	for (int i = 0; i < count; i++) {
 		struct madfsm_engine *engine;
 		int result = madfsm_umad_open(ports[i].device, ports[i].number, flags, &engine, &error);
 
-		if (report(result, &error))
+		if (report_umad(cli, result, &error))
 			adopt(state, engine);
 		else if (result != -EPROTONOSUPPORT)
 			return false;
@@ -141,9 +157,9 @@ static GPtrArray *open_ports(struct cli *cli, unsigned flags, bool all)
 	if (state->sim_source)
 		opened = (state->sim || start_sim(cli)) && open_simulated(state, all) && apply_faults(state);
 	else if (all)
-		opened = open_all_real(state, flags);
+		opened = open_all_real(cli, flags);
 	else
-		opened = open_real(state, state->device, (unsigned)state->port, flags);
+		opened = open_real(cli, flags);
 	if (!opened)
 		g_clear_pointer(&state->engines, g_ptr_array_unref);
 	return state->engines;
@@ -156,9 +172,19 @@ struct madfsm_engine *cli_open(struct cli *cli, unsigned umad_flags)
 	return engines ? engines->pdata[0] : NULL;
 }
 
-GPtrArray *cli_open_all(struct cli *cli, unsigned umad_flags)
+static unsigned get_flags_for_scan(const struct cli *cli)
 {
-	return open_ports(cli, umad_flags, true);
+	return cli_is_via_sa(cli) ? MADFSM_UMAD_NO_SMP : 0;
+}
+
+struct madfsm_engine *cli_open_for_scan(struct cli *cli)
+{
+	return cli_open(cli, get_flags_for_scan(cli));
+}
+
+GPtrArray *cli_open_all(struct cli *cli)
+{
+	return open_ports(cli, get_flags_for_scan(cli), true);
 }
 
 struct netdisc_sim *cli_get_sim(struct cli *cli)

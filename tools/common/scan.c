@@ -2,8 +2,6 @@
 /* A scan that a person can watch and interrupt. */
 #include "state.h"
 
-#include <madfsm/umad.h>
-
 #include <signal.h>
 #include <unistd.h>
 
@@ -11,6 +9,7 @@ enum { PROGRESS_INTERVAL_US = 200 * 1000 };
 
 struct wait {
 	Fabric *fabric;
+	int error;
 	struct madfsm_error cause;
 	bool done;
 };
@@ -47,6 +46,7 @@ static void on_scanned(int error, const Fabric *fabric, const struct madfsm_erro
 {
 	struct wait *wait = data;
 
+	wait->error = error;
 	if (error < 0)
 		wait->cause = *cause;
 	wait->fabric = netdisc_fabric_ref(fabric);
@@ -62,22 +62,67 @@ static bool start(struct madfsm_engine *engine, const struct netdisc_scan_option
 	return result >= 0;
 }
 
+bool cli_is_via_sa(const struct cli *cli)
+{
+	return cli->state->is_via_sa;
+}
+
+bool cli_check_no_scan(const struct cli *cli, const char *path)
+{
+	if (cli->state->sim_source)
+		cli_warn("'%s' and --sim each give a fabric; drop one of them", path);
+	else if (cli_is_via_sa(cli))
+		cli_warn("--via sa reads a live fabric, and '%s' is a file; drop one of them", path);
+	else
+		return true;
+	return false;
+}
+
+/* A wrong M_Key looks like silence. The local node may answer without one, so the silence begins next to it.
+ */
+static bool is_first_neighbour_silent(const Fabric *scan)
+{
+	const struct netdisc_problem *problem;
+
+	if (netdisc_fabric_count_links(scan))
+		return false;
+	for (size_t i = 0; (problem = netdisc_fabric_get_problem(scan, i)); i++)
+		if (problem->kind == NETDISC_PROBLEM_SILENT_PEER &&
+		    problem->guid == netdisc_fabric_get_origin(scan)->node_guid)
+			return true;
+	return false;
+}
+
+void cli_advise_on_scan(const struct cli *cli, const Fabric *scan)
+{
+	const bool has_via = cli->command && cli->command->groups & CLI_VIA;
+
+	if (is_first_neighbour_silent(scan))
+		cli_warn(
+			"the first neighbour is silent, as it is to a wrong M_Key: %s, or %s, which needs no M_Key",
+			cli->state->m_key ? "check --m-key" : "give the subnet's key with --m-key",
+			has_via ? "add --via sa" : "try 'netdisc discover --via sa'");
+}
+
 Fabric *cli_scan(struct cli *cli, const struct netdisc_scan_options *options)
 {
 	struct netdisc_scan_options shown = options ? *options : (struct netdisc_scan_options){ 0 };
-	struct madfsm_engine *engine =
-		cli_open(cli, shown.flags & NETDISC_SCAN_VIA_SA ? MADFSM_UMAD_NO_SMP : 0);
+	struct madfsm_engine *engine = cli_open_for_scan(cli);
 	struct wait wait = { 0 };
 
 	if (!engine)
 		return NULL;
+	shown.flags |= cli_is_via_sa(cli) ? NETDISC_SCAN_VIA_SA : 0;
 	shown.progress = cli_show_progress;
 	if (start(engine, &shown, &wait))
 		cli_drive(cli, &wait.done);
 	cli_clear_progress();
 
 	g_autoptr(Fabric) fabric = wait.fabric;
-	if (!fabric)
-		cli_warn("%s", wait.cause.message);
-	return fabric ? cli_apply_names(cli, fabric) : NULL;
+	if (!fabric) {
+		cli_report_failure(cli, wait.error, wait.cause.message);
+		return NULL;
+	}
+	cli_advise_on_scan(cli, fabric);
+	return cli_apply_names(cli, fabric);
 }

@@ -10,6 +10,7 @@ enum { CLI_MAX_PORT = 255, CLI_MAX_WINDOW = 1024, CLI_MAX_TIMEOUT_MS = 3600 * 10
 struct cli_state {
 	const char *device;
 	uint64_t port, timeout_ms, window, m_key, sm_key;
+	bool is_via_sa;
 	const char *sim_source;
 	GPtrArray *faults;
 	const char *names_path;

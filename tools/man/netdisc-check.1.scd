@@ -6,7 +6,7 @@ netdisc-check - look for faults in an InfiniBand fabric
 
 # SYNOPSIS
 
-*netdisc check* [_FILE_] [*--counters*] [*--interval* _SECONDS_] [*--format* text|json]
+*netdisc check* [_FILE_] [*--via* *dr*|*sa*] [*--counters*] [*--interval* _SECONDS_] [*--format* text|json]
 
 # DESCRIPTION
 
@@ -36,8 +36,15 @@ all commands share.
 
 # OPTIONS
 
+*--via* *dr*|*sa*
+	With *sa*, take the fabric and the managers' states from the subnet
+	administrator, and send no SMP. Whether nodes answer now, lossy links,
+	duplicate node GUIDs and FDR10 are then unchecked. So is a port that is up but
+	has no far end in the tables, which makes the exit status 3.
+
 *--counters*
-	Read the counters at both ends of each link, twice. This needs a subnet
+	Read the counters at both ends of each link, twice, on the SL that the subnet
+	administrator gives for each LID, or else on SL 0. This needs a subnet
 	manager. They are never cleared.
 
 *--interval* _SECONDS_

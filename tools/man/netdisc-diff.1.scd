@@ -6,7 +6,7 @@ netdisc-diff - say what changed between two fabrics
 
 # SYNOPSIS
 
-*netdisc diff* _OLD_ [_NEW_] [*--format* *text*|*json*|*dot*] [*--ignore* _KIND_,...]
+*netdisc diff* _OLD_ [_NEW_] [*--via* *dr*|*sa*] [*--format* *text*|*json*|*dot*] [*--ignore* _KIND_,...]
 
 # DESCRIPTION
 
@@ -42,6 +42,10 @@ Nodes that _OLD_ did not see are not compared, and are counted on standard error
 *--format* _FORMAT_
 	*text* has one line an entry. *json* is an object with the arrays *changes*
 	and *unseen*. *dot* is a picture for Graphviz.
+
+*--via* *dr*|*sa*
+	With *sa*, take the live fabric from the subnet administrator, and send no
+	SMP. What its tables lack is unseen, and its QDR is no change from FDR10.
 
 *--ignore* _KIND_,...
 	Leave out these kinds, from the exit status too. May be repeated.

@@ -25,6 +25,8 @@ message too, but hide nothing and so do not change the exit status.
 *--via* *dr*|*sa*
 	Scan by directed routes, the default, or read the subnet administrator's
 	tables. That sends no SMP, and shows what the manager saw in its last sweep.
+	Use it on a virtual function, and on a fabric with an M_Key for each port,
+	where a scan by directed routes sees only silence and counts violations.
 
 *--from* _NODE_
 	Scan only around _NODE_. Unless it is a directed route or *--load* is given,

@@ -44,6 +44,12 @@ time, and readers never wait for it.
 *--count* _N_
 	Stop after _N_ sweeps.
 
+*--via* *dr*|*sa*
+	With *sa*, sweep by the subnet administrator's tables, and send no SMP. A
+	change shows once the manager has seen it. A sweep that the subnet
+	administrator does not answer gives a warning and no event. One store can be
+	kept by either way.
+
 *--counters*
 	Read the ports' counters in each sweep. They are never cleared.
 

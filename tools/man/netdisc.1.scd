@@ -87,6 +87,17 @@ abbreviated.
 	or after *0x*. Keys are never printed, and are wiped from the process's
 	arguments once they have been read.
 
+	On a subnet with M_Keys, nodes ignore an SMP with the wrong key and count it
+	as a violation, so a scan sees only silence. If each port has its own M_Key,
+	no one key will do: use *--via sa*.
+
+*--via* *dr*|*sa*
+	How *discover*, *diff*, *route*, *check* and *watch* read the fabric: by
+	directed routes, the default, or from the subnet administrator's tables.
+	With *sa* no SMP is sent, so it needs neither QP0 nor an M_Key, and works on a
+	virtual function. It shows the manager's last sweep, shows FDR10 as QDR, and
+	leaves out what is outside the local port's partitions.
+
 *--sim* _FABRIC_
 	Use a simulated fabric: a file in any format that can be read, or one of
 	*fattree:*_RADIX_*:*_LEVELS_[*:*_PODS_], *chain:*_N_ and
