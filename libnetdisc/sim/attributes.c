@@ -15,6 +15,11 @@ uint64_t sim_port_get_guid(const struct sim_port *port)
 	return guid + port->node->faults.guid_shift;
 }
 
+uint64_t sim_port_get_m_key(const struct netdisc_sim *sim, const struct sim_port *port)
+{
+	return sim->subnet.m_key_per_port ? sim_port_get_guid(port) : sim->subnet.m_key;
+}
+
 struct madfsm_node_description sim_node_get_description(const struct sim_node *node)
 {
 	const char *text = node->description ?: netdisc_node_get_description(node->source) ?: "";
@@ -162,8 +167,8 @@ static void set_subnet(struct madfsm_port_info *info, const struct netdisc_sim *
 	madfsm_port_info_set_gid_prefix(info, sim->subnet.prefix);
 	madfsm_port_info_set_master_sm_lid(info, sim_get_sm_lid(sim));
 	madfsm_port_info_set_master_sm_sl(info, sim->subnet.sm_sl);
-	madfsm_port_info_set_m_key(info, sim->subnet.m_key);
-	madfsm_port_info_set_m_key_protect_bits(info, sim->subnet.m_key ? PROTECT_GETS : 0);
+	madfsm_port_info_set_m_key(info, sim_port_get_m_key(sim, base));
+	madfsm_port_info_set_m_key_protect_bits(info, sim_port_get_m_key(sim, base) ? PROTECT_GETS : 0);
 }
 
 static struct madfsm_port_info make_port_info(bool is_base)

@@ -242,6 +242,20 @@ CHANGE(set_m_key)
 	sim->subnet.changed = true;
 }
 
+CHANGE(set_m_key_per_port)
+{
+	sim->subnet.m_key_per_port = arguments[0].number;
+	sim->subnet.changed = true;
+}
+
+CHANGE(set_path_sl)
+{
+	struct port_faults *faults = &port_get_base(arguments[0].port)->faults;
+
+	faults->path_sl = (uint8_t)arguments[1].number;
+	faults->has_path_sl = true;
+}
+
 CHANGE(set_prefix)
 {
 	sim->subnet.prefix = arguments[0].number;
@@ -331,9 +345,11 @@ const struct verb sim_verbs[] = {
 	{ "rival", "PORT", add_rival },
 	{ "standby", "PORT", add_standby },
 	{ "m-key", "N", set_m_key },
+	{ "m-key-per-port", "on|off", set_m_key_per_port },
 	{ "sm-key", "N", set_sm_key },
 	{ "prefix", "N", set_prefix },
 	{ "sm-sl", "SL", set_sm_sl },
+	{ "path-sl", "PORT SL", set_path_sl },
 	{ "grh", "on|off", set_grh },
 	{ "sa-busy", "N", set_busy },
 	{ "sa-redirect", "N|loop", set_redirects },

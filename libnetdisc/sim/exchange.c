@@ -97,6 +97,19 @@ static bool is_for_gsi(const struct sim_request *request)
 	return request->address->qp == 1 && request->address->q_key == MADFSM_GSI_Q_KEY;
 }
 
+/* A packet is lost if it travels on another SL than the port's paths, or if its GRH names another port. */
+static bool is_addressed_right(const struct sim_request *request)
+{
+	const struct madfsm_address *address = request->address;
+	const struct sim_port *port = port_get_base(request->arrival);
+	uint64_t prefix = madfsm_gid_get_prefix(&address->gid);
+
+	if (port->faults.has_path_sl && address->sl != port->faults.path_sl)
+		return false;
+	return !address->has_grh || (madfsm_gid_get_guid(&address->gid) == sim_port_get_guid(port) &&
+				     (prefix == request->sim->subnet.prefix || prefix == LINK_LOCAL_PREFIX));
+}
+
 static int ask_agent(const struct sim_request *request)
 {
 	uint8_t mgmt_class = class_of(request->header),
@@ -110,7 +123,7 @@ static int ask_agent(const struct sim_request *request)
 		return NO_ANSWER;
 	if (class_is_smp(mgmt_class))
 		return sim_answer_smp(request);
-	if (!is_for_gsi(request))
+	if (!is_for_gsi(request) || !is_addressed_right(request))
 		return NO_ANSWER;
 	return mgmt_class == MADFSM_CLASS_PERF ? sim_answer_perf(request) : MADFSM_STATUS_BAD_ATTRIBUTE;
 }

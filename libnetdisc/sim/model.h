@@ -29,6 +29,8 @@ struct port_faults {
 	struct madfsm_p_key_table *p_keys;              /* NULL for the default partition alone */
 	float loss;
 	uint8_t role;
+	uint8_t path_sl; /* the SL of all paths to this port, if it has one */
+	bool has_path_sl;
 	bool hung, removed, no_qp0;
 };
 
@@ -74,7 +76,7 @@ struct sim_tree {
 
 struct sim_subnet {
 	struct sim_place manager;
-	bool has_manager, needs_grh;
+	bool has_manager, needs_grh, m_key_per_port;
 	bool changed; /* so that the fabric's raw PortInfos are out of date */
 	uint8_t sm_sl;
 	uint64_t prefix, m_key, sm_key;
@@ -220,6 +222,7 @@ struct sim_port *sim_tree_step_back(const struct sim_tree *tree, const struct si
 
 /* attributes.c */
 uint64_t sim_port_get_guid(const struct sim_port *port);
+uint64_t sim_port_get_m_key(const struct netdisc_sim *sim, const struct sim_port *port);
 struct madfsm_node_description sim_node_get_description(const struct sim_node *node);
 struct madfsm_node_info sim_port_get_node_info(const struct sim_port *arrival);
 struct madfsm_switch_info sim_node_get_switch_info(struct netdisc_sim *sim, const struct sim_node *node);

@@ -19,6 +19,7 @@ struct search {
 	struct sa_query *query;
 	struct madfsm_path_record model; /* what all records repeat from the query */
 	struct demand mtu, rate, lifetime;
+	bool demands_sl;
 	unsigned per_pair;
 	GArray *sources, *destinations, *found;
 };
@@ -84,6 +85,11 @@ static bool describe_route(const struct search *search, const struct sim_port *f
 	sim_tree_update(sim, tree, from);
 	if (!p_key || !sim_tree_reach(tree, to))
 		return false;
+	if (to->faults.has_path_sl) {
+		if (search->demands_sl && madfsm_path_record_get_sl(record) != to->faults.path_sl)
+			return false;
+		madfsm_path_record_set_sl(record, to->faults.path_sl);
+	}
 	for (const struct sim_port *at = sim_tree_reach(tree, to); at; at = sim_tree_step_back(tree, at)) {
 		narrow(at, &mtu_bytes, &mbps);
 		if (at != from)
@@ -199,6 +205,7 @@ static struct search begin(struct sa_query *query)
 		.mtu = take_demand(query, "MTUSelector", "MTU"),
 		.rate = take_demand(query, "RateSelector", "Rate"),
 		.lifetime = take_demand(query, "PacketLifeTimeSelector", "PacketLifeTime"),
+		.demands_sl = query->mask & mask_of(query->layout, "SL"),
 		.per_pair = sa_query_take(query, "NumbPath") ? madfsm_path_record_get_numb_path(query->wanted)
 							     : UINT_MAX,
 		.sources = g_array_new(FALSE, FALSE, sizeof(struct end)),

@@ -130,7 +130,7 @@ static bool has_right_grh(const struct sim_request *request)
 	uint64_t guid = madfsm_gid_get_guid(&address->gid);
 
 	if (!address->has_grh)
-		return !request->sim->subnet.needs_grh;
+		return true;
 	return madfsm_gid_get_prefix(&address->gid) == request->sim->subnet.prefix &&
 	       (guid == SA_WELL_KNOWN_GUID || guid == sim_port_get_guid(request->arrival));
 }

@@ -99,12 +99,21 @@ static int get(const struct sim_request *request, uint16_t attribute, uint32_t m
 	}
 }
 
+/* With a key for each port, the sender's own port still answers, so that only the fabric is silent. */
+static bool has_right_m_key(const struct sim_request *request)
+{
+	uint64_t m_key = sim_port_get_m_key(request->sim, request->arrival);
+
+	if (request->sim->subnet.m_key_per_port && request->arrival == request->from)
+		return true;
+	return !m_key || madfsm_smp_get_m_key((const void *)request->header) == m_key;
+}
+
 int sim_answer_smp(const struct sim_request *request)
 {
 	const struct madfsm_mad_header *header = request->header;
-	uint64_t m_key = request->sim->subnet.m_key;
 
-	if (m_key && madfsm_smp_get_m_key((const void *)header) != m_key)
+	if (!has_right_m_key(request))
 		return NO_ANSWER;
 	if (madfsm_mad_header_get_class_version(header) != 1)
 		return MADFSM_STATUS_BAD_VERSION;

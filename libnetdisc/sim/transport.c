@@ -102,6 +102,8 @@ static int check_send(const struct sim_local *local, const struct sim_port *port
 		return -EPROTONOSUPPORT;
 	if (mgmt_class == MADFSM_CLASS_SMP_DIRECTED && !may_leave_by(port, packet->mad))
 		return -EINVAL;
+	if (!class_is_smp(mgmt_class) && local->sim->subnet.needs_grh && !packet->address.has_grh)
+		return -EINVAL;
 	if (!class_is_smp(mgmt_class) && packet->address.p_key &&
 	    !sim_port_find_p_key(port, packet->address.p_key))
 		return -EINVAL;

@@ -97,6 +97,50 @@ static void test_refusals(void)
 	g_assert_cmpint(ask_counters(fixture, MADFSM_ATTR_PORT_COUNTERS, FIRST_LEAF, 1), ==, -ETIMEDOUT);
 }
 
+static int ask_address(Fixture *fixture, struct madfsm_address to)
+{
+	return fixture_call(fixture, (struct madfsm_request){ .mgmt_class = MADFSM_CLASS_PERF,
+							      .attribute = MADFSM_ATTR_CLASS_PORT_INFO,
+							      .to = to });
+}
+
+static void test_only_on_the_sl_of_the_path(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+
+	fixture_apply(fixture, "path-sl leaf00 3");
+	g_assert_cmpint(ask_address(fixture, (struct madfsm_address){ FIRST_LEAF, .sl = 3 }), ==, 0);
+	g_assert_cmpint(ask_address(fixture, (struct madfsm_address){ FIRST_LEAF }), ==, -ETIMEDOUT);
+	g_assert_cmpint(ask_address(fixture, (struct madfsm_address){ FIRST_SPINE, .sl = 7 }), ==, 0);
+}
+
+static void test_grh_must_name_the_port(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	struct madfsm_address to = { FIRST_LEAF, .has_grh = true,
+				     .gid = madfsm_gid_make(DEFAULT_PREFIX, LEAF_GUID(0)) };
+
+	fixture_apply(fixture, "grh on");
+	g_assert_cmpint(ask_address(fixture, to), ==, 0);
+	to.lid = FIRST_SPINE;
+	g_assert_cmpint(ask_address(fixture, to), ==, -ETIMEDOUT);
+}
+
+static void test_port_refuses_a_send_without_grh(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	struct madfsm_perf_mad mad = { 0 };
+	struct madfsm_packet packet = { &mad, sizeof mad, { FIRST_LEAF } };
+	struct madfsm_transport *transport;
+
+	madfsm_mad_header_set_mgmt_class(madfsm_perf_mad_edit_header(&mad), MADFSM_CLASS_PERF);
+	g_assert_cmpint(netdisc_sim_open_transport(fixture->sim, 0, 0, &transport, NULL), ==, 0);
+	g_assert_cmpint(transport->ops->send(transport, &packet), ==, 0);
+	fixture_apply(fixture, "grh on");
+	g_assert_cmpint(transport->ops->send(transport, &packet), ==, -EINVAL);
+	transport->ops->free(transport);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -104,5 +148,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/counters/extended", test_extended);
 	g_test_add_func("/counters/link-downs-count-at-both-ends", test_link_downs_count_at_both_ends);
 	g_test_add_func("/counters/refusals", test_refusals);
+	g_test_add_func("/counters/only-on-the-sl-of-the-path", test_only_on_the_sl_of_the_path);
+	g_test_add_func("/counters/grh-must-name-the-port", test_grh_must_name_the_port);
+	g_test_add_func("/counters/port-refuses-a-send-without-grh", test_port_refuses_a_send_without_grh);
 	return g_test_run();
 }

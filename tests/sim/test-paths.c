@@ -43,6 +43,20 @@ static void test_no_path_when_cut(void)
 	g_assert_cmpint(count_paths(fixture, first_to_last(DEFAULT_PREFIX)), ==, 0);
 }
 
+static void test_sl_of_the_destination(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+	struct madfsm_path_record_query query = first_to_last(DEFAULT_PREFIX);
+
+	fixture_apply(fixture, "path-sl node00000 2; path-sl node00007 5");
+	g_assert_cmpint(count_paths(fixture, query), ==, 1);
+	g_assert_cmpuint(madfsm_path_record_get_sl(record_at(fixture, 0)), ==, 5);
+	madfsm_path_record_query_set_sl(&query, 5);
+	g_assert_cmpint(count_paths(fixture, query), ==, 1);
+	madfsm_path_record_query_set_sl(&query, 0);
+	g_assert_cmpint(count_paths(fixture, query), ==, 0);
+}
+
 static void test_selectors(void)
 {
 	static const struct {
@@ -159,5 +173,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/paths/subnet-prefix", test_subnet_prefix);
 	g_test_add_func("/paths/multi-path", test_multi_path);
 	g_test_add_func("/paths/too-many-paths-are-refused", test_too_many_paths_are_refused);
+	g_test_add_func("/paths/sl-of-the-destination", test_sl_of_the_destination);
 	return g_test_run();
 }

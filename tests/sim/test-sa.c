@@ -146,7 +146,10 @@ static void test_ignores_a_wrong_address(void)
 	fixture_apply(fixture, "sm-sl 2");
 	g_assert_cmpint(fixture_call(fixture, request), ==, -ETIMEDOUT);
 	fixture_apply(fixture, "sm-sl 0; grh on");
+	request.to.has_grh = true;
+	request.to.gid = madfsm_gid_make(DEFAULT_PREFIX, HOST_GUID(1) + 1);
 	g_assert_cmpint(fixture_call(fixture, request), ==, -ETIMEDOUT);
+	request.to = (struct madfsm_address){ .lid = 1 };
 	fixture_apply(fixture, "grh off; manager leaf02");
 	g_assert_cmpint(fixture_call(fixture, request), ==, -ETIMEDOUT);
 }

@@ -258,6 +258,20 @@ static void test_wrong_m_key_is_silent(void)
 	g_assert_cmphex(madfsm_port_info_get_m_key(get_port_info(fixture, "0,1", 0)), ==, 0xabc);
 }
 
+static void test_m_key_per_port(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+
+	fixture_apply(fixture, "m-key-per-port on");
+	g_assert_cmphex(who_is_at(fixture, "0"), ==, HOST_GUID(0));
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, 0);
+	madfsm_engine_set_option(fixture->engine, MADFSM_OPTION_M_KEY, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, 0);
+	fixture_apply(fixture, "m-key-per-port off");
+	g_assert_cmphex(who_is_at(fixture, "0,1,4"), ==, SPINE_GUID(1));
+}
+
 static void test_managers(void)
 {
 	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
@@ -295,6 +309,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/smp/lids-need-links-and-a-manager", test_lids_need_links_and_a_manager);
 	g_test_add_func("/smp/forwarding-table", test_forwarding_table);
 	g_test_add_func("/smp/wrong-m-key-is-silent", test_wrong_m_key_is_silent);
+	g_test_add_func("/smp/m-key-per-port", test_m_key_per_port);
 	g_test_add_func("/smp/managers", test_managers);
 	return g_test_run();
 }

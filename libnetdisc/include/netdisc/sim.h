@@ -71,7 +71,7 @@ int netdisc_sim_list_ports(struct netdisc_sim *sim, uint64_t guid, unsigned port
  *   Counters  errors PORT COUNTER [+]NUMBER | clear PORT | wide-errors on|off
  *   Adapters  hang [PORT] | remove [PORT] | no-qp0 [PORT] | restore [PORT] | fail-send N
  *   Subnet    manager PORT|none | rival PORT | standby PORT | m-key KEY | sm-key KEY | prefix NUMBER
- *             sm-sl SL | grh on|off
+ *             sm-sl SL | path-sl PORT SL | grh on|off | m-key-per-port on|off
  *   The SA    sa-busy N | sa-redirect N|loop | sa-cut on|off | sa-silent on|off | service PORT ID NAME
  *   Model     seed N | loss SHARE | duplicate SHARE | jitter TIME | host-time TIME | hop-time TIME
  *             service-time TIME | queue N | transit N
