@@ -13,6 +13,7 @@
 /* A port or a plane, and the fabric behind it. */
 struct bridge {
 	uint8_t number;
+	uint16_t p_keys[IBPIPE_N_P_KEYS];
 	struct netdisc_sim *sim;
 	struct madfsm_transport *transport;
 	GHashTable *requests; /* struct request that await the simulator, by their serial number */

@@ -7,6 +7,8 @@
 /* How long the simulator may take over an answer. The kernel has timeouts of its own for the wire. */
 enum { WIRE_TIMEOUT_MS = 10000, FIRMWARE_TIMEOUT_MS = 200 };
 
+enum { DEFAULT_P_KEY = 0xffff };
+
 /* An emulated guest sends in bursts, which must not overflow the simulated nodes. */
 static const char pace[] = "clock real; queue 64; transit 512";
 
@@ -19,6 +21,7 @@ void bridge_open(struct bridge *bridge, const struct netdisc_fabric *fabric, uin
 {
 	struct madfsm_error error;
 
+	bridge->p_keys[0] = DEFAULT_P_KEY;
 	bridge->sim = netdisc_sim_new(fabric);
 	bridge->requests = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	bridge->transfers = rmpp_new_transfers();
@@ -90,6 +93,7 @@ void bridge_send(struct bridge *bridge, const struct device *device, const struc
 		.mad = mad,
 		.size = MADFSM_MAD_SIZE,
 		.address = { .lid = packet->lid,
+			     .p_key = bridge->p_keys[packet->p_key_index % IBPIPE_N_P_KEYS],
 			     .qp = packet->qp,
 			     .q_key = packet->qp ? MADFSM_GSI_Q_KEY : 0,
 			     .sl = packet->sl,

@@ -66,20 +66,33 @@ static int save_fabric(const struct bridge *bridge, const char *path, struct mad
 	return r;
 }
 
-static int run_on_port(const struct bridge *bridge, uint64_t node_guid, const struct message *message,
+/* The simulator checks the list, so what it has accepted are numbers that fit into the table. */
+static int set_p_keys(struct bridge *bridge, const char *port, const char *list, struct madfsm_error *error)
+{
+	g_autofree char *change = g_strdup_printf("p-keys %s %s", port, list);
+	int r = netdisc_sim_apply(bridge->sim, change, error);
+
+	for (size_t i = 0; i < IBPIPE_N_P_KEYS && r == 0; i++)
+		bridge->p_keys[i] = (uint16_t)strtoul(list, (char **)&list, 0);
+	return r;
+}
+
+static int run_on_port(struct bridge *bridge, uint64_t node_guid, const struct message *message,
 		       struct madfsm_error *error)
 {
 	const char *command = message->command;
+	g_autofree char *port = g_strdup_printf("0x%016" PRIx64 ":%u", node_guid, bridge->number);
 
 	if (g_str_equal(command, "change"))
 		return netdisc_sim_apply(bridge->sim, message->argument, error);
+	if (g_str_equal(command, "p-keys"))
+		return set_p_keys(bridge, port, message->argument, error);
 	if (g_str_equal(command, "save"))
 		return save_fabric(bridge, message->argument, error);
 	if (!g_str_equal(command, "plug") && !g_str_equal(command, "unplug"))
 		return madfsm_error_set(error, -EINVAL, "there is no command %s", command);
 
-	g_autofree char *change =
-		g_strdup_printf("%s 0x%016" PRIx64 ":%u", command, node_guid, bridge->number);
+	g_autofree char *change = g_strdup_printf("%s %s", command, port);
 	return netdisc_sim_apply(bridge->sim, change, error);
 }
 
@@ -93,6 +106,9 @@ static int run(struct adapter *adapter, const struct message *message, struct ma
 	if (g_str_equal(message->command, "remove")) {
 		adapter_remove(adapter);
 	} else if (g_str_equal(message->command, "insert")) {
+		if (*message->argument)
+			g_strlcpy(adapter->devices[MAIN_DEVICE].identity.name, message->argument,
+				  IBPIPE_NAME_SIZE);
 		adapter_insert(adapter);
 	} else if (g_str_equal(message->command, "create-smi")) {
 		if (!adapter->devices[SMI_DEVICE].identity.n_ports)

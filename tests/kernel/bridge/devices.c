@@ -18,7 +18,7 @@ static void update_ports(const struct adapter *adapter, const struct device *dev
 			errx(2,
 			     "the simulator has lost its port; use `adapter remove`, not the change `remove`");
 
-		const struct ibpipe_port settings = {
+		struct ibpipe_port settings = {
 			.guid = port.guid,
 			.subnet_prefix = port.subnet_prefix,
 			.lid = port.lid,
@@ -28,6 +28,7 @@ static void update_ports(const struct adapter *adapter, const struct device *dev
 			.sm_sl = port.sm_sl,
 			.state = port.state,
 		};
+		memcpy(settings.p_keys, adapter->bridges[i].p_keys, sizeof settings.p_keys);
 		if (ioctl(device->fd, IBPIPE_SET_PORT, &settings) < 0)
 			err(2, "cannot set port %u of %s", port.number, device->identity.name);
 	}
@@ -82,6 +83,8 @@ static void log_packet(FILE *log, const struct device *device, const struct ibpi
 		madfsm_mad_header_get_attribute_id(mad), packet->lid, packet->sl, gid);
 	if (mgmt_class == MADFSM_CLASS_SMP_DIRECTED)
 		fprintf(log, " hops=%u", madfsm_dr_smp_get_hop_count(mad));
+	else
+		fprintf(log, " p_key_index=%u", packet->p_key_index);
 	fputc('\n', log);
 }
 

@@ -5,7 +5,7 @@
 #include <linux/module.h>
 #include <rdma/ib_smi.h>
 
-enum { N_P_KEYS = 128, MAX_QUEUE_SIZE = 4096, OMNI_PATH_MAD_SIZE = 2048 };
+enum { MAX_QUEUE_SIZE = 4096, OMNI_PATH_MAD_SIZE = 2048 };
 
 static unsigned int queries;
 module_param(queries, uint, 0644);
@@ -22,7 +22,7 @@ static const u32 capabilities[] = {
 static int query_device(struct ib_device *ib, struct ib_device_attr *attr, struct ib_udata *udata)
 {
 	attr->kernel_cap_flags = IBK_LOCAL_DMA_LKEY;
-	attr->max_pkeys = N_P_KEYS;
+	attr->max_pkeys = IBPIPE_N_P_KEYS;
 	attr->max_cqe = MAX_QUEUE_SIZE;
 	attr->max_qp_wr = MAX_QUEUE_SIZE;
 	attr->max_send_sge = 2;
@@ -47,12 +47,12 @@ static int query_port(struct ib_device *ib, u32 number, struct ib_port_attr *att
 		.sm_sl = port->sm_sl,
 		.subnet_prefix = port->subnet_prefix,
 		.gid_tbl_len = 1,
-		.pkey_tbl_len = N_P_KEYS,
+		.pkey_tbl_len = IBPIPE_N_P_KEYS,
 		.active_width = device->kind == IBPIPE_SMI ? IB_WIDTH_1X : IB_WIDTH_4X,
 		.active_speed = has_planes ? IB_SPEED_XDR : IB_SPEED_HDR,
 		.max_mtu = IB_MTU_4096,
 		.active_mtu = IB_MTU_4096,
-		.port_cap_flags = device->kind == IBPIPE_XDR ? IB_PORT_SM_DISABLED : 0,
+		.port_cap_flags = capabilities[device->kind] & RDMA_CORE_CAP_IB_SMI ? 0 : IB_PORT_SM_DISABLED,
 	};
 	return 0;
 }
@@ -62,7 +62,7 @@ static int get_port_immutable(struct ib_device *ib, u32 number, struct ib_port_i
 	enum ibpipe_kind kind = to_pipe_device(ib)->kind;
 
 	*immutable = (struct ib_port_immutable){
-		.pkey_tbl_len = N_P_KEYS,
+		.pkey_tbl_len = IBPIPE_N_P_KEYS,
 		.gid_tbl_len = 1,
 		.core_cap_flags = capabilities[kind],
 		.max_mad_size = kind == IBPIPE_OMNI_PATH ? OMNI_PATH_MAD_SIZE : IB_MGMT_MAD_SIZE,
@@ -72,8 +72,10 @@ static int get_port_immutable(struct ib_device *ib, u32 number, struct ib_port_i
 
 static int query_pkey(struct ib_device *ib, u32 number, u16 index, u16 *p_key)
 {
+	if (index >= IBPIPE_N_P_KEYS)
+		return -EINVAL;
 	queries++;
-	*p_key = index ? 0 : IB_DEFAULT_PKEY_FULL;
+	*p_key = to_pipe_device(ib)->ports[number].settings.p_keys[index];
 	return 0;
 }
 
@@ -183,5 +185,7 @@ int pipe_device_set_port(struct pipe_device *device, const struct ibpipe_port *s
 		raise_event(device, number, IB_EVENT_CLIENT_REREGISTER);
 	if (old.guid != settings->guid || old.subnet_prefix != settings->subnet_prefix)
 		raise_event(device, number, IB_EVENT_GID_CHANGE);
+	if (memcmp(old.p_keys, settings->p_keys, sizeof(old.p_keys)))
+		raise_event(device, number, IB_EVENT_PKEY_CHANGE);
 	return 0;
 }

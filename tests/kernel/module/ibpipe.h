@@ -11,11 +11,17 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-enum { IBPIPE_MAX_PORTS = 8, IBPIPE_MAD_SIZE = 256, IBPIPE_GID_SIZE = 16, IBPIPE_NAME_SIZE = 64 };
+enum {
+	IBPIPE_MAX_PORTS = 8,
+	IBPIPE_N_P_KEYS = 128,
+	IBPIPE_MAD_SIZE = 256,
+	IBPIPE_GID_SIZE = 16,
+	IBPIPE_NAME_SIZE = 64,
+};
 
 enum ibpipe_kind {
 	IBPIPE_PHYSICAL,  /* has QP0 and QP1 */
-	IBPIPE_VIRTUAL,   /* has no QP0, and needs a GRH on every send */
+	IBPIPE_VIRTUAL,   /* has no QP0, sets IsSMDisabled, and needs a GRH on every send */
 	IBPIPE_OMNI_PATH, /* has both, and its link layer also reads "InfiniBand" */
 	IBPIPE_XDR,       /* the main device of a multi-plane adapter: has no QP0, and sets IsSMDisabled */
 	IBPIPE_SMI,       /* the other device of such an adapter: has only QP0, and a port for each plane */
@@ -33,6 +39,7 @@ struct ibpipe_port {
 	__u64 subnet_prefix;
 	__u16 lid;
 	__u16 sm_lid;
+	__u16 p_keys[IBPIPE_N_P_KEYS];
 	__u8 number;
 	__u8 lmc;
 	__u8 sm_sl;
@@ -52,6 +59,7 @@ struct ibpipe_packet {
 	__u8 qp;
 	__u8 sl;
 	__u16 lid;
+	__u16 p_key_index;
 	__u8 has_grh;
 	__u8 gid[IBPIPE_GID_SIZE];
 	__u8 mad[IBPIPE_MAD_SIZE];

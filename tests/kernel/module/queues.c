@@ -152,6 +152,7 @@ static int post_send(struct ib_qp *qp, const struct ib_send_wr *wr, const struct
 		.qp = qp->qp_num,
 		.sl = rdma_ah_get_sl(to),
 		.lid = rdma_ah_get_dlid(to),
+		.p_key_index = ud_wr(wr)->pkey_index,
 		.has_grh = !!(rdma_ah_get_ah_flags(to) & IB_AH_GRH),
 	};
 	size_t size = 0;
@@ -178,6 +179,7 @@ int pipe_deliver(struct pipe_device *device, const struct ibpipe_packet *packet)
 		.src_qp = packet->qp,
 		.slid = packet->lid,
 		.sl = packet->sl,
+		.pkey_index = packet->p_key_index,
 		.port_num = packet->port,
 		.wc_flags = packet->has_grh ? IB_WC_GRH : 0,
 	};
