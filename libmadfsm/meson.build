@@ -1,7 +1,6 @@
 subdir('include/madfsm')
 
 madfsm_sources = files('base.c')
-madfsm_args = []
 subdir('wire')
 subdir('engine')
 subdir('umad')
@@ -12,7 +11,6 @@ libmadfsm = library(
   'madfsm',
   madfsm_sources,
   madfsm_generated_headers,
-  c_args: madfsm_args,
   include_directories: madfsm_include,
   dependencies: umad_dep,
   kwargs: public_library['madfsm'],

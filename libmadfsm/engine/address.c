@@ -53,12 +53,54 @@ static int find_manager(struct madfsm_engine *engine, int64_t stale_us, struct m
 		return -EHOSTUNREACH;
 	address->lid = port->sm_lid;
 	address->sl = port->sm_sl;
-	if (port->grh_required) {
-		address->has_grh = true;
-		address->gid = madfsm_gid_make(port->subnet_prefix, SA_WELL_KNOWN_GUID);
-		address->hop_limit = 1;
-	}
 	return 0;
+}
+
+/*
+ * Returns the GUID for the GRH of a request to this address, or 0 if it is not known. A port drops a GMP
+ * whose GRH is not addressed to one of its own GIDs, so the GUID cannot be made up. An SMP needs a GRH only
+ * to be accepted by the kernel, and is never routed by it.
+ */
+static uint64_t get_far_guid(const struct madfsm_address *address, uint8_t mgmt_class,
+			     const struct madfsm_local_port *port)
+{
+	if (address->port_guid)
+		return address->port_guid;
+	if (mgmt_class == MADFSM_CLASS_SA)
+		return SA_WELL_KNOWN_GUID;
+	return class_is_smp(mgmt_class) || address->lid == port->lid ? port->guid : 0;
+}
+
+/* Adds a GRH if the local port requires one. Fails with -EINVAL if the far port's GUID is not known. */
+static int add_grh(struct madfsm_engine *engine, int64_t stale_us, uint8_t mgmt_class,
+		   struct madfsm_address *address)
+{
+	const struct madfsm_local_port *port;
+
+	/* Only a port that does require one is read again after a silence, because its prefix may change. */
+	if (address->has_grh || (engine->recalled.known && !engine->recalled.port.grh_required))
+		return 0;
+	if (address_recall_port(engine, stale_us, &port) < 0 || !port->grh_required)
+		return 0;
+
+	uint64_t guid = get_far_guid(address, mgmt_class, port);
+	if (!guid)
+		return -EINVAL;
+	address->has_grh = true;
+	address->gid = madfsm_gid_make(port->subnet_prefix, guid);
+	address->hop_limit = 1;
+	address->gid_index = address->traffic_class = 0;
+	address->flow_label = 0;
+	return 0;
+}
+
+/* Returns whether a refused send lacked a GRH, which the transport may have found out only by the refusal. */
+bool address_learn_grh(struct madfsm_engine *engine, const struct request *refused)
+{
+	const struct madfsm_local_port *port;
+
+	return !refused->address.has_grh && address_recall_port(engine, INT64_MAX, &port) == 0 &&
+	       port->grh_required;
 }
 
 int address_choose(struct madfsm_engine *engine, struct request *request)
@@ -76,14 +118,15 @@ int address_choose(struct madfsm_engine *engine, struct request *request)
 		request->redirected = target->redirected = false;
 
 	if (request->redirected)
-		return 0;
-	if (target->redirected)
+		address = request->address;
+	else if (target->redirected)
 		address = target->redirect;
 	else if (mgmt_class == MADFSM_CLASS_SA && !address.lid && !address.has_grh)
 		r = find_manager(engine, unanswered_us, &address);
-	if (r >= 0)
-		request->address = address_complete(address, mgmt_class);
-	return r;
+	if (r < 0)
+		return r;
+	request->address = address_complete(address, mgmt_class);
+	return add_grh(engine, unanswered_us, mgmt_class, &request->address);
 }
 
 static void apply_redirect(struct madfsm_address *address, const struct madfsm_class_port_info *info)
@@ -101,6 +144,8 @@ static void apply_redirect(struct madfsm_address *address, const struct madfsm_c
 	} else if (lid != address->lid) {
 		address->has_grh = false;
 	}
+	if (lid != address->lid)
+		address->port_guid = 0;
 	address->lid = lid;
 	address->sl = madfsm_class_port_info_get_redirect_sl(info);
 	address->p_key = madfsm_class_port_info_get_redirect_p_key(info);
@@ -114,7 +159,8 @@ int address_follow_redirect(struct request *request, const union frame *answer, 
 	uint8_t mgmt_class = frame_get_class(answer);
 	size_t offset = class_get_data_offset(mgmt_class);
 
-	/* These have a key of their own first, which their callers write as part of the data. */
+	/* The data of these classes begins with a key, which their callers write. ClassPortInfo follows it.
+	 */
 	if (mgmt_class == MADFSM_CLASS_BASEBOARD || mgmt_class == MADFSM_CLASS_CONGESTION ||
 	    mgmt_class == MADFSM_CLASS_SNMP)
 		offset = MADFSM_PERF_MAD_DATA_OFFSET;

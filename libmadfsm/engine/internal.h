@@ -37,9 +37,7 @@ struct operation {
 	void *data;
 };
 
-/*
- * A TID's lower half is a round's serial number and then the attempt's, so an answer to any attempt counts.
- */
+/* A TID's lower half holds the round's serial number and the attempt's, so any attempt's answer counts. */
 enum { ATTEMPT_BITS = 5, MAX_ATTEMPTS = 1 << ATTEMPT_BITS, SERIAL_BITS = 32 - ATTEMPT_BITS };
 
 /* A request's attempts since it was posted, redirected or told to wait. */
@@ -52,6 +50,21 @@ struct round {
 	unsigned window_before_loss; /* the window's size when the first attempt counted as lost, or 0 */
 };
 
+/* How the local port caused a request to fail, where the errno alone does not say. */
+struct local_fault {
+	enum {
+		FAULT_NONE,
+		FAULT_FIRST_HOP,
+		FAULT_NO_PORT_GUID,
+		FAULT_P_KEY,
+		FAULT_REFUSED,
+		FAULT_OMNI_PATH,
+		FAULT_NO_LINK,
+		FAULT_NOT_ACTIVE,
+	} kind;
+	uint16_t asked, local; /* the port, LID or P_Key that the request had, and the local port's number */
+};
+
 struct request {
 	struct operation operation;
 	struct ticket ticket;
@@ -62,12 +75,14 @@ struct request {
 	unsigned flags;
 	uint8_t redirects, busy_answers, failed_sends;
 	bool redirected;
+	struct local_fault fault;
 	size_t size;
 	union frame frame; /* may run on past the struct */
 };
 
 struct madfsm_reply {
 	int error;
+	struct local_fault fault;
 	const union frame *frame; /* at least a frame is readable */
 	size_t size;
 	unsigned attempts;
@@ -107,6 +122,7 @@ struct madfsm_engine {
 	} recalled;
 
 	struct {
+		struct madfsm_local_port port; /* as at the last check of its link */
 		int64_t heard_us, probed_us, reopen_us;
 		bool had_link, probing;
 		int failure;
@@ -151,7 +167,13 @@ const char *error_get_words(int error);
 struct madfsm_address address_complete(struct madfsm_address address, uint8_t mgmt_class);
 int address_recall_port(struct madfsm_engine *engine, int64_t stale_us, const struct madfsm_local_port **ret);
 int address_choose(struct madfsm_engine *engine, struct request *request);
+bool address_learn_grh(struct madfsm_engine *engine, const struct request *refused);
 int address_follow_redirect(struct request *request, const union frame *answer, size_t size);
+
+/* local-fault.c */
+void local_fault_note_refusal(struct madfsm_engine *engine, struct request *request);
+void local_fault_note_silence(struct madfsm_engine *engine, struct request *request);
+int local_fault_explain(struct local_fault fault, int code, struct madfsm_error *error);
 
 /* server.c */
 bool server_handle(struct madfsm_engine *engine, const union frame *frame,

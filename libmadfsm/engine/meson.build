@@ -5,6 +5,7 @@ madfsm_engine_sources = files(
   'frame.c',
   'group.c',
   'heap.c',
+  'local-fault.c',
   'loop.c',
   'operation.c',
   'pacer.c',

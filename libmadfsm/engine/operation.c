@@ -98,10 +98,14 @@ void operation_call_back(struct madfsm_engine *engine, struct operation *operati
 {
 	const struct operation gone = *operation;
 	int error = engine->closing ? -ECANCELED : gone.error;
+	struct madfsm_reply failure = { .error = error };
 
+	/* A request that was cancelled after it had failed reports only the cancellation. */
+	if (gone.kind == REQUEST && error != -ECANCELED)
+		failure.fault = OWNER(operation, struct request, operation)->fault;
 	operation_free(engine, operation);
 	if (gone.kind == REQUEST)
-		gone.callback.reply(reply ?: &(struct madfsm_reply){ .error = error }, gone.data);
+		gone.callback.reply(reply ?: &failure, gone.data);
 	else if (gone.kind == SERVER)
 		gone.callback.serve(NULL, gone.data);
 	else

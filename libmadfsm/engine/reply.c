@@ -137,6 +137,11 @@ const char *error_get_words(int error)
 		return "the local port knows no subnet manager; is one running?";
 	case EPROTONOSUPPORT:
 		return "the local port has no QP0, so it cannot send SMPs";
+	case EMFILE:
+		return "the local port cannot register another management class, or this process has too many open files";
+	case EACCES:
+	case EPERM:
+		return "the local port is not allowed to send this; check the host's security policy for InfiniBand";
 	case ENODEV:
 		return "the local device has gone away";
 	case ENOLINK:
@@ -153,7 +158,7 @@ int madfsm_reply_check(const struct madfsm_reply *reply, struct madfsm_error *er
 	uint16_t status = madfsm_reply_get_status(reply);
 
 	if (reply->error)
-		return madfsm_error_set(error, reply->error, "%s", error_get_words(reply->error));
+		return local_fault_explain(reply->fault, reply->error, error);
 	if (!status)
 		return 0;
 	return madfsm_error_set(error, -EREMOTEIO, "refused with status 0x%04x: %s", status,

@@ -207,6 +207,8 @@ static void on_first_send_failed(struct madfsm_engine *engine, struct request *r
 {
 	bool lasting = error == -EINVAL || error == -EHOSTUNREACH || error == -EPROTONOSUPPORT;
 
+	if (error == -EINVAL)
+		local_fault_note_refusal(engine, request);
 	if (lasting || ++request->failed_sends >= MOST_FAILED_SENDS)
 		operation_finish(engine, &request->operation, error);
 	else
@@ -219,14 +221,16 @@ void request_send(struct madfsm_engine *engine, struct request *request)
 	int64_t now_us = engine_tick(engine);
 
 	pacer_start(&request->ticket, lane_of(request));
+	/* The time that a repeat waited for room is not held against the target. */
 	if (round->attempts)
-		round->deadline_us +=
-			now_us - round->repeat_us; /* waiting for room is not the target's fault */
+		round->deadline_us += now_us - round->repeat_us;
 	else
 		begin_round(engine, request);
 
 	/* A repeat that cannot be sent counts as lost: an earlier attempt may yet be answered. */
 	int r = transmit(engine, request);
+	if (r == -EINVAL && address_learn_grh(engine, request))
+		r = transmit(engine, request);
 	if (r == -ENODEV) {
 		watchdog_fail_port(engine, r);
 	} else if (r < 0 && !round->attempts) {
@@ -258,6 +262,7 @@ static void suspect_loss(struct request *request)
 static void time_out(struct madfsm_engine *engine, struct request *request)
 {
 	engine->counters[MADFSM_COUNTER_TIMED_OUT]++;
+	local_fault_note_silence(engine, request);
 	operation_finish(engine, &request->operation, -ETIMEDOUT);
 }
 

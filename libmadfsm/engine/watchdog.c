@@ -12,6 +12,7 @@ static int check_link(struct madfsm_engine *engine)
 
 	if (r < 0)
 		return r == -ENODEV ? r : 0;
+	engine->watchdog.port = port;
 	if (port.state == MADFSM_PORT_STATE_DOWN)
 		return engine->watchdog.had_link ? -ENOLINK : 0;
 	engine->watchdog.had_link = true;

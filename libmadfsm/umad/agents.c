@@ -40,8 +40,7 @@ int agent_register(struct device *device, const struct madfsm_service *service, 
 	} else if (service->class_version == 1) {
 		id = umad_register_oui(device->port_id, service->mgmt_class, rmpp_version, oui, methods);
 	} else {
-		/* Only this newer call takes a vendor class's version, but not every umad device supports it.
-		 */
+		/* Only this newer call takes a vendor class's version. Not every umad device has it. */
 		struct umad_reg_attr attributes = {
 			.mgmt_class = service->mgmt_class,
 			.mgmt_class_version = service->class_version,

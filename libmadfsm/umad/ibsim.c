@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Makes a port of ibsim behave like an ordinary transport. No other file knows how ibsim differs.
+ * Makes a port of ibsim behave like an ordinary transport.
  *
  * ibsim's clients preload a library that imitates the umad device. The functions here replace the operations
  * in which that imitation falls short. A port of the kernel never reaches them.
@@ -103,10 +103,15 @@ static void free_after_last_answers(struct madfsm_transport *transport)
 	umad_transport_ops.free(transport);
 }
 
+/* ibsim's descriptors are made-up numbers, which the kernel does not know. */
+bool ibsim_is_behind(const struct umad_transport *umad)
+{
+	return fcntl(umad_get_fd(umad->gsi.port_id), F_GETFD) < 0;
+}
+
 void ibsim_adapt(struct umad_transport *umad)
 {
-	/* ibsim's descriptors are made-up numbers, which the kernel does not know. */
-	if (fcntl(umad_get_fd(umad->gsi.port_id), F_GETFD) >= 0)
+	if (!ibsim_is_behind(umad))
 		return;
 	umad->adapted_ops = umad_transport_ops;
 	umad->adapted_ops.get_fds = get_no_fds;

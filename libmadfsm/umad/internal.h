@@ -4,6 +4,7 @@
 
 #include "../common.h"
 #include "../engine/frame.h"
+#include "ports.h"
 
 #include <madfsm/umad.h>
 
@@ -28,13 +29,15 @@ struct device {
 
 struct p_keys {
 	uint16_t *table;
-	unsigned size;
+	unsigned count; /* of the entries read so far */
+	bool is_whole;
 };
 
 struct umad_transport {
 	struct madfsm_transport transport;
 	struct madfsm_transport_ops adapted_ops; /* see ibsim_adapt() */
-	struct madfsm_local_port port;           /* as when it was chosen */
+	struct candidate chosen; /* as when it was opened, with what the probes have learned */
+	bool knows_grh;          /* whether chosen.port.grh_required has been settled */
 	unsigned flags;
 	struct device gsi, smi; /* smi is open only where QP0 has a device of its own */
 	bool smi_first;         /* to be read next */
@@ -65,23 +68,43 @@ void agent_note_answer(struct device *device, uint32_t id);
 bool agent_any_waits(const struct device *device);
 bool agent_serves(const struct device *device, const struct madfsm_service *service);
 
-/* ports.c. @p_keys may be NULL */
-int port_read(const char *device, unsigned number, struct madfsm_local_port *ret, struct p_keys *p_keys);
+/* explain.c. Each writes a message, and returns the error to pass on. */
+int explain_unreadable(const struct madfsm_local_port *port, int cause, struct madfsm_error *error);
+int explain_open(const char *device, unsigned number, int cause, struct madfsm_error *error);
+int explain_no_smi_device(const struct madfsm_local_port *port, struct madfsm_error *error);
+int explain_no_qp0(const struct madfsm_local_port *port, struct madfsm_error *error);
 
-/* Opens a port by one of libibumad's calls. Returns its id, or a negative errno. */
-int port_open(int (*open_port)(const char *, int), const char *device, unsigned number);
+/* ibsim.c. Whether an open port is simulated by ibsim, and if so, replacing some of its operations. */
+bool ibsim_is_behind(const struct umad_transport *umad);
+void ibsim_adapt(struct umad_transport *umad);
 
-/*
- * Opens the device that has QP0 for this port, if that is another one. Returns its id, or a negative errno.
- */
-int port_open_separate_smi(const struct madfsm_local_port *port);
-
-/* open.c */
+/* open.c. transport_open() opens umad->chosen by the two steps before it, of which QP1 comes first. */
+struct umad_transport *transport_new(unsigned flags);
+int transport_open_qp1(struct umad_transport *umad, struct madfsm_error *error);
+int transport_open_qp0(struct umad_transport *umad, struct madfsm_error *error);
 int transport_open(struct umad_transport *umad, struct madfsm_error *error);
 void transport_close(struct umad_transport *umad);
 
-/* ibsim.c. Replaces some operations of an open transport if its port is simulated by ibsim. */
-void ibsim_adapt(struct umad_transport *umad);
+/* p-keys.c */
+
+/* Returns the P_Key at @index. Fails with -ENOENT past the table's end. */
+int p_keys_get(struct umad_transport *umad, unsigned index);
+
+/* Returns the partition's index, of full membership if the port has that. Fails with -ENOENT. */
+int p_keys_find(struct umad_transport *umad, uint16_t p_key);
+
+/* The copy is dropped: by the first if the table has changed, and by the second in any case. */
+void p_keys_check(struct umad_transport *umad);
+void p_keys_forget(struct umad_transport *umad);
+
+/* probe.c */
+
+/* Settles chosen.port.grh_required. Fails as a send does, and may then be tried again. */
+int probe_grh(struct umad_transport *umad);
+
+/* Fails with -EPROTONOSUPPORT if the firmware refuses SMPs, or as a send does. */
+int probe_smps(struct umad_transport *umad);
 
 /* transport.c */
 extern const struct madfsm_transport_ops umad_transport_ops;
+int transport_write(struct umad_transport *umad, const struct madfsm_packet *packet);

@@ -1,8 +1,16 @@
-madfsm_umad_sources = files('agents.c', 'ibsim.c', 'open.c', 'ports.c', 'transport.c')
-madfsm_sources += madfsm_umad_sources
+# The unit tests replace these two, which are all that asks the kernel about the host's ports.
+madfsm_sources += files('netlink.c', 'sysfs.c')
 
-foreach function : ['umad_open_smi_port', 'umad_get_smi_gsi_pairs']
-  if cc.has_function(function, dependencies: umad_dep, prefix: '#include <infiniband/umad.h>')
-    madfsm_args += '-DHAVE_' + function.to_upper()
-  endif
-endforeach
+madfsm_umad_sources = files(
+  'agents.c',
+  'choice.c',
+  'explain.c',
+  'ibsim.c',
+  'inspect.c',
+  'open.c',
+  'p-keys.c',
+  'probe.c',
+  'survey.c',
+  'transport.c',
+)
+madfsm_sources += madfsm_umad_sources

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Opens a port's umad devices, and says plainly why that failed. */
+/* Opens a port's umad devices, and finds out whether it can send SMPs. */
 #include "internal.h"
 
 #include <fcntl.h>
@@ -9,18 +9,24 @@
 static const struct madfsm_service directed_smps = { .mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
 						     .class_version = 1 };
 
-static void adopt(struct device *device, int port_id)
+static int open_device(struct device *device, const char *name, unsigned number, struct madfsm_error *error)
 {
-	*device = (struct device){ .port_id = port_id };
-	if (port_id >= 0)
-		fcntl(umad_get_fd(port_id), F_SETFD, FD_CLOEXEC);
+	errno = 0;
+
+	/* libibumad returns -EIO for whatever open() said, and leaves that in errno. */
+	int id = umad_open_port(name, (int)number);
+	if (id < 0)
+		return explain_open(name, number, id == -EIO && errno ? -errno : id, error);
+	*device = (struct device){ .port_id = id };
+	fcntl(umad_get_fd(id), F_SETFD, FD_CLOEXEC);
+	return 0;
 }
 
 static void close_device(struct device *device)
 {
 	if (device->port_id >= 0)
 		umad_close_port(device->port_id);
-	adopt(device, -1);
+	*device = (struct device){ .port_id = -1 };
 }
 
 void transport_close(struct umad_transport *umad)
@@ -29,91 +35,132 @@ void transport_close(struct umad_transport *umad)
 	close_device(&umad->gsi);
 }
 
-static int explain_open(const struct madfsm_local_port *port, int cause, struct madfsm_error *error)
+struct umad_transport *transport_new(unsigned flags)
 {
-	if (cause == EACCES || cause == EPERM)
-		return madfsm_error_set(
-			error, -EACCES,
-			"no permission to open %s port %u: run as root, or get access to /dev/infiniband/umad*",
-			port->device, port->number);
-	if (cause == ENOENT || cause == ENODEV || cause == ENXIO || cause == EINVAL || cause == EOPNOTSUPP)
-		return madfsm_error_set(error, -ENODEV,
-					"%s port %u has no umad device: is the module ib_umad loaded?",
-					port->device, port->number);
-	return madfsm_error_set(error, -cause, "cannot open %s port %u: %s", port->device, port->number,
-				strerrordesc_np(cause));
+	struct umad_transport *umad = malloc(sizeof *umad);
+
+	if (umad)
+		*umad = (struct umad_transport){
+			{ &umad_transport_ops }, .flags = flags, .gsi = { -1 }, .smi = { -1 }
+		};
+	return umad;
 }
 
-static int find_qp0(struct umad_transport *umad, struct madfsm_error *error)
+int transport_open_qp1(struct umad_transport *umad, struct madfsm_error *error)
 {
-	struct agent *agent;
-	int r = agent_register(&umad->gsi, &directed_smps, &agent);
+	struct madfsm_local_port *port = &umad->chosen.port;
+	int r = candidate_read(&umad->chosen, port);
 
-	if (r == 0)
+	if (r < 0)
+		return explain_unreadable(port, r, error);
+	p_keys_forget(umad);
+	umad->knows_grh = port->grh_required = port->kind == MADFSM_LOCAL_PORT_ETHERNET;
+	return open_device(&umad->gsi, port->device, umad->chosen.gsi_number, error);
+}
+
+/*
+ * Tells apart the kinds of port that have no QP0 to use, and fails with -EPROTONOSUPPORT for them. A virtual
+ * function may well register an agent for SMPs, and then have each of them refused by its firmware. An
+ * ordinary port is spared the probes.
+ */
+static int examine_qp0(struct umad_transport *umad, bool is_registered)
+{
+	struct madfsm_local_port *port = &umad->chosen.port;
+	bool is_sm_disabled = candidate_is_sm_disabled(&umad->chosen);
+
+	if (is_registered && !is_sm_disabled && port->kind != MADFSM_LOCAL_PORT_VIRTUAL_FUNCTION)
 		return 0;
-	adopt(&umad->smi, port_open_separate_smi(&umad->port));
-	if (umad->smi.port_id >= 0 && agent_register(&umad->smi, &directed_smps, &agent) == 0)
+	if (probe_grh(umad) == -ENOMEM)
+		return -ENOMEM;
+	if (!is_registered && is_sm_disabled && port->kind == MADFSM_LOCAL_PORT_INFINIBAND)
+		port->kind = MADFSM_LOCAL_PORT_MULTI_PLANE;
+	if (!is_registered)
+		return -EPROTONOSUPPORT;
+	if (port->kind != MADFSM_LOCAL_PORT_VIRTUAL_FUNCTION || umad->flags & MADFSM_UMAD_NO_SMP)
 		return 0;
-	if (umad->smi.port_id == -EACCES || umad->smi.port_id == -EPERM)
-		r = umad->smi.port_id;
-	if (r != -EPROTONOSUPPORT && r != -EINVAL)
-		return explain_open(&umad->port, -r, error);
-	return madfsm_error_set(
-		error, -EPROTONOSUPPORT,
-		"%s port %u has no QP0, as on a virtual function, so it cannot send SMPs; the SA can still be asked",
-		umad->port.device, umad->port.number);
+	return probe_smps(umad);
+}
+
+int transport_open_qp0(struct umad_transport *umad, struct madfsm_error *error)
+{
+	const struct madfsm_local_port *port = &umad->chosen.port;
+	const char *device = candidate_get_smi_device(&umad->chosen);
+	struct agent *agent;
+	int r = port->plane ? open_device(&umad->smi, device, port->number, error) : 0;
+
+	if (r < 0)
+		return r;
+	r = agent_register(device_for(umad, directed_smps.mgmt_class), &directed_smps, &agent);
+	if (!port->plane && (r == 0 || r == -EPROTONOSUPPORT || r == -EINVAL))
+		r = examine_qp0(umad, r == 0);
+	if (r == -EPROTONOSUPPORT)
+		return explain_no_qp0(port, error);
+	return r < 0 ? explain_open(device, port->number, r, error) : 0;
+}
+
+static int serve_again(struct umad_transport *umad, struct madfsm_error *error)
+{
+	for (const struct madfsm_service *service = umad->served; service < umad->served + umad->n_served;
+	     service++) {
+		struct agent *agent;
+		int r = agent_register(device_for(umad, service->mgmt_class), service, &agent);
+
+		if (r < 0)
+			return madfsm_error_set(
+				error, r, "cannot serve class 0x%02x on %s port %u again: %s",
+				service->mgmt_class, umad->chosen.port.device, umad->chosen.port.number,
+				r == -EINVAL ? "another program has taken its methods" : strerrordesc_np(-r));
+	}
+	return 0;
 }
 
 int transport_open(struct umad_transport *umad, struct madfsm_error *error)
 {
-	struct madfsm_local_port *port = &umad->port;
-	struct agent *agent;
-	int r = port_read(port->device, port->number, port, &umad->p_keys);
+	int r = transport_open_qp1(umad, error);
 
-	if (r < 0)
-		return madfsm_error_set(error, r, "cannot read the state of %s port %u: %s", port->device,
-					port->number, strerrordesc_np(-r));
-	adopt(&umad->gsi, port_open(umad_open_port, port->device, port->number));
-	if (umad->gsi.port_id < 0)
-		return explain_open(port, -umad->gsi.port_id, error);
-	if (!(umad->flags & MADFSM_UMAD_NO_SMP))
-		r = find_qp0(umad, error);
-	for (unsigned i = 0; r == 0 && i < umad->n_served; i++) {
-		r = agent_register(device_for(umad, umad->served[i].mgmt_class), &umad->served[i], &agent);
-		if (r < 0)
-			madfsm_error_set(error, r, "cannot serve class 0x%02x on %s port %u again: %s",
-					 umad->served[i].mgmt_class, port->device, port->number,
-					 strerrordesc_np(-r));
-	}
+	/* QP0 is tried even if it is not needed, because its absence shows what kind of port this is. */
+	if (r == 0 && umad->flags & MADFSM_UMAD_NO_SMP)
+		transport_open_qp0(umad, NULL);
+	else if (r == 0)
+		r = transport_open_qp0(umad, error);
+	if (r == 0)
+		r = serve_again(umad, error);
 	if (r < 0)
 		transport_close(umad);
 	return r;
 }
 
+/* If no port opens, the error of the best one is reported. */
+static int open_first(struct umad_transport *umad, const struct survey *choice, struct madfsm_error *error)
+{
+	int first_error = 0;
+
+	for (size_t i = 0; i < choice->count; i++) {
+		umad->chosen = choice->candidates[i];
+
+		int r = transport_open(umad, i ? NULL : error);
+		if (r == 0)
+			return 0;
+		first_error = first_error ?: r;
+	}
+	return first_error;
+}
+
 int madfsm_umad_open(const char *device, unsigned port, unsigned flags, struct madfsm_engine **ret,
 		     struct madfsm_error *error)
 {
-	struct madfsm_local_port *ports;
-	int count = madfsm_umad_list(device, port, flags, &ports, error), first_error = 0, r = -ENOMEM;
+	struct survey choice;
+	int r = choice_make(device, port, flags, &choice, error);
 
-	if (count < 0)
-		return count;
+	if (r < 0)
+		return r;
 
-	struct umad_transport *umad = malloc(sizeof *umad);
-	if (umad)
-		*umad = (struct umad_transport){
-			{ &umad_transport_ops }, .flags = flags, .gsi = { -1 }, .smi = { -1 }
-		};
-	/* If no port opens, the error of the best one is reported. */
-	for (int i = 0; umad && i < count && r < 0; i++) {
-		umad->port = ports[i];
-		r = transport_open(umad, i ? NULL : error);
-		first_error = first_error ?: r;
-	}
-	free(ports);
-	if (umad && r < 0) {
+	struct umad_transport *umad = transport_new(flags);
+	r = umad ? open_first(umad, &choice, error) : 0;
+	free(choice.candidates);
+	if (r < 0) {
 		umad_transport_ops.free(&umad->transport);
-		return first_error;
+		return r;
 	}
 	if (umad)
 		ibsim_adapt(umad);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { DEFAULT_P_KEY = 0xffff, FULL_MEMBER = 0x8000, RMPP_RETRIES = 3, KEPT_ROOM = 1 << 16 };
+enum { DEFAULT_P_KEY = 0xffff, RMPP_RETRIES = 3, KEPT_ROOM = 1 << 16 };
 
 static int64_t get_time_us(struct madfsm_transport *transport)
 {
@@ -22,7 +22,8 @@ static int get_port(struct madfsm_transport *transport, struct madfsm_local_port
 {
 	struct umad_transport *umad = umad_of(transport);
 
-	return port_read(umad->port.device, umad->port.number, ret, &umad->p_keys);
+	p_keys_check(umad);
+	return candidate_read(&umad->chosen, ret);
 }
 
 /* Grows the buffer to @size. It also shrinks a buffer that one large table has left oversized. */
@@ -39,31 +40,27 @@ static int make_room(struct buffer *buffer, size_t size)
 	return 0;
 }
 
-/* Returns the P_Key's index. Full membership of the partition is preferred to limited membership. */
-static int find_p_key(const struct p_keys *p_keys, uint16_t p_key)
+/* Returns the index of the address's P_Key. A port outside the default partition uses its first one. */
+static int choose_p_key(struct umad_transport *umad, const struct madfsm_address *address)
 {
-	int found = -EINVAL;
+	int index = address->qp ? p_keys_find(umad, address->p_key ?: DEFAULT_P_KEY) : 0;
 
-	/* Partition 0 marks an empty entry. */
-	for (unsigned i = 0; i < p_keys->size && p_key != FULL_MEMBER; i++) {
-		if (p_keys->table[i] == (p_key | FULL_MEMBER))
-			return (int)i;
-		if (found < 0 && p_keys->table[i] == (p_key & ~FULL_MEMBER))
-			found = (int)i;
-	}
-	return found;
+	if (index != -ENOENT)
+		return index;
+	if (!address->p_key)
+		return 0;
+	/* The port may have joined the partition since its table was read. */
+	p_keys_forget(umad);
+	index = p_keys_find(umad, address->p_key);
+	return index == -ENOENT ? -EINVAL : index;
 }
 
 static int write_address(struct umad_transport *umad, const struct madfsm_address *address,
 			 ib_mad_addr_t *out)
 {
-	uint16_t p_key = address->p_key ?: DEFAULT_P_KEY;
-	int index = address->qp ? find_p_key(&umad->p_keys, p_key) : 0;
-	struct madfsm_local_port port;
+	int index = choose_p_key(umad, address);
 
-	if (index < 0 && get_port(&umad->transport, &port) == 0)
-		index = find_p_key(&umad->p_keys, p_key);
-	if (index < 0 && address->p_key)
+	if (index < 0)
 		return index;
 	*out = (ib_mad_addr_t){
 		.qpn = htobe32(address->qp),
@@ -76,17 +73,18 @@ static int write_address(struct umad_transport *umad, const struct madfsm_addres
 		.hop_limit = address->hop_limit,
 		.traffic_class = address->traffic_class,
 		.flow_label = htobe32(address->flow_label),
-		.pkey_index = (uint16_t)MAX(index, 0),
+		.pkey_index = (uint16_t)index,
 	};
 	memcpy(out->gid, address->gid.raw, sizeof out->gid);
 	return 0;
 }
 
-static struct madfsm_address read_address(const struct umad_transport *umad, const ib_mad_addr_t *in)
+static struct madfsm_address read_address(struct umad_transport *umad, const ib_mad_addr_t *in)
 {
+	int p_key = p_keys_get(umad, in->pkey_index);
 	struct madfsm_address address = {
 		.lid = be16toh(in->lid),
-		.p_key = in->pkey_index < umad->p_keys.size ? umad->p_keys.table[in->pkey_index] : 0,
+		.p_key = (uint16_t)MAX(p_key, 0),
 		.qp = be32toh(in->qpn),
 		.sl = in->sl,
 		.path_bits = in->path_bits,
@@ -107,9 +105,8 @@ static int last_error(void)
 	return errno == EIO || errno == ENXIO ? -ENODEV : -(errno ?: ECOMM);
 }
 
-static int send_packet(struct madfsm_transport *transport, const struct madfsm_packet *packet)
+int transport_write(struct umad_transport *umad, const struct madfsm_packet *packet)
 {
-	struct umad_transport *umad = umad_of(transport);
 	uint8_t mgmt_class = frame_get_class(packet->mad);
 	struct device *device = device_for(umad, mgmt_class);
 	struct agent *agent;
@@ -126,7 +123,7 @@ static int send_packet(struct madfsm_transport *transport, const struct madfsm_p
 
 	struct ib_user_mad *out = memset(umad->outgoing.umad, 0, sizeof *out);
 	r = write_address(umad, &packet->address, &out->addr)
-		    ?: agent_choose(device, packet, get_time_us(transport), &agent, &timeout_ms);
+		    ?: agent_choose(device, packet, get_time_us(&umad->transport), &agent, &timeout_ms);
 	if (r < 0)
 		return r;
 	memcpy(umad_get_mad(out), packet->mad, packet->size);
@@ -139,6 +136,16 @@ static int send_packet(struct madfsm_transport *transport, const struct madfsm_p
 	r = last_error();
 	if (timeout_ms)
 		agent_note_answer(device, agent->id);
+	return r;
+}
+
+static int send_packet(struct madfsm_transport *transport, const struct madfsm_packet *packet)
+{
+	int r = transport_write(umad_of(transport), packet);
+
+	/* After a refusal the engine reads the port again, and repeats the send if a GRH was missing. */
+	if (r == -EINVAL && !packet->address.has_grh)
+		probe_grh(umad_of(transport));
 	return r;
 }
 
@@ -221,8 +228,10 @@ static int serve(struct madfsm_transport *transport, const struct madfsm_service
 
 static int reopen(struct madfsm_transport *transport, struct madfsm_error *error)
 {
-	transport_close(umad_of(transport));
-	return transport_open(umad_of(transport), error);
+	struct umad_transport *umad = umad_of(transport);
+
+	transport_close(umad);
+	return choice_find_again(&umad->chosen, umad->flags, error) ?: transport_open(umad, error);
 }
 
 static void free_transport(struct madfsm_transport *transport)

@@ -133,6 +133,23 @@ static void answer(int portid, int agentid, const struct ib_user_mad *request)
 	eventfd_write(portid, 1);
 }
 
+static bool is_refused(const struct host_port *port, struct ib_user_mad *umad)
+{
+	const struct madfsm_dr_smp *smp = umad_get_mad(umad);
+
+	if (host.refusals) {
+		host.refusals--;
+		return true;
+	}
+	if (port->grh_required && !umad->addr.grh_present)
+		return true;
+	if (madfsm_mad_header_get_mgmt_class(madfsm_dr_smp_get_header(smp)) != MADFSM_CLASS_SMP_DIRECTED)
+		return false;
+	if (!madfsm_dr_smp_get_hop_count(smp))
+		return port->refuses_smps;
+	return madfsm_dr_smp_get_initial_path(smp)[1] != (port->number ?: 1);
+}
+
 int umad_send(int portid, int agentid, void *umad, int length G_GNUC_UNUSED, int timeout_ms,
 	      int retries G_GNUC_UNUSED)
 {
@@ -146,6 +163,8 @@ int umad_send(int portid, int agentid, void *umad, int length G_GNUC_UNUSED, int
 		return fail(EIO, -EIO);
 	g_assert_cmpint(agentid, <, file->n_agents);
 	g_assert_cmpint(file->agents[agentid].mgmt_class, ==, mgmt_class);
+	if (is_refused(file->port, umad))
+		return fail(EINVAL, -EIO);
 	file->port->sends++;
 	file->port->last_address = ((struct ib_user_mad *)umad)->addr;
 	host.brief_sends += timeout_ms <= BRIEF_MS;

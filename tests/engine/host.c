@@ -1,131 +1,135 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The mock libibumad's adapters. */
+/* The mock host's ports, and the steps that its tests share. */
 #include "host.h"
+
+#include "../../libmadfsm/umad/ports.h"
 
 #include <stdlib.h>
 
 struct host host;
 
-int host_get_number(const struct host_port *port)
+static uint8_t get_number(const struct host_port *port)
 {
-	return port->is_switch ? 0 : port->number ?: 1;
+	return (uint8_t)(port->is_switch ? 0 : port->number ?: 1);
 }
 
 struct host_port *host_find(const char *device, int number)
 {
 	g_assert_nonnull(device); /* libibumad's own choice may be an Ethernet port */
 	for (struct host_port *port = host.ports; port->device && !host.removed; port++)
-		if (!strcmp(port->device, device) && (!number || number == host_get_number(port)))
-			return port->unreadable ? NULL : port;
+		if (!strcmp(port->device, device) && number == get_number(port))
+			return port;
 	return NULL;
 }
 
-static uint64_t get_guid(const struct host_port *port)
+int sysfs_read_gid(const char *device, unsigned number, struct madfsm_local_port *port)
 {
-	return port->guid ?: 0x1000 + (uint64_t)(port - host.ports);
-}
-
-struct umad_device_node *umad_get_ca_device_list(void)
-{
-	struct umad_device_node *first = NULL, **next = &first;
-
-	for (const struct host_port *port = host.ports; port->device; port++) {
-		if (g_strcmp0(port->device, port[1].device) == 0)
-			continue;
-		*next = g_new0(struct umad_device_node, 1);
-		(*next)->ca_name = port->device;
-		next = &(*next)->next;
-	}
-	return first;
-}
-
-void umad_free_ca_device_list(struct umad_device_node *head)
-{
-	for (struct umad_device_node *next; head; head = next) {
-		next = head->next;
-		g_free(head);
-	}
-}
-
-int umad_get_port(const char *ca_name, int portnum, umad_port_t *port)
-{
-	const struct host_port *found = host_find(ca_name, portnum);
+	const struct host_port *found = host_find(device, (int)number);
 
 	if (!found)
-		return -EIO;
-	*port = (umad_port_t){
-		.portnum = host_get_number(found),
-		.base_lid = 3,
-		.sm_lid = HOST_MANAGER,
-		.state = found->state ?: MADFSM_PORT_STATE_ACTIVE,
-		.phys_state = found->phys_state ?: MADFSM_PHYS_STATE_LINK_UP,
-		.capmask = GUINT32_TO_BE(found->no_qp0 ? MADFSM_PORT_CAP_SM_DISABLED : 0),
-		.gid_prefix = GUINT64_TO_BE(0xfec0000000000001),
-		.port_guid = GUINT64_TO_BE(get_guid(found)),
-		.pkeys_size = HOST_P_KEYS,
-		.pkeys = g_memdup2(found->p_keys, sizeof found->p_keys),
+		return -ENODEV;
+	port->subnet_prefix = HOST_PREFIX;
+	port->guid = found->guid ?: 0x1000 + (uint64_t)(found - host.ports);
+	return 0;
+}
+
+int sysfs_list_ports(struct survey *ret)
+{
+	struct survey survey = { calloc(HOST_MOST_PORTS, sizeof *survey.candidates) };
+
+	if (!survey.candidates)
+		return -ENOMEM;
+	for (const struct host_port *port = host.ports; port->device && !host.removed; port++) {
+		struct candidate *added = &survey.candidates[survey.count++];
+
+		g_strlcpy(added->port.device, port->device, sizeof added->port.device);
+		added->port.number = added->gsi_number = get_number(port);
+		added->port.kind = port->kind;
+		sysfs_read_gid(port->device, get_number(port), &added->port);
+	}
+	*ret = survey;
+	return 0;
+}
+
+int64_t sysfs_read_attribute(const char *device, unsigned number, enum port_attribute attribute)
+{
+	const struct host_port *port = host_find(device, (int)number);
+
+	if (!port || port->unreadable)
+		return -ENODEV;
+
+	const int64_t values[PORT_SM_SL + 1] = {
+		[PORT_STATE] = port->state ?: MADFSM_PORT_STATE_ACTIVE,
+		[PORT_PHYS_STATE] = port->phys_state ?: MADFSM_PHYS_STATE_LINK_UP,
+		[PORT_CAP_MASK] = port->sm_disabled ? MADFSM_PORT_CAP_SM_DISABLED : 0,
+		[PORT_LID] = port->smi_only ? 0 : HOST_LID,
+		[PORT_SM_LID] = port->smi_only ? 0 : HOST_MANAGER,
 	};
-	g_strlcpy(port->ca_name, ca_name, sizeof port->ca_name);
-	g_strlcpy(port->link_layer, found->link_layer ?: "InfiniBand", sizeof port->link_layer);
+	host.queries++;
+	return values[attribute];
+}
+
+int sysfs_read_p_key(const char *device, unsigned number, unsigned index)
+{
+	const struct host_port *port = host_find(device, (int)number);
+
+	if (!port || index >= HOST_P_KEYS)
+		return -ENODEV;
+	host.queries++;
+	return port->p_keys[index];
+}
+
+int sysfs_find_umad(const char *device, unsigned number, char path[UMAD_PATH_SIZE])
+{
+	const struct host_port *port = host_find(device, (int)number);
+
+	if (!port || host.no_module)
+		return -ENODEV;
+	g_snprintf(path, UMAD_PATH_SIZE, "/dev/infiniband/umad%td", port - host.ports);
 	return 0;
 }
 
-int umad_release_port(umad_port_t *port)
+struct madfsm_engine *host_open(const char *device, unsigned port, unsigned flags)
 {
-	g_free(port->pkeys);
-	return 0;
+	struct madfsm_engine *engine;
+
+	g_assert_cmpint(madfsm_umad_open(device, port, flags, &engine, NULL), ==, 0);
+	g_assert_cmpint(madfsm_engine_set_option(engine, MADFSM_OPTION_COOL_DOWN_MS, 0), ==, 0);
+	return engine;
 }
 
-int umad_get_ca(const char *ca_name, umad_ca_t *ca)
+void host_close(struct madfsm_engine *engine)
 {
-	const struct host_port *port = host_find(ca_name, 0);
-
-	if (!port)
-		return -EIO;
-	*ca = (umad_ca_t){ 0 };
-	for (; g_strcmp0(port->device, ca_name) == 0; port++) {
-		ca->numports = host_get_number(port);
-		ca->ports[ca->numports] = g_new(umad_port_t, 1);
-		umad_get_port(ca_name, ca->numports, ca->ports[ca->numports]);
-	}
-	return 0;
+	madfsm_engine_free(engine);
+	g_assert_cmpuint(host.open_files, ==, 0);
 }
 
-int umad_release_ca(umad_ca_t *ca)
+static struct madfsm_error last_cause;
+
+static void on_reply(const struct madfsm_reply *reply, void *data)
 {
-	for (int i = 0; i <= ca->numports; i++) {
-		if (ca->ports[i])
-			umad_release_port(ca->ports[i]);
-		g_free(ca->ports[i]);
-	}
-	return 0;
+	last_cause = (struct madfsm_error){ 0 };
+	*(int *)data = madfsm_reply_check(reply, &last_cause);
 }
 
-int umad_open_smi_port(const char *ca_name, int portnum)
+int host_call(struct madfsm_engine *engine, const struct madfsm_request *request)
 {
-	const struct host_port *port = host_find(ca_name, portnum);
+	int result = 1, r = madfsm_engine_post(engine, request, on_reply, &result, NULL);
 
-	return port && !port->no_qp0 ? umad_open_port(ca_name, portnum) : -ENODEV;
+	while (r == 0 && result > 0)
+		r = madfsm_engine_wait(engine, -1);
+	return r ?: result;
 }
 
-/* A device with both kinds of queue pair is its own partner. */
-int umad_get_smi_gsi_pairs(struct umad_ca_pair cas[], size_t max)
+const char *host_get_message(void)
 {
-	size_t count = 0;
+	return last_cause.message;
+}
 
-	for (const struct host_port *gsi = host.ports; gsi->device && count < max; gsi++) {
-		if (gsi->smi_only)
-			continue;
+struct madfsm_local_port host_get_port(struct madfsm_engine *engine)
+{
+	struct madfsm_local_port port;
 
-		struct umad_ca_pair *pair = &cas[count++];
-		*pair = (struct umad_ca_pair){ .gsi_preferred_port = host_get_number(gsi) };
-		g_strlcpy(pair->gsi_name, gsi->device, sizeof pair->gsi_name);
-		for (const struct host_port *smi = host.ports; smi->device && !*pair->smi_name; smi++) {
-			if (!smi->no_qp0 && get_guid(smi) == get_guid(gsi)) {
-				g_strlcpy(pair->smi_name, smi->device, sizeof pair->smi_name);
-				pair->smi_preferred_port = host_get_number(smi);
-			}
-		}
-	}
-	return (int)count;
+	g_assert_cmpint(madfsm_engine_get_port(engine, &port), ==, 0);
+	return port;
 }

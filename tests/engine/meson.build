@@ -28,26 +28,15 @@ engine_tests += {
   'group': executable('test-engine-group', 'test-group.c', madfsm_engine_sources, dependencies: [mock_dep, allocator_dep]),
 }
 
-umad_args = ['-include', meson.current_source_dir() / 'umad-new.h']
-foreach function : ['UMAD_OPEN_SMI_PORT', 'UMAD_GET_SMI_GSI_PAIRS']
-  if f'-DHAVE_@function@' not in madfsm_args
-    umad_args += f'-DLACK_@function@'
-  endif
-endforeach
-foreach name, args : {
-  'umad-44': [],
-  'umad-53': ['-DHAVE_UMAD_OPEN_SMI_PORT'],
-  'umad-56': ['-DHAVE_UMAD_OPEN_SMI_PORT', '-DHAVE_UMAD_GET_SMI_GSI_PAIRS'],
-}
+foreach name : ['addressing', 'choice', 'planes', 'umad']
   engine_tests += {
     name: executable(
       'test-engine-' + name,
-      'test-umad.c',
+      f'test-@name@.c',
       'host.c',
       'host-files.c',
-      madfsm_umad_sources,
       '../../libmadfsm/engine/frame.c',
-      c_args: umad_args + args,
+      objects: libmadfsm.extract_objects(madfsm_umad_sources),
       dependencies: [glib_dep, madfsm_dep, allocator_dep, umad_dep.partial_dependency(compile_args: true)],
     ),
   }

@@ -23,7 +23,6 @@ def test_the_newest_rdma_core_works(tmp_path):
     run("meson", "compile", "-C", build)
     library = build / "libmadfsm" / "libmadfsm.so"
     assert f"{rdma}/lib/libibumad.so" in run("ldd", library)
-    assert "umad_get_smi_gsi_pairs" in run("nm", "--dynamic", library)
     # Its libibmad knows XDR's fields, which Debian's does not.
     run("meson", "test", "-C", build, "--suite", "codegen", "--suite", "sa")
     with Ibsim(build, write_fattree(tmp_path, 8, 2)) as sim:

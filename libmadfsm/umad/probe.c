@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Learns what sysfs does not show about a port, from the kernel's answer to a send. A probe is a Get to the
+ * port itself that wants no reply, so nothing leaves the adapter and nothing is left waiting.
+ */
+#include "internal.h"
+
+/* The transaction ID stays 0, which the engine never uses. So no request can collide with a probe. */
+static int send_probe(struct umad_transport *umad, uint8_t mgmt_class, bool with_grh)
+{
+	const struct madfsm_local_port *port = &umad->chosen.port;
+	bool is_smp = class_is_smp(mgmt_class);
+	const struct madfsm_request request = {
+		.mgmt_class = mgmt_class,
+		.class_version = 1,
+		.method = MADFSM_METHOD_GET,
+		.attribute = is_smp ? MADFSM_ATTR_NODE_INFO : MADFSM_ATTR_CLASS_PORT_INFO,
+	};
+	union frame frame = { 0 };
+	const struct madfsm_packet packet = {
+		.mad = &frame,
+		.size = MADFSM_MAD_SIZE,
+		.address = {
+			.lid = is_smp ? MADFSM_PERMISSIVE_LID : port->lid,
+			.qp = !is_smp,
+			.q_key = is_smp ? 0 : MADFSM_GSI_Q_KEY,
+			.has_grh = with_grh,
+			.hop_limit = 1,
+			.gid = madfsm_gid_make(port->subnet_prefix, port->guid),
+		},
+	};
+
+	frame_write_request(&frame, &request, 0, 0);
+	return transport_write(umad, &packet);
+}
+
+/*
+ * The kernel refuses a send without a required GRH with EINVAL, as it does many other mistakes. A refused
+ * request therefore proves nothing. Only two sends that differ in nothing but the GRH do.
+ */
+int probe_grh(struct umad_transport *umad)
+{
+	struct madfsm_local_port *port = &umad->chosen.port;
+
+	if (umad->knows_grh || ibsim_is_behind(umad))
+		return 0;
+
+	int r = send_probe(umad, MADFSM_CLASS_PERF, false);
+	if (r == -EINVAL) {
+		r = send_probe(umad, MADFSM_CLASS_PERF, true);
+		port->grh_required = r == 0;
+	}
+	if (port->grh_required && port->kind == MADFSM_LOCAL_PORT_INFINIBAND)
+		port->kind = MADFSM_LOCAL_PORT_VIRTUAL_FUNCTION;
+	umad->knows_grh = r == 0;
+	return r;
+}
+
+/* An SMP of no hops is handed to the firmware inside write(), which fails if the firmware refuses it. */
+int probe_smps(struct umad_transport *umad)
+{
+	int r = send_probe(umad, MADFSM_CLASS_SMP_DIRECTED, umad->chosen.port.grh_required);
+
+	return r == -EINVAL ? -EPROTONOSUPPORT : r;
+}
