@@ -297,6 +297,7 @@ CHANGE(set_clock)
 }
 
 SETTING(set_wide_errors, wide_errors, arguments[0].number)
+SETTING(set_withholding, withholds_speeds, arguments[0].number)
 SETTING(set_max_hops, max_hops, arguments[0].number)
 SETTING(set_looping_routes, looping_routes, arguments[0].number)
 SETTING(fail_send, sends_to_failure, arguments[0].number)
@@ -330,6 +331,7 @@ const struct verb sim_verbs[] = {
 	{ "describe", "NODE TEXT", describe },
 	{ "guid", "NODE GUID", claim_guid },
 	{ "lid", "PORT LID [LMC]", set_lid },
+	{ "withhold-speeds", "on|off", set_withholding },
 	{ "max-hops", "HOPS", set_max_hops },
 	{ "looping-routes", "on|off", set_looping_routes },
 	{ "p-keys", "PORT P_KEY...", set_p_keys },

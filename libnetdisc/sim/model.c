@@ -169,6 +169,7 @@ struct netdisc_sim *netdisc_sim_new(const struct netdisc_fabric *fabric)
 	*sim = (struct netdisc_sim){
 		.max_hops = MADFSM_MAX_HOPS,
 		.looping_routes = true,
+		.withholds_speeds = true,
 		.subnet = { .prefix = LINK_LOCAL_PREFIX, .sm_key = 1 },
 		.sa.services = g_array_new(FALSE, FALSE, sizeof(struct madfsm_service_record)),
 		.sa.seen.any_state = true,

@@ -112,6 +112,7 @@ struct netdisc_sim {
 	struct sim_subnet subnet;
 	struct sim_sa sa;
 	bool wide_errors;
+	bool withholds_speeds; /* whether PortInfo has extended speeds only if its modifier asks for them */
 
 	struct sim_timing timing;
 	GRand *chance;

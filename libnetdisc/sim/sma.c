@@ -32,7 +32,7 @@ static int get_port_info(const struct sim_request *request, uint32_t modifier)
 
 	struct madfsm_port_info info = sim_port_get_info(request->sim, port);
 	madfsm_port_info_set_local_port_num(&info, request->arrival->number);
-	if (!(modifier & MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS)) {
+	if (request->sim->withholds_speeds && !(modifier & MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS)) {
 		madfsm_port_info_set_link_speed_ext_active(&info, 0);
 		madfsm_port_info_set_link_speed_ext2_active(&info, 0);
 	}

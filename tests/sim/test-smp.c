@@ -145,6 +145,10 @@ static void test_extended_speeds_are_withheld(void)
 	g_assert_cmpuint(
 		madfsm_port_info_get_link_speed_ext_active(get(fixture, "0,1", MADFSM_ATTR_PORT_INFO, 3)), ==,
 		0);
+	fixture_apply(fixture, "withhold-speeds off");
+	g_assert_cmpuint(
+		madfsm_port_info_get_link_speed_ext_active(get(fixture, "0", MADFSM_ATTR_PORT_INFO, 1)), ==,
+		MADFSM_LINK_SPEED_EXT_HDR);
 }
 
 /* What a scan would make of the first leaf's port 3, as a fabric of its own. */

@@ -66,7 +66,7 @@ int netdisc_sim_list_ports(struct netdisc_sim *sim, uint64_t guid, unsigned port
  *   Cables    unplug PORT | plug PORT [PORT] | disable PORT | flap PORT | rate PORT 1xHDR
  *             state PORT init|armed|active | lossy PORT SHARE
  *   Nodes     dead NODE | mute NODE | slow NODE [TIME] | heal NODE | describe NODE TEXT | guid NODE GUID
- *             lid PORT LID [LMC] | p-keys PORT P_KEY...
+ *             lid PORT LID [LMC] | p-keys PORT P_KEY... | withhold-speeds on|off
  *   Routes    max-hops HOPS | looping-routes on|off
  *   Counters  errors PORT COUNTER [+]NUMBER | clear PORT | wide-errors on|off
  *   Adapters  hang [PORT] | remove [PORT] | no-qp0 [PORT] | restore [PORT] | fail-send N
