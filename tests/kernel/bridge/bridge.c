@@ -9,8 +9,9 @@ enum { WIRE_TIMEOUT_MS = 10000, FIRMWARE_TIMEOUT_MS = 200 };
 
 enum { DEFAULT_P_KEY = 0xffff };
 
-/* An emulated guest sends in bursts, which must not overflow the simulated nodes. */
-static const char pace[] = "clock real; queue 64; transit 512";
+/* The bursts of an emulated guest must not overflow the nodes, and the stock tools must see the true speeds.
+ */
+static const char first_changes[] = "clock real; queue 64; transit 512; withhold-speeds off";
 
 struct request {
 	const struct device *device;
@@ -25,7 +26,7 @@ void bridge_open(struct bridge *bridge, const struct netdisc_fabric *fabric, uin
 	bridge->sim = netdisc_sim_new(fabric);
 	bridge->requests = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	bridge->transfers = rmpp_new_transfers();
-	if (netdisc_sim_apply(bridge->sim, pace, &error) < 0 ||
+	if (netdisc_sim_apply(bridge->sim, first_changes, &error) < 0 ||
 	    netdisc_sim_open_transport(bridge->sim, node_guid, bridge->number, &bridge->transport, &error) <
 		    0)
 		errx(2, "%s", error.message);

@@ -99,7 +99,8 @@ static int modify_port(struct ib_device *ib, u32 number, int mask, struct ib_por
 
 /*
  * The core offers this every MAD that arrives, and every directed route of no hops. The firmware answers the
- * local Gets at once, except for SMInfo, which is left to a subnet manager.
+ * local Gets at once. It leaves SMInfo to a subnet manager, so that gets no answer unless one runs on the
+ * port.
  */
 static int process_mad(struct ib_device *ib, int flags, u32 number, const struct ib_wc *wc,
 		       const struct ib_grh *grh, const struct ib_mad *request, struct ib_mad *reply,
@@ -112,13 +113,14 @@ static int process_mad(struct ib_device *ib, int flags, u32 number, const struct
 		.lid = be16_to_cpu(IB_LID_PERMISSIVE),
 	};
 
-	if (header->mgmt_class != IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE || header->method != IB_MGMT_METHOD_GET ||
-	    header->attr_id == IB_SMP_ATTR_SM_INFO)
+	if (header->mgmt_class != IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE || header->method != IB_MGMT_METHOD_GET)
 		return IB_MAD_RESULT_SUCCESS;
 	memcpy(packet.mad, request, sizeof(packet.mad));
 	if (!pipe_ask_firmware(to_pipe_device(ib), &packet))
 		return IB_MAD_RESULT_FAILURE;
 	memcpy(reply, packet.mad, sizeof(packet.mad));
+	if (header->attr_id == IB_SMP_ATTR_SM_INFO && (reply->mad_hdr.status & ~IB_SMP_DIRECTION))
+		return IB_MAD_RESULT_SUCCESS;
 	return IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY;
 }
 
