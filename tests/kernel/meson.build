@@ -18,3 +18,5 @@ executable(
   'soft-roce/test-engine.c',
   dependencies: [madfsm_glib_dep, madfsm_rdma_dep],
 )
+
+executable('test-ports', 'test-ports.c', dependencies: [madfsm_dep, glib_dep])
