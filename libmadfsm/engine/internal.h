@@ -57,6 +57,8 @@ struct local_fault {
 		FAULT_FIRST_HOP,
 		FAULT_NO_PORT_GUID,
 		FAULT_P_KEY,
+		FAULT_NO_QP1,
+		FAULT_SMP_REFUSED,
 		FAULT_REFUSED,
 		FAULT_OMNI_PATH,
 		FAULT_NO_LINK,
@@ -171,7 +173,7 @@ bool address_learn_grh(struct madfsm_engine *engine, const struct request *refus
 int address_follow_redirect(struct request *request, const union frame *answer, size_t size);
 
 /* local-fault.c */
-void local_fault_note_refusal(struct madfsm_engine *engine, struct request *request);
+void local_fault_note_refusal(struct madfsm_engine *engine, struct request *request, int error);
 void local_fault_note_silence(struct madfsm_engine *engine, struct request *request);
 int local_fault_explain(struct local_fault fault, int code, struct madfsm_error *error);
 

@@ -19,7 +19,9 @@ static struct local_fault find_refusal(const struct request *request, const stru
 	}
 	if (port->grh_required && !address->has_grh)
 		return (struct local_fault){ FAULT_NO_PORT_GUID, address->lid };
-	if (!class_is_smp(mgmt_class) && address->p_key)
+	if (class_is_smp(mgmt_class))
+		return (struct local_fault){ FAULT_SMP_REFUSED };
+	if (address->p_key)
 		return (struct local_fault){ FAULT_P_KEY, address->p_key };
 	return (struct local_fault){ FAULT_REFUSED };
 }
@@ -36,11 +38,13 @@ static struct local_fault find_silence(const struct request *request, const stru
 	return (struct local_fault){ FAULT_NONE };
 }
 
-void local_fault_note_refusal(struct madfsm_engine *engine, struct request *request)
+void local_fault_note_refusal(struct madfsm_engine *engine, struct request *request, int error)
 {
 	const struct madfsm_local_port *port;
 
-	if (address_recall_port(engine, INT64_MIN, &port) == 0)
+	if (error == -EPROTONOSUPPORT && !class_is_smp(frame_get_class(&request->frame)))
+		request->fault.kind = FAULT_NO_QP1;
+	else if (error == -EINVAL && address_recall_port(engine, INT64_MIN, &port) == 0)
 		request->fault = find_refusal(request, port);
 }
 
@@ -60,8 +64,8 @@ int local_fault_explain(struct local_fault fault, int code, struct madfsm_error 
 	case FAULT_FIRST_HOP:
 		return madfsm_error_set(
 			error, code,
-			"the route leaves by port %u, but the local port is %u: begin the route with 0,%u, or open port %u",
-			fault.asked, fault.local, fault.local, fault.asked);
+			"the route leaves by port %u, but the local port is %u: begin the route with 0,%u",
+			fault.asked, fault.local, fault.local);
 	case FAULT_NO_PORT_GUID:
 		return madfsm_error_set(
 			error, code,
@@ -72,6 +76,14 @@ int local_fault_explain(struct local_fault fault, int code, struct madfsm_error 
 			error, code,
 			"the local port refused to send with P_Key 0x%04x; has the subnet manager put it in that partition?",
 			fault.asked);
+	case FAULT_NO_QP1:
+		return madfsm_error_set(
+			error, code,
+			"the local port has no QP1, so it can send only SMPs; open the SMI device's parent");
+	case FAULT_SMP_REFUSED:
+		return madfsm_error_set(
+			error, code,
+			"the local port refused the SMP; check the M_Key if the subnet uses one, or ask the SA instead");
 	case FAULT_REFUSED:
 		return madfsm_error_set(
 			error, code,

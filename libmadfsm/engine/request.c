@@ -207,8 +207,7 @@ static void on_first_send_failed(struct madfsm_engine *engine, struct request *r
 {
 	bool lasting = error == -EINVAL || error == -EHOSTUNREACH || error == -EPROTONOSUPPORT;
 
-	if (error == -EINVAL)
-		local_fault_note_refusal(engine, request);
+	local_fault_note_refusal(engine, request, error);
 	if (lasting || ++request->failed_sends >= MOST_FAILED_SENDS)
 		operation_finish(engine, &request->operation, error);
 	else

@@ -61,3 +61,11 @@ int explain_no_qp0(const struct madfsm_local_port *port, struct madfsm_error *er
 		"%s port %u has no QP0, as on a virtual function, so it cannot send SMPs; the SA can still be asked",
 		port->device, port->number);
 }
+
+int explain_no_qp1(const struct madfsm_local_port *port, struct madfsm_error *error)
+{
+	return madfsm_error_set(
+		error, -EPROTONOSUPPORT,
+		"%s port %u has no QP1, as on an SMI device whose parent is not visible here, so it can send only SMPs; in a container, pass in both devices",
+		port->device, port->number);
+}

@@ -14,14 +14,15 @@ static int try_port(struct umad_transport *umad, const struct candidate *candida
 						  PORT_PHYS_STATE);
 
 	umad->chosen = *candidate;
-	report->qp1 = transport_open_qp1(umad, &report->qp1_error);
 
-	int r = report->qp1 ?: probe_grh(umad);
-	if (report->qp1 == 0 || candidate->port.plane) {
-		report->qp0 = transport_open_qp0(umad, &report->qp0_error);
-	} else {
-		report->qp0 = report->qp1;
+	int r = transport_open_main(umad, &report->qp1_error);
+	if (r < 0) {
+		report->qp0 = report->qp1 = r;
 		report->qp0_error = report->qp1_error;
+	} else {
+		report->qp1 = transport_find_qp1(umad, &report->qp1_error);
+		r = report->qp1 ?: probe_grh(umad);
+		report->qp0 = transport_find_qp0(umad, &report->qp0_error);
 	}
 	transport_close(umad);
 	report->port = umad->chosen.port;
@@ -31,7 +32,8 @@ static int try_port(struct umad_transport *umad, const struct candidate *candida
 }
 
 /* Returns what keeps madfsm_umad_open() from taking the port whatever the others are like, or NULL. */
-static const char *find_obstacle(enum grade grade, bool is_tried, int open_error)
+static const char *find_obstacle(enum grade grade, bool is_tried, bool smps,
+				 const struct madfsm_port_report *report)
 {
 	static const char *const untried[] = {
 		[NO_LINK] = "it has no link",
@@ -39,11 +41,12 @@ static const char *find_obstacle(enum grade grade, bool is_tried, int open_error
 		[OMNI_PATH] = "it is an Omni-Path port, which is used only when it is named",
 		[UNREADABLE] = "its state cannot be read",
 	};
+	int open_error = smps ? report->qp0 : report->qp1;
 
 	if (!is_tried)
 		return untried[grade];
 	if (open_error == -EPROTONOSUPPORT)
-		return "it has no QP0";
+		return smps ? "it has no QP0" : "it has no QP1";
 	if (open_error == -EACCES)
 		return "there is no permission to open it";
 	return open_error ? "it cannot be opened" : NULL;
@@ -62,9 +65,8 @@ static void give_reasons(const struct survey *survey, unsigned flags, struct mad
 	for (size_t i = 0; i < survey->count; i++) {
 		const struct candidate *candidate = &survey->candidates[i];
 		struct madfsm_port_report *report = &reports[i];
-		int open_error = report->qp1 ?: flags & MADFSM_UMAD_NO_SMP ? 0 : report->qp0;
-		const char *obstacle =
-			find_obstacle(candidate->grade, choice_includes(survey, i, flags), open_error);
+		const char *obstacle = find_obstacle(candidate->grade, choice_includes(survey, i, flags),
+						     !(flags & MADFSM_UMAD_NO_SMP), report);
 
 		report->is_default = !obstacle && !chosen;
 		if (obstacle || !chosen)

@@ -73,15 +73,17 @@ int explain_unreadable(const struct madfsm_local_port *port, int cause, struct m
 int explain_open(const char *device, unsigned number, int cause, struct madfsm_error *error);
 int explain_no_smi_device(const struct madfsm_local_port *port, struct madfsm_error *error);
 int explain_no_qp0(const struct madfsm_local_port *port, struct madfsm_error *error);
+int explain_no_qp1(const struct madfsm_local_port *port, struct madfsm_error *error);
 
 /* ibsim.c. Whether an open port is simulated by ibsim, and if so, replacing some of its operations. */
 bool ibsim_is_behind(const struct umad_transport *umad);
 void ibsim_adapt(struct umad_transport *umad);
 
-/* open.c. transport_open() opens umad->chosen by the two steps before it, of which QP1 comes first. */
+/* open.c. transport_open() opens umad->chosen by the three steps before it. */
 struct umad_transport *transport_new(unsigned flags);
-int transport_open_qp1(struct umad_transport *umad, struct madfsm_error *error);
-int transport_open_qp0(struct umad_transport *umad, struct madfsm_error *error);
+int transport_open_main(struct umad_transport *umad, struct madfsm_error *error);
+int transport_find_qp1(struct umad_transport *umad, struct madfsm_error *error);
+int transport_find_qp0(struct umad_transport *umad, struct madfsm_error *error);
 int transport_open(struct umad_transport *umad, struct madfsm_error *error);
 void transport_close(struct umad_transport *umad);
 

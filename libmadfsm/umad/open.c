@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Opens a port's umad devices, and finds out whether it can send SMPs. */
+/* Opens a port's umad devices, and finds out whether it can send SMPs and GMPs. */
 #include "internal.h"
 
 #include <fcntl.h>
@@ -8,6 +8,7 @@
 
 static const struct madfsm_service directed_smps = { .mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
 						     .class_version = 1 };
+static const struct madfsm_service sa_queries = { .mgmt_class = MADFSM_CLASS_SA, .class_version = 2 };
 
 static int open_device(struct device *device, const char *name, unsigned number, struct madfsm_error *error)
 {
@@ -46,7 +47,7 @@ struct umad_transport *transport_new(unsigned flags)
 	return umad;
 }
 
-int transport_open_qp1(struct umad_transport *umad, struct madfsm_error *error)
+int transport_open_main(struct umad_transport *umad, struct madfsm_error *error)
 {
 	struct madfsm_local_port *port = &umad->chosen.port;
 	int r = candidate_read(&umad->chosen, port);
@@ -56,6 +57,17 @@ int transport_open_qp1(struct umad_transport *umad, struct madfsm_error *error)
 	p_keys_forget(umad);
 	umad->knows_grh = port->grh_required = port->kind == MADFSM_LOCAL_PORT_ETHERNET;
 	return open_device(&umad->gsi, port->device, umad->chosen.gsi_number, error);
+}
+
+int transport_find_qp1(struct umad_transport *umad, struct madfsm_error *error)
+{
+	const struct candidate *chosen = &umad->chosen;
+	struct agent *agent;
+	int r = agent_register(&umad->gsi, &sa_queries, &agent);
+
+	if (r == -EPROTONOSUPPORT)
+		return explain_no_qp1(&chosen->port, error);
+	return r < 0 ? explain_open(chosen->port.device, chosen->gsi_number, r, error) : 0;
 }
 
 /*
@@ -76,12 +88,10 @@ static int examine_qp0(struct umad_transport *umad, bool is_registered)
 		port->kind = MADFSM_LOCAL_PORT_MULTI_PLANE;
 	if (!is_registered)
 		return -EPROTONOSUPPORT;
-	if (port->kind != MADFSM_LOCAL_PORT_VIRTUAL_FUNCTION || umad->flags & MADFSM_UMAD_NO_SMP)
-		return 0;
-	return probe_smps(umad);
+	return umad->flags & MADFSM_UMAD_NO_SMP ? 0 : probe_smps(umad);
 }
 
-int transport_open_qp0(struct umad_transport *umad, struct madfsm_error *error)
+int transport_find_qp0(struct umad_transport *umad, struct madfsm_error *error)
 {
 	const struct madfsm_local_port *port = &umad->chosen.port;
 	const char *device = candidate_get_smi_device(&umad->chosen);
@@ -116,13 +126,15 @@ static int serve_again(struct umad_transport *umad, struct madfsm_error *error)
 
 int transport_open(struct umad_transport *umad, struct madfsm_error *error)
 {
-	int r = transport_open_qp1(umad, error);
+	int r = transport_open_main(umad, error);
 
-	/* QP0 is tried even if it is not needed, because its absence shows what kind of port this is. */
-	if (r == 0 && umad->flags & MADFSM_UMAD_NO_SMP)
-		transport_open_qp0(umad, NULL);
-	else if (r == 0)
-		r = transport_open_qp0(umad, error);
+	if (r == 0 && umad->flags & MADFSM_UMAD_NO_SMP) {
+		/* QP0 is not needed, but its absence shows what kind of port this is. */
+		transport_find_qp0(umad, NULL);
+		r = transport_find_qp1(umad, error);
+	} else if (r == 0) {
+		r = transport_find_qp0(umad, error);
+	}
 	if (r == 0)
 		r = serve_again(umad, error);
 	if (r < 0)

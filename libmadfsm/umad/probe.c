@@ -2,6 +2,8 @@
 /*
  * Learns what sysfs does not show about a port, from the kernel's answer to a send. A probe is a Get to the
  * port itself that wants no reply, so nothing leaves the adapter and nothing is left waiting.
+ *
+ * ibsim is never probed. It requires no GRH, and would answer after the port has been closed.
  */
 #include "internal.h"
 
@@ -59,7 +61,9 @@ int probe_grh(struct umad_transport *umad)
 /* An SMP of no hops is handed to the firmware inside write(), which fails if the firmware refuses it. */
 int probe_smps(struct umad_transport *umad)
 {
-	int r = send_probe(umad, MADFSM_CLASS_SMP_DIRECTED, umad->chosen.port.grh_required);
+	if (ibsim_is_behind(umad))
+		return 0;
 
+	int r = send_probe(umad, MADFSM_CLASS_SMP_DIRECTED, umad->chosen.port.grh_required);
 	return r == -EINVAL ? -EPROTONOSUPPORT : r;
 }

@@ -227,6 +227,8 @@ static void test_enums_look_up_both_ways(void)
 	g_assert_cmpint(madfsm_rate_from_label("2.5gb/s"), ==, MADFSM_RATE_2_5_GBPS);
 	g_assert_cmpint(madfsm_rate_from_label("25_gbps"), ==, MADFSM_RATE_25_GBPS);
 	g_assert_cmpuint(madfsm_rate_to_mbps(MADFSM_RATE_56_GBPS), ==, 56000);
+	g_assert_cmpuint(madfsm_rate_to_mbps(25), ==, 1600000);
+	g_assert_cmpstr(madfsm_rate_to_label(25), ==, "1600 Gb/s");
 	g_assert_cmpint(madfsm_mtu_from_bytes(4096), ==, MADFSM_MTU_4096);
 	g_assert_cmpuint(madfsm_link_width_to_lanes(MADFSM_LINK_WIDTH_2X), ==, 2);
 }

@@ -81,10 +81,23 @@ static void test_first_hop(void)
 	host = (struct host){ { { "mlx4_0", 2 } } };
 
 	struct madfsm_engine *engine = host_open(NULL, 0, 0);
-	assert_fails(
-		engine, &(struct madfsm_request){ MADFSM_CLASS_SMP_DIRECTED, .route = &route }, -EINVAL,
-		"the route leaves by port 1, but the local port is 2: begin the route with 0,2, or open port 1");
+	assert_fails(engine, &(struct madfsm_request){ MADFSM_CLASS_SMP_DIRECTED, .route = &route }, -EINVAL,
+		     "the route leaves by port 1, but the local port is 2: begin the route with 0,2");
 	g_assert_false(host_get_port(engine).grh_required);
+	host_close(engine);
+}
+
+static void test_half_a_port(void)
+{
+	host = (struct host){ { XDR_PLANE("smi0", 1, 0xa) } };
+
+	struct madfsm_engine *engine = host_open(NULL, 0, 0);
+	assert_fails(engine, &counters, -EPROTONOSUPPORT,
+		     "the local port has no QP1, so it can send only SMPs; open the SMI device's parent");
+	host.ports[0].refuses_smps = true;
+	assert_fails(
+		engine, &smp, -EINVAL,
+		"the local port refused the SMP; check the M_Key if the subnet uses one, or ask the SA instead");
 	host_close(engine);
 }
 
@@ -167,6 +180,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/grh/is-learned-from-the-first-refusal", test_learned_late);
 	g_test_add_func("/grh/is-not-learned-from-another-refusal", test_other_refusal);
 	g_test_add_func("/words/for-a-wrong-first-hop", test_first_hop);
+	g_test_add_func("/words/for-no-qp1-and-a-refused-smp", test_half_a_port);
 	g_test_add_func("/words/for-silence-that-the-local-port-causes", test_silence);
 	g_test_add_func("/p-keys/finds-the-index", test_p_keys);
 	g_test_add_func("/p-keys/are-read-once-and-then-checked", test_p_keys_are_read_once);

@@ -154,8 +154,10 @@ int madfsm_engine_cancel(struct madfsm_engine *engine, madfsm_handle handle);
  *   -EBADMSG       the answer was short, or was not for this class, method, attribute or port
  *   -ELOOP         redirected too often
  *   -EHOSTUNREACH  the local port knows no subnet manager
+ *   -EINVAL        the local port cannot send this, as with a directed route that leaves by another port
  *
- * or an error of madfsm_engine_get_failure(), or that of a send that kept failing.
+ * or an error of madfsm_engine_get_failure(), or that of a send that kept failing. Where the local port is
+ * the cause, madfsm_reply_check() says how.
  */
 int madfsm_reply_get_error(const struct madfsm_reply *reply);
 
@@ -242,8 +244,9 @@ int madfsm_engine_respond(struct madfsm_engine *engine, const struct madfsm_pack
 int madfsm_engine_get_failure(const struct madfsm_engine *engine, struct madfsm_error *error);
 
 /*
- * Opens a failed port again, and does nothing to one that works. Fails with -EAGAIN during the cool-down, and
- * otherwise as madfsm_umad_open() does, which starts another cool-down.
+ * Opens a failed port again, and does nothing to one that works. A real port is found by its GUID, whatever
+ * its device is now called, and keeps its plane. Fails with -EAGAIN during the cool-down, and otherwise as
+ * madfsm_umad_open() does, which starts another cool-down.
  */
 int madfsm_engine_reopen(struct madfsm_engine *engine, struct madfsm_error *error);
 

@@ -29,7 +29,7 @@ enum madfsm_umad_flags {
  *   -ENODEV           no such adapter or port, or only Ethernet and Omni-Path ones
  *   -EACCES           no permission for the umad device
  *   -ENOLINK          the port has no link
- *   -EPROTONOSUPPORT  the port has no QP0
+ *   -EPROTONOSUPPORT  the port has no QP0, or with MADFSM_UMAD_NO_SMP no QP1
  */
 int madfsm_umad_open(const char *device, unsigned port, unsigned flags, struct madfsm_engine **ret,
 		     struct madfsm_error *error);
