@@ -15,8 +15,10 @@ struct netdisc_manager_check {
 	netdisc_manager_check_fn callback;
 	void *data;
 	bool is_via_sa;
-	GPtrArray *ports; /* that run a manager */
-	int states[];     /* for each of them, MADFSM_SM_STATE_* or STATE_UNKNOWN */
+	bool is_one_plane; /* the fabric is one of several planes, and a manager has configured the local port
+			    */
+	GPtrArray *ports;  /* that run a manager */
+	int states[];      /* for each of them, MADFSM_SM_STATE_* or STATE_UNKNOWN */
 };
 
 static void decode_sm_info(const struct agent *agent, const void *info)
@@ -103,6 +105,9 @@ static void judge(const struct netdisc_manager_check *check)
 	if (check->is_via_sa)
 		findings_add(findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
 			     "the SA does not show which subnet manager is master");
+	else if (check->is_one_plane)
+		findings_add(findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
+			     "no master subnet manager was found on this plane, but one may run on another");
 	else if (!netdisc_fabric_is_complete(findings->fabric))
 		findings_add(
 			findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
@@ -145,6 +150,13 @@ static int ask_sa(struct madfsm_engine *engine, struct netdisc_manager_check *ch
 	return r;
 }
 
+static bool is_one_plane(struct madfsm_engine *engine)
+{
+	struct madfsm_local_port local;
+
+	return madfsm_engine_get_port(engine, &local) == 0 && local.n_planes > 1 && local.sm_lid;
+}
+
 static int start(struct madfsm_engine *engine, struct netdisc_findings *findings, bool is_via_sa,
 		 netdisc_manager_check_fn callback, void *data, struct netdisc_manager_check **ret)
 {
@@ -158,7 +170,9 @@ static int start(struct madfsm_engine *engine, struct netdisc_findings *findings
 				g_ptr_array_add(ports, (void *)port);
 
 	struct netdisc_manager_check *check = g_malloc(sizeof *check + ports->len * sizeof *check->states);
-	*check = (struct netdisc_manager_check){ NULL, findings, callback, data, is_via_sa, ports };
+	*check = (struct netdisc_manager_check){ NULL, findings,  callback,
+						 data, is_via_sa, is_one_plane(engine),
+						 ports };
 	for (unsigned i = 0; i < ports->len; i++)
 		check->states[i] = STATE_UNKNOWN;
 

@@ -4,8 +4,8 @@
 
 #include <glib.h>
 
-/* The SA gets this fraction of the engine's timeout to show that it answers at all. */
-enum { PROBE_TIMEOUT_DIVISOR = 16 };
+/* The SA gets this long, or this fraction of a long timeout, to show that it answers at all. */
+enum { PROBE_TIMEOUT_MS = 250, PROBE_TIMEOUT_DIVISOR = 16 };
 
 static void on_paths(const struct madfsm_reply *reply, void *data)
 {
@@ -56,7 +56,8 @@ void service_levels_fetch(struct service_levels *levels, struct madfsm_engine *e
 	const struct madfsm_request probe = {
 		.mgmt_class = MADFSM_CLASS_SA,
 		.attribute = MADFSM_ATTR_CLASS_PORT_INFO,
-		.timeout_ms = (unsigned)MAX(timeout_ms / PROBE_TIMEOUT_DIVISOR, 1),
+		.timeout_ms =
+			(unsigned)MAX(timeout_ms / PROBE_TIMEOUT_DIVISOR, MIN(timeout_ms, PROBE_TIMEOUT_MS)),
 	};
 
 	levels->group = group;

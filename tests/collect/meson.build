@@ -1,6 +1,7 @@
 # The collector is private to libnetdisc, so its test compiles it in.
 collect_tests = {
   'collector': files('../../libnetdisc/collect/collector.c', '../../libnetdisc/collect/service-levels.c'),
+  'local-ports': [],
   'queries': [],
 }
 foreach name, sources : collect_tests

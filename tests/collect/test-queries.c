@@ -54,6 +54,20 @@ static void test_mads(void)
 	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SMPS), ==, 0);
 }
 
+static void test_service_levels(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(
+		"fattree:8:2", "path-sl leaf01 3; path-sl node00009 7; lid node00009 64 2; grh on");
+	g_autoptr(Fabric) fabric = netdisc_sim_dup_fabric(fixture->sim);
+
+	g_assert_cmpuint(count_read_ports(fixture, fabric), ==, LINKED_PORTS);
+	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_TIMEOUTS), ==, 0);
+
+	/* Without the table, the switch's 8 ports and the host's one are asked on SL 0, which they ignore. */
+	fixture_apply(fixture, "sa-cut on");
+	g_assert_cmpuint(count_read_ports(fixture, fabric), ==, LINKED_PORTS - 8 - 1);
+}
+
 static uint64_t time_reading_us(const char *changes)
 {
 	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", changes);
@@ -79,11 +93,14 @@ static void refuse_sm_info_records(struct netdisc_sim_exchange *exchange, G_GNUC
 /* Checks the managers by the SA, and expects one finding of @kind with @words, or none if @kind is 0. */
 static void expect_managers(Fixture *fixture, enum netdisc_finding_kind kind, const char *words)
 {
-	g_autoptr(Fabric) fabric = fixture_scan(fixture, &(struct netdisc_scan_options){ NETDISC_SCAN_VIA_SA });
+	g_autoptr(Fabric) fabric =
+		fixture_scan(fixture, &(struct netdisc_scan_options){ NETDISC_SCAN_VIA_SA });
 	struct netdisc_findings *findings = netdisc_findings_new(fabric);
 	struct outcome outcome = { 0 };
 
-	g_assert_cmpint(netdisc_manager_check_start_via_sa(fixture->engine, findings, on_managers, &outcome, NULL), ==, 0);
+	g_assert_cmpint(
+		netdisc_manager_check_start_via_sa(fixture->engine, findings, on_managers, &outcome, NULL),
+		==, 0);
 	fixture_await(fixture, &outcome.calls);
 	g_assert_cmpint(outcome.error, ==, 0);
 	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SMPS), ==, 0);
@@ -185,6 +202,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/counters/take-one-mad-an-agent-and-two-a-port", test_mads);
 	g_test_add_func("/counters/refused-wide-ones-leave-the-narrow-and-silence-none",
 			test_without_wide_counters);
+	g_test_add_func("/counters/are-read-on-the-sl-of-each-path-and-with-a-grh", test_service_levels);
 	g_test_add_func("/counters/are-read-without-paths-and-without-a-long-wait", test_without_paths);
 	g_test_add_func("/managers/are-checked-by-the-records-of-the-sa", test_managers_via_sa);
 	g_test_add_func("/queries/end-once-on-cancel-port-failure-and-teardown", test_endings);

@@ -160,6 +160,26 @@ static void on_table(const struct madfsm_reply *reply, void *data)
 		fetch_table(scan);
 }
 
+/* The SA is blamed for its silence only if the local port could have reached it. */
+static void fail_unanswered(struct sa_scan *scan, const struct madfsm_reply *reply)
+{
+	struct madfsm_local_port local = { 0 };
+	struct madfsm_error cause;
+	const int r = madfsm_reply_check(reply, &cause);
+
+	madfsm_engine_get_port(scan->engine, &local);
+	if (local.state == MADFSM_PORT_STATE_DOWN)
+		madfsm_group_fail(scan->group, -ENOLINK,
+				  "the local port has no link; check this host's cable");
+	else if (r == -ETIMEDOUT && local.state == MADFSM_PORT_STATE_ACTIVE &&
+		 local.kind != MADFSM_LOCAL_PORT_OMNI_PATH)
+		madfsm_group_fail(
+			scan->group, r,
+			"the SA gave no answer in time; the subnet manager may be down, on standby or busy, or the SM_Key may be wrong");
+	else
+		madfsm_group_fail(scan->group, r, "%s", cause.message);
+}
+
 /*
  * ClassPortInfo is asked first, with the usual timeout, so that a missing manager is noticed much sooner than
  * by a table's long one. Any answer will do, even a refusal.
@@ -167,21 +187,11 @@ static void on_table(const struct madfsm_reply *reply, void *data)
 static void on_class_port_info(const struct madfsm_reply *reply, void *data)
 {
 	struct sa_scan *scan = data;
-	const int r = madfsm_reply_get_error(reply);
-	struct madfsm_local_port local;
-	struct madfsm_error cause;
 
-	if (r == 0)
-		fetch_table(scan);
-	else if (madfsm_engine_get_port(scan->engine, &local) == 0 && local.state == MADFSM_PORT_STATE_DOWN)
-		madfsm_group_fail(scan->group, -ENOLINK,
-				  "the local port has no link; check this host's cable");
-	else if (r == -ETIMEDOUT)
-		madfsm_group_fail(
-			scan->group, r,
-			"the SA gave no answer in time; the subnet manager may be down, on standby or busy, or the SM_Key may be wrong");
+	if (madfsm_reply_get_error(reply) < 0)
+		fail_unanswered(scan, reply);
 	else
-		madfsm_group_fail(scan->group, madfsm_reply_check(reply, &cause), "%s", cause.message);
+		fetch_table(scan);
 }
 
 int sa_scan_start(struct madfsm_engine *engine, unsigned request_flags, netdisc_scan_fn callback, void *data,
