@@ -146,7 +146,7 @@ def test_a_node_that_falls_silent_is_reported_once(netdisc):
     result = netdisc("query", *TREE, "--fault", "after 4 dead leaf00", "PortInfo", "0,1", "--format", "json", status=3)
     ports = column(json.loads(result.stdout)["records"], "port")
     assert ports and ports == list(range(len(ports)))
-    assert result.stderr.splitlines() == [f"netdisc: 0,1 port {len(ports)}: PortInfo: no answer"]
+    assert result.stderr.splitlines() == [f"netdisc: 0,1 port {len(ports)}: PortInfo: no answer in time"]
 
 
 def test_a_description_stays_text(netdisc):

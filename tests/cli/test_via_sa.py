@@ -72,3 +72,13 @@ def test_a_silent_first_neighbour_suggests_a_key_and_the_sa(netdisc, command):
     advice = netdisc(*command, *SIM, "--timeout", "50ms", "--fault", "dead leaf00", status=None).stderr
     assert "--m-key" in advice and "--via sa" in advice
     assert "--m-key" not in netdisc(*command, *SIM, "--timeout", "50ms", "--fault", "dead leaf01", status=None).stderr
+
+
+@pytest.mark.parametrize("command", [
+    ["discover"], ["discover", "--all-ports"], ["discover", "--via", "sa"], ["check", "--via", "sa"], ["path", "7"],
+    ["query", "NodeRecord"], ["query", "PortInfo", "0,1"], ["query", "PortCounters"]], ids=" ".join)
+@pytest.mark.parametrize("fault, words", [("remove", "the local device has gone away"),
+                                          ("unplug node00000", "check this host's cable")])
+def test_a_failure_of_the_local_port_is_told_as_that(netdisc, command, fault, words):
+    result = netdisc(*command, *SIM, "--fault", f"manager node00005; {fault}", status=2)
+    assert result.stderr.endswith(words + "\n") and result.stderr.count("\n") == 1

@@ -34,10 +34,12 @@ static void run_scans(struct cli *cli, GPtrArray *engines, struct netdisc_scan_o
 	for (unsigned i = 0; i < engines->len; i++) {
 		scans[i] = (struct port_scan){ .running = &running, .done = &done };
 
-		int r = madfsm_engine_get_port(engines->pdata[i], &scans[i].port)
-				?: netdisc_scan_start(engines->pdata[i], &options, on_scan, &scans[i], NULL);
+		if (cli_read_port(engines->pdata[i], &scans[i].port, &scans[i].cause) < 0)
+			continue;
+
+		int r = netdisc_scan_start(engines->pdata[i], &options, on_scan, &scans[i], NULL);
 		if (r < 0 && !madfsm_engine_get_failure(engines->pdata[i], &scans[i].cause))
-			madfsm_error_set(&scans[i].cause, r, "cannot use the local port: %s", g_strerror(-r));
+			madfsm_error_set(&scans[i].cause, r, "cannot start the scan: %s", g_strerror(-r));
 		running += r == 0;
 	}
 
@@ -64,6 +66,40 @@ static GPtrArray *merge_views(const GPtrArray *views)
 	return g_steal_pointer(&subnets);
 }
 
+/* A plane without a link is not opened. Returns how many ports have such planes, after naming each port once.
+ */
+static unsigned report_missing_planes(const struct port_scan *scans, unsigned count)
+{
+	unsigned n_ports = 0;
+
+	for (unsigned i = 0; i < count; i++) {
+		const struct madfsm_local_port *port = &scans[i].port;
+		unsigned n_earlier = 0, n_opened = 0;
+
+		for (unsigned j = 0; j < count; j++) {
+			n_opened += scans[j].port.guid == port->guid;
+			n_earlier += scans[j].port.guid == port->guid && j < i;
+		}
+		if (port->plane && !n_earlier && n_opened < port->n_planes) {
+			cli_warn(
+				"only %u of the %u planes of %s were scanned; 'netdisc doctor' shows which have no link",
+				n_opened, port->n_planes, port->device);
+			n_ports++;
+		}
+	}
+	return n_ports;
+}
+
+/* A port that has gone away before it was read has no name. */
+static void report_failed_scan(const struct port_scan *scan)
+{
+	if (*scan->port.device)
+		cli_warn("cannot scan from %s port %u: %s", scan->port.device, scan->port.number,
+			 scan->cause.message);
+	else
+		cli_warn("cannot scan from one of the ports: %s", scan->cause.message);
+}
+
 GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *options,
 			  enum cli_status *status)
 {
@@ -76,13 +112,14 @@ GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *op
 	g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func((GDestroyNotify)netdisc_fabric_unref);
 
 	run_scans(cli, engines, *options, scans);
+	if (!cli_has_chosen_port(cli) && report_missing_planes(scans, engines->len))
+		*status = STATUS_PARTIAL;
 	for (unsigned i = 0; i < engines->len; i++) {
 		if (scans[i].fabric) {
 			cli_advise_on_scan(cli, scans[i].fabric);
 			g_ptr_array_add(views, cli_apply_names(cli, scans[i].fabric));
 		} else {
-			cli_warn("cannot scan from %s port %u: %s", scans[i].port.device,
-				 scans[i].port.number, scans[i].cause.message);
+			report_failed_scan(&scans[i]);
 			*status = STATUS_PARTIAL;
 		}
 		netdisc_fabric_unref(scans[i].fabric);
@@ -108,6 +145,21 @@ static char *number_path(const char *path, unsigned index)
 	return g_strdup_printf("%.*s-%u%s", stem, path, index + 1, path + stem);
 }
 
+/* Returns words such as " (plane 2 of mlx5_0)" if @subnet was seen through one of several planes, or else "".
+ */
+static char *describe_plane(struct cli *cli, const Fabric *subnet)
+{
+	const struct netdisc_origin *origin = netdisc_fabric_get_origin(subnet);
+	const GPtrArray *engines = cli_open_all(cli);
+	struct madfsm_local_port port;
+
+	for (unsigned i = 0; i < engines->len; i++)
+		if (madfsm_engine_get_port(engines->pdata[i], &port) == 0 && port.plane &&
+		    port.n_planes > 1 && port.guid == origin->port_guid && port.number == origin->port)
+			return g_strdup_printf(" (plane %u of %s)", port.plane, port.device);
+	return g_strdup("");
+}
+
 bool all_ports_write(struct cli *cli, const GPtrArray *subnets)
 {
 	enum netdisc_format format = cli_get_format(cli);
@@ -123,12 +175,13 @@ bool all_ports_write(struct cli *cli, const GPtrArray *subnets)
 	}
 	for (unsigned i = 0; i < subnets->len; i++) {
 		g_autofree char *path = number_path(cli_get_output(cli), i);
+		g_autofree char *plane = describe_plane(cli, subnets->pdata[i]);
 
 		if (netdisc_fabric_save(subnets->pdata[i], format, path, &error) < 0) {
 			cli_fail("%s", error.message);
 			return false;
 		}
-		cli_warn("subnet %u of %u has %zu nodes%s%s", i + 1, subnets->len,
+		cli_warn("subnet %u of %u%s has %zu nodes%s%s", i + 1, subnets->len, plane,
 			 netdisc_fabric_count_nodes(subnets->pdata[i]),
 			 strcmp(path, "-") ? ", written to " : "", strcmp(path, "-") ? path : "");
 	}

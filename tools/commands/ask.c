@@ -10,25 +10,18 @@
 struct madfsm_engine *open_gsi(struct cli *cli, struct madfsm_local_port *ret_port)
 {
 	struct madfsm_engine *engine = cli_open(cli, MADFSM_UMAD_NO_SMP);
-	const int r = engine ? madfsm_engine_get_port(engine, ret_port) : 0;
+	struct madfsm_error error;
 
-	if (r < 0)
-		cli_warn("cannot read the state of the local port (%s); 'netdisc doctor' examines it",
-			 g_strerror(-r));
-	return r < 0 ? NULL : engine;
+	if (!engine || cli_read_port(engine, ret_port, &error) == 0)
+		return engine;
+	cli_warn("%s", error.message);
+	return NULL;
 }
 
 bool is_local_error(int error)
 {
 	return error < 0 && error != -ETIMEDOUT && error != -EBADMSG && error != -ELOOP &&
 	       error != -EREMOTEIO;
-}
-
-static int check_reply(const struct madfsm_reply *reply, struct madfsm_error *error)
-{
-	const int r = madfsm_reply_check(reply, error);
-
-	return r == -ETIMEDOUT ? madfsm_error_set(error, r, "no answer") : r;
 }
 
 static void keep_reply(const struct madfsm_reply *reply, void *ret)
@@ -39,7 +32,7 @@ static void keep_reply(const struct madfsm_reply *reply, void *ret)
 
 /* madfsm_engine_call() would not do, because only the reply has the words for a send that failed. */
 int ask_and_wait(struct madfsm_engine *engine, const struct madfsm_request *request, Reply **ret,
-	struct madfsm_error *error)
+		 struct madfsm_error *error)
 {
 	g_autoptr(Reply) reply = NULL;
 	const int r = madfsm_engine_post(engine, request, keep_reply, (void *)&reply, NULL);
@@ -51,7 +44,7 @@ int ask_and_wait(struct madfsm_engine *engine, const struct madfsm_request *requ
 	while (!reply)
 		madfsm_engine_wait(engine, -1);
 	if (madfsm_reply_get_error(reply) < 0)
-		return check_reply(reply, error);
+		return madfsm_reply_check(reply, error);
 	*ret = g_steal_pointer(&reply);
 	return 0;
 }
@@ -60,7 +53,7 @@ int read_attribute(const struct madfsm_reply *reply, union attribute *ret, struc
 {
 	size_t size;
 	const void *data = madfsm_reply_get_data(reply, &size);
-	const int r = check_reply(reply, error);
+	const int r = madfsm_reply_check(reply, error);
 
 	if (r < 0)
 		return r;
@@ -79,7 +72,8 @@ int ask_attribute(struct madfsm_engine *engine, const struct madfsm_request *req
 
 struct madfsm_address find_address_of_lid(struct madfsm_engine *engine, uint16_t lid, uint64_t port_guid)
 {
-	enum { TIMEOUT_DIVISOR = 16 };
+	enum { SHORT_TIMEOUT_MS = 250, TIMEOUT_DIVISOR = 16 };
+	const uint64_t timeout_ms = madfsm_engine_get_option(engine, MADFSM_OPTION_TIMEOUT_MS);
 	const struct madfsm_endpoint destination = { .lid = lid };
 	struct madfsm_path_request request = { &destination, 1 };
 	struct madfsm_address address = { .lid = lid, .port_guid = port_guid };
@@ -88,8 +82,8 @@ struct madfsm_address find_address_of_lid(struct madfsm_engine *engine, uint16_t
 
 	/* SL 0 will usually do, so the SA gets the whole timeout only if the GUID is needed for a GRH. */
 	if (port_guid || madfsm_engine_get_port(engine, &local) < 0 || !local.grh_required)
-		request.timeout_ms = (unsigned)MAX(
-			madfsm_engine_get_option(engine, MADFSM_OPTION_TIMEOUT_MS) / TIMEOUT_DIVISOR, 1);
+		request.timeout_ms =
+			(unsigned)MAX(timeout_ms / TIMEOUT_DIVISOR, MIN(timeout_ms, SHORT_TIMEOUT_MS));
 	madfsm_path_record_query_set_numb_path(&request.match, 1);
 	if (madfsm_path_query_run(engine, &request, &paths, NULL) > 0) {
 		const struct madfsm_gid gid = madfsm_path_record_get_dgid(paths);
@@ -124,14 +118,24 @@ int sa_fetch(struct madfsm_engine *engine, struct madfsm_request request, struct
 	return MIN(count, 0);
 }
 
-enum cli_status sa_fail(int result, const struct madfsm_error *error)
+/* Whether a silence is explained by the local port, in which case the engine's message says so. */
+static bool is_port_unready(struct cli *cli)
+{
+	struct madfsm_local_port port;
+
+	return open_gsi(cli, &port) &&
+	       (port.state != MADFSM_PORT_STATE_ACTIVE || port.kind == MADFSM_LOCAL_PORT_OMNI_PATH);
+}
+
+enum cli_status sa_fail(struct cli *cli, int result, const struct madfsm_error *error)
 {
 	if (result == -EHOSTUNREACH)
 		return cli_fail(
 			"no subnet manager has configured this port; start one, such as opensm, or see "
 			"'netdisc check'");
-	if (result == -ETIMEDOUT)
-		return cli_fail(
+	if (result == -ETIMEDOUT && !is_port_unready(cli))
+		return cli_report_failure(
+			cli, result,
 			"the subnet manager did not answer; it may be down, on standby or too busy for this "
 			"--timeout, or --sm-key may be wrong");
 	return cli_fail("%s", error->message);

@@ -20,7 +20,7 @@ bool is_local_error(int error);
 
 /* Sends one request and waits. On success the caller frees *@ret, and must still look at its status. */
 int ask_and_wait(struct madfsm_engine *engine, const struct madfsm_request *request, Reply **ret,
-	struct madfsm_error *error);
+		 struct madfsm_error *error);
 
 /* Copies a reply's attribute, padded with zeros. Fails as madfsm_reply_check() does. */
 int read_attribute(const struct madfsm_reply *reply, union attribute *ret, struct madfsm_error *error);
@@ -43,4 +43,4 @@ int sa_fetch(struct madfsm_engine *engine, struct madfsm_request request, struct
 	     struct madfsm_error *error);
 
 /* Tells the user why the SA gave no result and what to try, and returns STATUS_FAILED. */
-enum cli_status sa_fail(int result, const struct madfsm_error *error);
+enum cli_status sa_fail(struct cli *cli, int result, const struct madfsm_error *error);

@@ -169,8 +169,14 @@ static enum cli_status run(struct cli *cli)
 	if (!newer)
 		return STATUS_FAILED;
 
-	/* The warnings use the fabric as it was read, because aligning may drop one of two nodes that share a
-	 * GUID. */
+	if (cli_are_other_planes(older, newer))
+		cli_warn(
+			"%s shows plane %u and %s plane %u, which has other switches and cables; compare a plane with itself",
+			cli->arguments[0], netdisc_fabric_get_origin(older)->port, new_name ?: "the scan",
+			netdisc_fabric_get_origin(newer)->port);
+
+	/* The warnings use the fabric as it was read, because aligning may drop a node whose GUID is shared.
+	 */
 	g_autoptr(Fabric) scan = netdisc_fabric_ref(newer);
 	fold_align(&older, &newer);
 

@@ -13,7 +13,7 @@ static const struct cli_option own_options[] = {
 	{ "hops", "N", "How many links to go from it (default: 1)", .text = &hops },
 	{ "load", "FILE", "An earlier fabric, to find NODE in and to name what is silent",
 	  .text = &earlier_path },
-	{ "all-ports", NULL, "Scan from all of this host's InfiniBand ports", .flag = &all_ports },
+	{ "all-ports", NULL, "Scan from all of this host's InfiniBand ports and planes", .flag = &all_ports },
 	{ 0 },
 };
 
@@ -124,7 +124,8 @@ const struct command command_discover = {
 	.help = "The exit status is 3 if part of the fabric did not answer; the rest is still printed.\n"
 		"NODE is a host name, description, GUID, GID, LID or directed route. Unless it is a route or\n"
 		"--load is given, the whole fabric is scanned to find it.\n"
-		"With --all-ports, each subnet is a fabric of its own: -o a.snap writes a.snap, a-2.snap and so on.\n"
+		"With --all-ports, each subnet or XDR plane is a fabric of its own: -o a.snap writes a.snap,\n"
+		"a-2.snap and so on.\n"
 		"\n"
 		"Examples:\n"
 		"  netdisc discover --sim fattree:8:2\n"

@@ -32,6 +32,10 @@ enum cli_status fold_files(struct cli *cli, fold_fn fold)
 			cli_warn(
 				"%s was captured earlier than the file before it, and still wins; name the oldest first",
 				cli->arguments[i]);
+		if (cli_are_other_planes(result, next))
+			cli_warn(
+				"%s shows another XDR plane than the files before it; planes share their adapters' GUIDs and LIDs, which will look like duplicates in the result",
+				cli->arguments[i]);
 		fold_align(&result, &next);
 		if (fold(result, next, &folded) < 0)
 			return cli_fail("%s takes the fabric beyond the limit of %d nodes or %d ports",

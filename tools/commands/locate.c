@@ -100,7 +100,7 @@ static enum cli_status find_by_scan(struct locator *locator, const char *text, i
 				    const struct madfsm_error *error)
 {
 	if (result != -EBADMSG && result != -EREMOTEIO)
-		return sa_fail(result, error);
+		return sa_fail(locator->cli, result, error);
 	if (!locator->nodes) {
 		cli_warn("the SA did not give a whole table of nodes, so '%s' is sought by a scan", text);
 		locator->nodes = cli_scan(locator->cli, NULL);

@@ -95,7 +95,7 @@ static enum cli_status ask_paths(struct cli *cli, const struct madfsm_path_reque
 	}
 	for (int i = 0; i < count; i++)
 		records_add(records, &paths[i], 0);
-	return count < 0 ? sa_fail(count, &error) : STATUS_CLEAN;
+	return count < 0 ? sa_fail(cli, count, &error) : STATUS_CLEAN;
 }
 
 static enum cli_status find_paths(struct cli *cli, struct madfsm_path_request *request,

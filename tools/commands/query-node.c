@@ -207,7 +207,7 @@ enum cli_status query_perf(struct query *query)
 	if (!engine)
 		return STATUS_FAILED;
 	if (!local.sm_lid)
-		return sa_fail(-EHOSTUNREACH, NULL);
+		return sa_fail(query->cli, -EHOSTUNREACH, NULL);
 	if (!needs_lookup)
 		return ask_end_port(query, engine,
 				    &(struct end_port){ .guid = spec.lid ? 0 : local.guid,

@@ -77,7 +77,7 @@ static enum cli_status fetch(struct query *query, struct madfsm_engine *engine,
 	if (r == -EREMOTEIO && !madfsm_engine_get_option(engine, MADFSM_OPTION_SM_KEY))
 		return cli_fail("%s; some tables need --sm-key", error.message);
 	if (r < 0)
-		return sa_fail(r, &error);
+		return sa_fail(query->cli, r, &error);
 	for (unsigned i = 0; i < answer.wires->len; i++)
 		if (answer.layout == madfsm_path_record_layout() ||
 		    filter_matches(filter, records_get(&answer, i), owner))

@@ -97,6 +97,13 @@ static bool check_subnet(struct watch *watch, const Fabric *scan)
 {
 	g_autoptr(Fabric) known = g_steal_pointer(&watch->resumed);
 
+	if (known && cli_are_other_planes(known, scan)) {
+		cli_warn(
+			"the store '%s' was kept from plane %u, and each plane needs a store of its own; add --plane %u, or name another file",
+			typed.store, netdisc_fabric_get_origin(known)->port,
+			netdisc_fabric_get_origin(known)->port);
+		return false;
+	}
 	if (!known || netdisc_fabric_same_subnet(known, scan))
 		return true;
 	cli_warn(
@@ -218,6 +225,7 @@ static enum cli_status watch_fabric(struct cli *cli, struct watch *watch, struct
 
 	if (!engine)
 		return STATUS_FAILED;
+	cli_mention_plane(cli, engine);
 	watch->loop = main_loop_new(cli, stop, watch);
 	if (start_monitor(cli, watch, engine)) {
 		/* A signal may have come while the events of an earlier run were being printed. */

@@ -6,6 +6,7 @@
 
 #include "options.h"
 
+#include <madfsm/umad.h>
 #include <netdisc/format.h>
 #include <netdisc/scan.h>
 #include <netdisc/sim.h>
@@ -120,6 +121,9 @@ Fabric *cli_apply_names(struct cli *cli, const Fabric *fabric);
  */
 Fabric *cli_scan(struct cli *cli, const struct netdisc_scan_options *options);
 
+/* Whether two fabrics were scanned through different planes of one XDR port. */
+bool cli_are_other_planes(const Fabric *a, const Fabric *b);
+
 /* Whether --via sa was given, so that no SMP may be sent. */
 bool cli_is_via_sa(const struct cli *cli);
 
@@ -170,6 +174,26 @@ struct madfsm_engine *cli_open_for_scan(struct cli *cli);
  * is @cli's.
  */
 GPtrArray *cli_open_all(struct cli *cli);
+
+/* Reads the state of @engine's port as madfsm_engine_get_port() does, and puts a failure into words. */
+int cli_read_port(struct madfsm_engine *engine, struct madfsm_local_port *ret, struct madfsm_error *error);
+
+/* Whether -P or --plane was given. */
+bool cli_has_chosen_port(const struct cli *cli);
+
+/* Opens a port that cli_inspect_ports() has listed. With --sim, that is always the first. */
+struct madfsm_engine *cli_open_port(struct cli *cli, const struct madfsm_local_port *port,
+				    unsigned umad_flags);
+
+/*
+ * Reports on the ports that the options allow, as madfsm_umad_inspect() does, and fails as it does. With
+ * --sim they are those of the first node's host, and a failure has been told to the user and leaves @error
+ * empty.
+ */
+int cli_inspect_ports(struct cli *cli, struct madfsm_port_report **ret, struct madfsm_error *error);
+
+/* If @engine is open on one of several planes, says which, and how to scan the others. */
+void cli_mention_plane(const struct cli *cli, struct madfsm_engine *engine);
 
 /* Tells the user why a port could not be opened or used, and what to try instead. Returns STATUS_FAILED. */
 enum cli_status cli_report_failure(const struct cli *cli, int error, const char *cause);

@@ -4,7 +4,7 @@
 
 /* The shared options as they were typed. */
 static struct {
-	const char *device, *port, *timeout, *window, *via, *sim, *names, *format, *output;
+	const char *device, *port, *plane, *timeout, *window, *via, *sim, *names, *format, *output;
 	char *m_key, *sm_key;
 	GPtrArray *faults;
 	bool help;
@@ -32,6 +32,7 @@ static const struct cli_option live_options[] = {
 	{ "device", "DEVICE", "The local adapter; with --sim, the node to start from", 'C',
 	  .text = &typed.device },
 	{ "port", "PORT", "Its port (default: the first active InfiniBand port)", 'P', .text = &typed.port },
+	{ "plane", "N", "The plane of an XDR port (default: 1)", .text = &typed.plane },
 	{ "timeout", "TIME", "Patience for an answer: 500, 500ms or 4s (default: 4s)",
 	  .text = &typed.timeout },
 	{ "window", "N", "The most requests outstanding (default: adapts)", .text = &typed.window },
@@ -148,9 +149,23 @@ static bool read_via(struct cli_state *state)
 	return true;
 }
 
+static bool read_plane(struct cli_state *state)
+{
+	if (typed.port)
+		cli_warn(
+			"each plane counts as a port of its adapter, so --plane and -P choose the same thing; drop one");
+	else if (state->is_via_sa)
+		cli_warn("only directed routes keep to one plane, so --plane does not go with --via sa");
+	else if (state->sim_source)
+		cli_warn("a simulated port has no planes; drop --plane");
+	else
+		return cli_parse_number("--plane", typed.plane, 1, CLI_MAX_PORT, &state->plane);
+	return false;
+}
+
 static bool read_live_options(struct cli_state *state)
 {
-	return cli_check_faults(state) && read_via(state) &&
+	return cli_check_faults(state) && read_via(state) && (!typed.plane || read_plane(state)) &&
 	       (!typed.port || cli_parse_number("-P", typed.port, 0, CLI_MAX_PORT, &state->port)) &&
 	       (!typed.timeout ||
 		cli_parse_duration("--timeout", typed.timeout, 1, CLI_MAX_TIMEOUT_MS, &state->timeout_ms)) &&

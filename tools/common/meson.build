@@ -8,6 +8,7 @@ cli_library = static_library(
     'date.c',
     'drive.c',
     'files.c',
+    'inspect.c',
     'main-loop.c',
     'message.c',
     'node.c',

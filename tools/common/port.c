@@ -21,6 +21,8 @@ enum cli_status cli_report_failure(const struct cli *cli, int error, const char 
 	else if (error == -EPROTONOSUPPORT)
 		cli_warn(
 			"'netdisc discover --via sa' reads the fabric from the subnet manager, which needs no QP0");
+	else if (error == -ETIMEDOUT)
+		cli_warn("'netdisc doctor' tells a silent manager from a local port that has hung");
 	return STATUS_FAILED;
 }
 
@@ -48,39 +50,66 @@ static void adopt(struct cli_state *state, struct madfsm_engine *engine)
 
 /* ---- Real ports ---- */
 
+/* Lists the ports that the options allow. Returns how many, or 0 after telling the user why there is none. */
+static int list_real(struct cli *cli, unsigned flags, struct madfsm_local_port **ret)
+{
+	const struct cli_state *state = cli->state;
+	const unsigned plane = flags & MADFSM_UMAD_NO_SMP ? 0 : (unsigned)state->plane;
+	struct madfsm_error error;
+	int count = madfsm_umad_list(state->device, (unsigned)state->port, flags, ret, &error), kept = 0;
+
+	if (!report_umad(cli, count, &error))
+		return 0;
+	for (int i = 0; i < count; i++)
+		if (!plane || (*ret)[i].plane == plane)
+			(*ret)[kept++] = (*ret)[i];
+	if (!kept)
+		cli_warn("%s has no plane %u with a link; 'netdisc doctor' lists the ports and their planes",
+			 state->device ?: "this host", plane);
+	return kept;
+}
+
+static int open_one_real(struct cli *cli, const char *device, unsigned number, unsigned flags)
+{
+	struct madfsm_engine *engine;
+	struct madfsm_local_port port;
+	struct madfsm_error error;
+	const int r = madfsm_umad_open(device, number, flags, &engine, &error);
+
+	if (!report_umad(cli, r, &error))
+		return r;
+	if (madfsm_engine_get_port(engine, &port) == 0 && port.kind == MADFSM_LOCAL_PORT_OMNI_PATH)
+		cli_warn(
+			"%s port %u is an Omni-Path port, whose fabric does not answer InfiniBand's queries; "
+			"use opareport for it",
+			port.device, port.number);
+	adopt(cli->state, engine);
+	return 0;
+}
+
 static bool open_real(struct cli *cli, unsigned flags)
 {
-	struct cli_state *state = cli->state;
-	struct madfsm_engine *engine;
-	struct madfsm_error error;
+	const struct cli_state *state = cli->state;
+	g_autofree struct madfsm_local_port *ports = NULL;
 
-	if (!report_umad(cli, madfsm_umad_open(state->device, (unsigned)state->port, flags, &engine, &error),
-			 &error))
-		return false;
-	adopt(state, engine);
-	return true;
+	if (!state->plane)
+		return open_one_real(cli, state->device, (unsigned)state->port, flags) == 0;
+	return list_real(cli, flags, &ports) && open_one_real(cli, ports->device, ports->number, flags) == 0;
 }
 
 /* Leaving out a port would leave out its subnet, so only one that can never scan is passed over. */
 static bool open_all_real(struct cli *cli, unsigned flags)
 {
-	struct cli_state *state = cli->state;
 	g_autofree struct madfsm_local_port *ports = NULL;
-	struct madfsm_error error;
-	int count = madfsm_umad_list(state->device, (unsigned)state->port, flags, &ports, &error);
+	const int count = list_real(cli, flags, &ports);
 
-	if (!report_umad(cli, count, &error))
-		return false;
 	for (int i = 0; i < count; i++) {
-		struct madfsm_engine *engine;
-		int result = madfsm_umad_open(ports[i].device, ports[i].number, flags, &engine, &error);
+		const int r = open_one_real(cli, ports[i].device, ports[i].number, flags);
 
-		if (report_umad(cli, result, &error))
-			adopt(state, engine);
-		else if (result != -EPROTONOSUPPORT)
+		if (r < 0 && r != -EPROTONOSUPPORT)
 			return false;
 	}
-	return state->engines != NULL;
+	return cli->state->engines != NULL;
 }
 
 /* ---- Simulated ports ---- */
@@ -185,6 +214,34 @@ struct madfsm_engine *cli_open_for_scan(struct cli *cli)
 GPtrArray *cli_open_all(struct cli *cli)
 {
 	return open_ports(cli, get_flags_for_scan(cli), true);
+}
+
+struct madfsm_engine *cli_open_port(struct cli *cli, const struct madfsm_local_port *port,
+				    unsigned umad_flags)
+{
+	if (cli->state->sim_source)
+		return cli_open(cli, umad_flags);
+	g_clear_pointer(&cli->state->engines, g_ptr_array_unref);
+	cli->state->umad_flags = umad_flags;
+	return open_one_real(cli, port->device, port->number, umad_flags) == 0 ? cli->state->engines->pdata[0]
+									       : NULL;
+}
+
+int cli_read_port(struct madfsm_engine *engine, struct madfsm_local_port *ret, struct madfsm_error *error)
+{
+	const int r = madfsm_engine_get_port(engine, ret);
+
+	if (r == -ENODEV)
+		return madfsm_error_set(error, r, "the local device has gone away");
+	return r < 0 ? madfsm_error_set(error, r,
+					"cannot read the state of the local port (%s); look in dmesg",
+					g_strerror(-r))
+		     : 0;
+}
+
+bool cli_has_chosen_port(const struct cli *cli)
+{
+	return cli->state->port || cli->state->plane;
 }
 
 struct netdisc_sim *cli_get_sim(struct cli *cli)

@@ -62,6 +62,27 @@ static bool start(struct madfsm_engine *engine, const struct netdisc_scan_option
 	return result >= 0;
 }
 
+/* The planes of a port share its GUID, and each has a port number of its own. */
+bool cli_are_other_planes(const Fabric *a, const Fabric *b)
+{
+	const struct netdisc_origin *first = netdisc_fabric_get_origin(a),
+				    *second = netdisc_fabric_get_origin(b);
+
+	return first && second && first->port_guid && first->port_guid == second->port_guid && first->port &&
+	       second->port && first->port != second->port;
+}
+
+void cli_mention_plane(const struct cli *cli, struct madfsm_engine *engine)
+{
+	struct madfsm_local_port port;
+
+	/* netdisc-ibnetdiscover, which has no command, has only ibnetdiscover's options. */
+	if (madfsm_engine_get_port(engine, &port) == 0 && port.plane && port.n_planes > 1)
+		cli_warn(
+			"this is plane %u of the %u planes of %s; %s N chooses another, and 'netdisc discover --all-ports' scans them all",
+			port.plane, port.n_planes, port.device, cli->command ? "--plane" : "-P");
+}
+
 bool cli_is_via_sa(const struct cli *cli)
 {
 	return cli->state->is_via_sa;
@@ -99,8 +120,9 @@ void cli_advise_on_scan(const struct cli *cli, const Fabric *scan)
 
 	if (is_first_neighbour_silent(scan))
 		cli_warn(
-			"the first neighbour is silent, as it is to a wrong M_Key: %s, or %s, which needs no M_Key",
-			cli->state->m_key ? "check --m-key" : "give the subnet's key with --m-key",
+			"the first neighbour is silent, which a wrong M_Key can cause: %s %s, or %s, which needs no M_Key",
+			cli->state->m_key ? "check the key after" : "give the subnet's key with",
+			cli->command ? "--m-key" : "--m_key",
 			has_via ? "add --via sa" : "try 'netdisc discover --via sa'");
 }
 
@@ -112,6 +134,7 @@ Fabric *cli_scan(struct cli *cli, const struct netdisc_scan_options *options)
 
 	if (!engine)
 		return NULL;
+	cli_mention_plane(cli, engine);
 	shown.flags |= cli_is_via_sa(cli) ? NETDISC_SCAN_VIA_SA : 0;
 	shown.progress = cli_show_progress;
 	if (start(engine, &shown, &wait))

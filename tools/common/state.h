@@ -9,7 +9,7 @@ enum { CLI_MAX_PORT = 255, CLI_MAX_WINDOW = 1024, CLI_MAX_TIMEOUT_MS = 3600 * 10
 /* Zero and NULL mean the default. The strings are borrowed from the command line. */
 struct cli_state {
 	const char *device;
-	uint64_t port, timeout_ms, window, m_key, sm_key;
+	uint64_t port, plane, timeout_ms, window, m_key, sm_key;
 	bool is_via_sa;
 	const char *sim_source;
 	GPtrArray *faults;

@@ -9,6 +9,7 @@ pages = [
   'netdisc-cut',
   'netdisc-diff',
   'netdisc-discover',
+  'netdisc-doctor',
   'netdisc-history',
   'netdisc-ibnetdiscover',
   'netdisc-merge',

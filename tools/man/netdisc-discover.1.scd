@@ -45,7 +45,8 @@ message too, but hide nothing and so do not change the exit status.
 	Scan from all InfiniBand ports of this host at once. Ports on one subnet
 	give one fabric, whose origin is the first of them. Separate subnets are
 	printed one after another, or with
-	*-o a.snap* written to _a.snap_, _a-2.snap_ and so on.
+	*-o a.snap* written to _a.snap_, _a-2.snap_ and so on. Each plane of an XDR
+	port is a fabric of its own, and a plane without a link makes the exit status 3.
 
 # EXIT STATUS
 
@@ -63,4 +64,4 @@ netdisc discover --load monday.snap --from leaf07 --hops 1 -o leaf07.snap
 # SEE ALSO
 
 *netdisc*(1), for the shared options and for _NODE_; *netdisc-diff*(1),
-*netdisc-splice*(1), *netdisc-ibnetdiscover*(1)
+*netdisc-doctor*(1), *netdisc-splice*(1), *netdisc-ibnetdiscover*(1)

@@ -34,7 +34,8 @@ time, and readers never wait for it.
 # OPTIONS
 
 *--store* _FILE_
-	The SQLite file that keeps the history. It is made if it is absent. A store
+	The SQLite file that keeps the history. It is made if it is absent. It holds
+	one subnet, or one plane of an XDR fabric. A store
 	of an earlier release is migrated, after which that release cannot open it.
 
 *--interval* _SECONDS_

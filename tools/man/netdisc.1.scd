@@ -51,6 +51,9 @@ Each has a page of its own, such as *netdisc-discover*(1).
 *watch*, *history*
 	Record changes as they happen, and look back at them.
 
+*doctor*
+	List the local ports, and try what works through them.
+
 # OPTIONS
 
 Options may stand before or after a command's arguments, and *--* ends them. A
@@ -73,7 +76,12 @@ abbreviated.
 
 *-P*, *--port* _PORT_
 	Its port. The default is the first active InfiniBand port, or else the
-	first that has a link.
+	first that has a link. An Omni-Path port is used only if *-C* names it.
+
+*--plane* _N_
+	The plane of an XDR port, from 1. Each plane has switches and cables of its
+	own, and a scan by directed routes covers one: by default the first with a
+	link. A plane counts as a port of its adapter, so *-P* _N_ chooses it too.
 
 *--timeout* _TIME_
 	How long a request waits for its answer, all repeats together: a number
