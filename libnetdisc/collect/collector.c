@@ -264,24 +264,25 @@ static bool needs_service_levels(const struct collector *collector)
 /* Questions by LID need a configured subnet, and GMPs wait until the SA has told their SLs. */
 static void prepare_lid_routing(struct collector *collector, struct madfsm_engine *engine)
 {
+	const char *subject = collector->plan->subject;
 	struct madfsm_local_port local;
 
 	/* If the port cannot be read, the first request fails the group with the port's error. */
-	if (madfsm_engine_get_port(engine, &local) < 0)
-		fill_slots(collector);
-	else if (local.state == MADFSM_PORT_STATE_DOWN)
+	const bool is_read = madfsm_engine_get_port(engine, &local) == 0;
+
+	if (is_read && local.state == MADFSM_PORT_STATE_DOWN)
 		madfsm_group_fail(collector->group, -ENOLINK,
 				  "could not read %s: the local port has no link; check this host's cable",
-				  collector->plan->subject);
-	else if (!local.sm_lid || local.state != MADFSM_PORT_STATE_ACTIVE)
+				  subject);
+	else if (is_read && (!local.sm_lid || local.state != MADFSM_PORT_STATE_ACTIVE))
 		madfsm_group_fail(collector->group, -EHOSTUNREACH,
-				  "could not read %s: no subnet manager has configured %s port %u",
-				  collector->plan->subject, local.device, local.number);
-	else if (!needs_service_levels(collector))
-		fill_slots(collector);
-	else
+				  "could not read %s: no subnet manager has configured %s port %u", subject,
+				  local.device, local.number);
+	else if (is_read && needs_service_levels(collector))
 		service_levels_fetch(&collector->levels, engine, collector->group, &local, fill_slots,
 				     collector);
+	else
+		fill_slots(collector);
 }
 
 int collect_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric, GPtrArray *ports,

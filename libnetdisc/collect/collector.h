@@ -53,7 +53,7 @@ struct collect_plan {
 
 /*
  * Collects from @ports, which belong to @fabric, and holds a reference to both until @callback has returned.
- * Directed routes start at the fabric's origin. GMPs go on the SL of the SA's path, or on SL 0 if it gives none.
+ * Directed routes start at the fabric's origin. GMPs go on the SL of the SA's path, or else on SL 0.
  *
  * The work is one request group, which *@ret can cancel. The group fails if the local port cannot send a
  * request, and with -EHOSTUNREACH if the plan needs LIDs and no subnet manager has configured that port.

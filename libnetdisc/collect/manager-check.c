@@ -15,8 +15,7 @@ struct netdisc_manager_check {
 	netdisc_manager_check_fn callback;
 	void *data;
 	bool is_via_sa;
-	bool is_one_plane; /* the fabric is one of several planes, and a manager has configured the local port
-			    */
+	bool is_one_plane; /* of several, and a manager has configured the local port */
 	GPtrArray *ports;  /* that run a manager */
 	int states[];      /* for each of them, MADFSM_SM_STATE_* or STATE_UNKNOWN */
 };
@@ -170,9 +169,12 @@ static int start(struct madfsm_engine *engine, struct netdisc_findings *findings
 				g_ptr_array_add(ports, (void *)port);
 
 	struct netdisc_manager_check *check = g_malloc(sizeof *check + ports->len * sizeof *check->states);
-	*check = (struct netdisc_manager_check){ NULL, findings,  callback,
-						 data, is_via_sa, is_one_plane(engine),
-						 ports };
+	*check = (struct netdisc_manager_check){ .findings = findings,
+						 .callback = callback,
+						 .data = data,
+						 .is_via_sa = is_via_sa,
+						 .is_one_plane = is_one_plane(engine),
+						 .ports = ports };
 	for (unsigned i = 0; i < ports->len; i++)
 		check->states[i] = STATE_UNKNOWN;
 

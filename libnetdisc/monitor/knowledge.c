@@ -44,6 +44,7 @@ void knowledge_init(struct knowledge *known, const struct netdisc_monitor_state 
 void knowledge_clear(struct knowledge *known)
 {
 	netdisc_fabric_unref(known->fabric);
+	netdisc_fabric_unref(known->shown);
 	netdisc_counters_unref(known->baseline);
 	g_array_unref(known->outages);
 	g_hash_table_unref(known->streaks);
@@ -55,8 +56,7 @@ int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, b
 {
 	struct netdisc_fabric *fabric = NULL;
 
-	/* A whole and complete scan replaces what is known. A splice would keep a former local adapter for
-	 * ever. */
+	/* A complete sweep replaces what is known, since a splice would keep a former local adapter. */
 	if (!known->fabric || (is_whole && netdisc_fabric_is_complete(scan))) {
 		fabric = netdisc_fabric_ref(scan);
 	} else {
@@ -71,8 +71,9 @@ int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, b
 	struct view *view = *ret = g_new(struct view, 1);
 	view->scan = netdisc_fabric_ref(scan);
 	view->fabric = fabric;
+	view->is_whole = is_whole;
 	view->diff = known->fabric ? netdisc_diff_new(known->fabric, fabric) : NULL;
-	view->outages = outages_find(known->outages, view, is_whole);
+	view->outages = outages_find(known, view);
 	return 0;
 }
 
@@ -132,5 +133,9 @@ struct netdisc_findings *knowledge_accept(struct knowledge *known, const struct 
 	known->outages = g_array_ref(view->outages);
 	netdisc_fabric_unref(known->fabric);
 	known->fabric = netdisc_fabric_ref(view->fabric);
+	if (known->is_via_sa && view->is_whole) {
+		netdisc_fabric_unref(known->shown);
+		known->shown = netdisc_fabric_ref(view->scan);
+	}
 	return findings;
 }

@@ -14,6 +14,8 @@ struct knowledge {
 	GArray *outages;
 	GHashTable *streaks;  /* see baseline.c */
 	GHashTable *settling; /* see settling.c */
+	bool is_via_sa;
+	struct netdisc_fabric *shown; /* by the SA in this monitor's last sweep; NULL before the first */
 };
 
 /* What would be known if one scan were believed. */
@@ -21,6 +23,7 @@ struct view {
 	struct netdisc_fabric *scan, *fabric;
 	struct netdisc_diff *diff; /* from what is known; NULL if nothing is */
 	GArray *outages;
+	bool is_whole; /* the scan was a sweep, and not a rescan */
 };
 
 /* One reading of the counters, and the scan that supplied its links and LIDs. Both may be NULL. */
@@ -65,8 +68,8 @@ void events_add(GPtrArray *events, const char *kind, const struct netdisc_port *
 GArray *outages_new(const struct netdisc_outage *outages, size_t n_outages);
 bool outages_equal(const GArray *a, const GArray *b);
 
-/* The outages of @before that still last in @view. A scan of the whole fabric may also add new ones. */
-GArray *outages_find(const GArray *before, const struct view *view, bool is_whole);
+/* The known outages that still last in @view. A scan of the whole fabric may also add new ones. */
+GArray *outages_find(const struct knowledge *known, const struct view *view);
 void outages_report(const GArray *before, const struct view *view, GPtrArray *events);
 
 /* Adds an outage of the local port and its event, unless @outages already has one. */

@@ -230,6 +230,7 @@ int netdisc_monitor_start(struct madfsm_engine *engine, const struct netdisc_mon
 	monitor->regions = g_array_new(FALSE, FALSE, sizeof(struct region));
 	monitor->due_us = get_time_us(monitor);
 	knowledge_init(&monitor->known, options->state);
+	monitor->known.is_via_sa = options->flags & NETDISC_MONITOR_VIA_SA;
 
 	int r = arm_timer(monitor);
 	if (r < 0)

@@ -104,18 +104,28 @@ static void add_new(GArray *outages, const GArray *before, struct netdisc_outage
 		g_array_append_val(outages, outage);
 }
 
-GArray *outages_find(const GArray *before, const struct view *view, bool is_whole)
+/*
+ * The SA hides the nodes of other partitions, which a stored scan by directed routes has. So a node's absence
+ * from its tables is an outage only if the node was in them before.
+ */
+static bool was_expected(const struct knowledge *known, const struct netdisc_node *node)
 {
+	return !known->is_via_sa || (known->shown && netdisc_fabric_find_node(known->shown, node->guid));
+}
+
+GArray *outages_find(const struct knowledge *known, const struct view *view)
+{
+	const GArray *before = known->outages;
 	GArray *outages = outages_new(NULL, 0);
 
 	for (unsigned i = 0; i < before->len; i++)
 		if (still_lasts(outage_at(before, i), view))
 			g_array_append_vals(outages, outage_at(before, i), 1);
-	if (!is_whole || netdisc_fabric_is_complete(view->scan))
+	if (!view->is_whole || netdisc_fabric_is_complete(view->scan))
 		return outages;
 
 	FOR_EACH_NODE(node, view->fabric)
-		if (!is_seen(view, node) && find_entrance(view, node))
+		if (!is_seen(view, node) && was_expected(known, node) && find_entrance(view, node))
 			add_new(outages, before,
 				(struct netdisc_outage){ NETDISC_OUTAGE_NODE, 0, node->guid });
 	for (size_t i = 0; i < netdisc_fabric_count_problems(view->scan); i++) {
@@ -153,8 +163,10 @@ static GPtrArray *list_hidden(const struct view *view, const struct netdisc_node
 	return hidden;
 }
 
-/* The scan reports a duplicate GUID where it met the second node. The problem also explains why the first
- * node is missing, so it is indexed at that node's peers too. */
+/*
+ * The scan reports a duplicate GUID where it met the second node. The problem also explains why the first
+ * node is missing, so it is indexed at that node's peers too.
+ */
 static void index_duplicate(const struct view *view, const struct netdisc_problem *problem,
 			    GHashTable *causes)
 {

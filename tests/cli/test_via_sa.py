@@ -35,8 +35,10 @@ def test_it_does_not_go_with_a_file(netdisc, command):
 
 
 def check(netdisc, fault, status):
-    report = json.loads(netdisc("check", *SIM, "--via", "sa", "--format", "json", "--fault", fault, status=status).stdout)
-    return [finding["kind"] for finding in report["findings"]], "\n".join(note["message"] for note in report["unchecked"])
+    result = netdisc("check", *SIM, "--via", "sa", "--format", "json", "--fault", fault, status=status)
+    report = json.loads(result.stdout)
+    unchecked = "\n".join(note["message"] for note in report["unchecked"])
+    return [finding["kind"] for finding in report["findings"]], unchecked
 
 
 def test_check_finds_what_the_sa_shows_and_says_what_it_does_not(netdisc):

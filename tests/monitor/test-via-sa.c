@@ -63,6 +63,22 @@ static void test_change_of_way(struct recorder *recorder)
 	}
 }
 
+static void test_other_partition(struct recorder *recorder)
+{
+	fixture_apply(recorder->fixture, "p-keys node00007 0x8005");
+	recorder_begin(recorder, 0);
+	recorder_stop(recorder);
+	recorder_begin(recorder, NETDISC_MONITOR_VIA_SA);
+	assert_sweep(recorder, "");
+	g_assert_nonnull(netdisc_fabric_find_name(recorder->known, "node00007", NULL));
+
+	fixture_apply(recorder->fixture, "dead leaf03");
+	assert_sweep(recorder, "unreachable");
+	assert_sweep(recorder, "");
+	fixture_apply(recorder->fixture, "heal leaf03");
+	assert_sweep(recorder, "reachable");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -70,5 +86,6 @@ int main(int argc, char **argv)
 	recorder_add_test("/via-sa/a-failure-of-the-sa-is-no-event", test_failure_of_sa);
 	recorder_add_test("/via-sa/a-failure-of-the-port-is-one-event-each-way", test_failure_of_port);
 	recorder_add_test("/via-sa/changing-the-way-is-no-event", test_change_of_way);
+	recorder_add_test("/via-sa/only-a-node-that-drops-out-is-unreachable", test_other_partition);
 	return g_test_run();
 }

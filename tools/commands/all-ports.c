@@ -66,8 +66,7 @@ static GPtrArray *merge_views(const GPtrArray *views)
 	return g_steal_pointer(&subnets);
 }
 
-/* A plane without a link is not opened. Returns how many ports have such planes, after naming each port once.
- */
+/* A plane without a link is not opened. Names each port that has such planes, and returns how many. */
 static unsigned report_missing_planes(const struct port_scan *scans, unsigned count)
 {
 	unsigned n_ports = 0;
@@ -145,8 +144,7 @@ static char *number_path(const char *path, unsigned index)
 	return g_strdup_printf("%.*s-%u%s", stem, path, index + 1, path + stem);
 }
 
-/* Returns words such as " (plane 2 of mlx5_0)" if @subnet was seen through one of several planes, or else "".
- */
+/* Returns words such as " (plane 2 of mlx5_0)", or "" unless @subnet is one of several planes. */
 static char *describe_plane(struct cli *cli, const Fabric *subnet)
 {
 	const struct netdisc_origin *origin = netdisc_fabric_get_origin(subnet);

@@ -71,13 +71,18 @@ static int check_counters(struct check *check, struct step *step, struct madfsm_
 	return 0;
 }
 
+static int start_manager_check(struct check *check, struct step *step, struct madfsm_engine *engine)
+{
+	if (cli_is_via_sa(step->cli))
+		return netdisc_manager_check_start_via_sa(engine, check->findings, on_result, step, NULL);
+	return netdisc_manager_check_start(engine, check->findings, on_result, step, NULL);
+}
+
 bool check_live(struct check *check, struct cli *cli, uint64_t interval_ms)
 {
 	struct madfsm_engine *engine = cli_open_for_scan(cli);
 	struct step step = { cli };
-	int r = await(&step,
-		      (cli_is_via_sa(cli) ? netdisc_manager_check_start_via_sa : netdisc_manager_check_start)(
-			      engine, check->findings, on_result, &step, NULL));
+	int r = await(&step, start_manager_check(check, &step, engine));
 
 	if (r == 0 && check->wants_counters)
 		r = check_counters(check, &step, engine, interval_ms);

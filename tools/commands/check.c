@@ -67,8 +67,7 @@ static bool note_unknown_ports(struct check *check)
 	return number;
 }
 
-/* The SA hides what lies outside the local port's partitions, so a gap in its tables is no proof of a fault.
- */
+/* The SA hides the nodes of other partitions, so a gap in its tables is no proof of a fault. */
 static void note_missing_records(struct check *check)
 {
 	const size_t number = netdisc_fabric_count_problems(check->fabric);

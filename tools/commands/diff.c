@@ -175,8 +175,7 @@ static enum cli_status run(struct cli *cli)
 			cli->arguments[0], netdisc_fabric_get_origin(older)->port, new_name ?: "the scan",
 			netdisc_fabric_get_origin(newer)->port);
 
-	/* The warnings use the fabric as it was read, because aligning may drop a node whose GUID is shared.
-	 */
+	/* Aligning may drop a node whose GUID is shared, so the warnings use the fabric as it was read. */
 	g_autoptr(Fabric) scan = netdisc_fabric_ref(newer);
 	fold_align(&older, &newer);
 
