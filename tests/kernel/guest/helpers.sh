@@ -32,6 +32,10 @@ equal() { # ACTUAL EXPECTED
 	[ "$1" = "$2" ] || fail "got '$1', not '$2'"
 }
 
+count_lines() { # FILE REGEX
+	grep -Ec -- "$2" "$1" || :
+}
+
 # Waits until a file that another process writes has COUNT matching lines, by default one.
 await() { # FILE REGEX [COUNT]
 	deadline=$(($(date +%s) + 90))
@@ -41,7 +45,7 @@ await() { # FILE REGEX [COUNT]
 	done
 }
 
-# Prints how often the drivers were asked for a port, a GID or a P_Key while COMMAND ran, as for `expect 0`.
+# Runs a command as `expect 0` does, and prints how often the drivers were asked for a port, a GID or a P_Key.
 count_queries() { # COMMAND...
 	echo 0 >/sys/module/ibpipe/parameters/queries
 	expect 0 "$@" >&2
@@ -74,10 +78,6 @@ scan_four_ways() { # STATUS SHAPE [CHANGES]
 	same_fabric routes.snap sa.snap simulator.snap stock.topo
 }
 
-count_lines() { # FILE REGEX
-	grep -Ec -- "$2" "$1" || :
-}
-
 # Starts `netdisc watch` with its events in the file `events`, and returns after its first sweep.
 start_watch() { # [OPTION...]
 	netdisc watch --store fabric.db --interval 0.5 --format json "$@" >events 2>watch.err &
@@ -85,7 +85,7 @@ start_watch() { # [OPTION...]
 	await watch.err '^netdisc: recorded'
 }
 
-# Ends it, and checks that it was still running and that its events were of these kinds, in this order.
+# Ends `netdisc watch`, and checks that it was still running and that its events were of these kinds, in this order.
 stop_watch() { # KIND...
 	kill "$watch"
 	wait "$watch" || fail "watch ended with status $?"

@@ -99,8 +99,7 @@ static int modify_port(struct ib_device *ib, u32 number, int mask, struct ib_por
 
 /*
  * The core offers this every MAD that arrives, and every directed route of no hops. The firmware answers the
- * local Gets at once. It leaves SMInfo to a subnet manager, so that gets no answer unless one runs on the
- * port.
+ * local Gets at once. SMInfo is answered only if a subnet manager runs on the port.
  */
 static int process_mad(struct ib_device *ib, int flags, u32 number, const struct ib_wc *wc,
 		       const struct ib_grh *grh, const struct ib_mad *request, struct ib_mad *reply,

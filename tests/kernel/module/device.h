@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What the files of the module share. The module is for the QEMU guest only: never load it on a real machine.
- */
+/* What the files of the module share. It is for the QEMU guest only: never load it on a real machine. */
 #pragma once
 
 #include "ibpipe.h"

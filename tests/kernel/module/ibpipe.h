@@ -3,8 +3,7 @@
  * The interface of /dev/ibpipe, which lets a program play an InfiniBand adapter.
  *
  * Each open file is one RDMA device. IBPIPE_SET_PORT describes its ports, IBPIPE_REGISTER makes it appear,
- * and closing the file removes it. A read gives one packet that the kernel has sent, and a write delivers
- * one.
+ * and closing the file removes it. A read takes one packet that the kernel has sent; a write delivers one.
  */
 #pragma once
 
