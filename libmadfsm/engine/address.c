@@ -94,13 +94,14 @@ static int add_grh(struct madfsm_engine *engine, int64_t stale_us, uint8_t mgmt_
 	return 0;
 }
 
-/* Returns whether a refused send lacked a GRH, which the transport may have found out only by the refusal. */
+/* Returns whether the transport has found out, by this refusal, that the port requires a GRH. */
 bool address_learn_grh(struct madfsm_engine *engine, const struct request *refused)
 {
 	const struct madfsm_local_port *port;
 
-	return !refused->address.has_grh && address_recall_port(engine, INT64_MAX, &port) == 0 &&
-	       port->grh_required;
+	if (refused->address.has_grh || (engine->recalled.known && engine->recalled.port.grh_required))
+		return false;
+	return address_recall_port(engine, INT64_MAX, &port) == 0 && port->grh_required;
 }
 
 int address_choose(struct madfsm_engine *engine, struct request *request)
@@ -159,8 +160,7 @@ int address_follow_redirect(struct request *request, const union frame *answer, 
 	uint8_t mgmt_class = frame_get_class(answer);
 	size_t offset = class_get_data_offset(mgmt_class);
 
-	/* The data of these classes begins with a key, which their callers write. ClassPortInfo follows it.
-	 */
+	/* In these classes, ClassPortInfo follows a key that callers write as part of the data. */
 	if (mgmt_class == MADFSM_CLASS_BASEBOARD || mgmt_class == MADFSM_CLASS_CONGESTION ||
 	    mgmt_class == MADFSM_CLASS_SNMP)
 		offset = MADFSM_PERF_MAD_DATA_OFFSET;

@@ -173,8 +173,9 @@ bool address_learn_grh(struct madfsm_engine *engine, const struct request *refus
 int address_follow_redirect(struct request *request, const union frame *answer, size_t size);
 
 /* local-fault.c */
-void local_fault_note_refusal(struct madfsm_engine *engine, struct request *request, int error);
-void local_fault_note_silence(struct madfsm_engine *engine, struct request *request);
+struct local_fault local_fault_find_refusal(struct madfsm_engine *engine, const struct request *request,
+					    int error);
+struct local_fault local_fault_find_silence(struct madfsm_engine *engine, const struct request *request);
 int local_fault_explain(struct local_fault fault, int code, struct madfsm_error *error);
 
 /* server.c */

@@ -38,24 +38,29 @@ static struct local_fault find_silence(const struct request *request, const stru
 	return (struct local_fault){ FAULT_NONE };
 }
 
-void local_fault_note_refusal(struct madfsm_engine *engine, struct request *request, int error)
+struct local_fault local_fault_find_refusal(struct madfsm_engine *engine, const struct request *request,
+					    int error)
 {
 	const struct madfsm_local_port *port;
 
 	if (error == -EPROTONOSUPPORT && !class_is_smp(frame_get_class(&request->frame)))
-		request->fault.kind = FAULT_NO_QP1;
-	else if (error == -EINVAL && address_recall_port(engine, INT64_MIN, &port) == 0)
-		request->fault = find_refusal(request, port);
+		return (struct local_fault){ FAULT_NO_QP1 };
+	if (error != -EINVAL)
+		return (struct local_fault){ FAULT_NONE };
+	if (address_recall_port(engine, INT64_MIN, &port) < 0)
+		port = &engine->watchdog.port;
+	return find_refusal(request, port);
 }
 
-void local_fault_note_silence(struct madfsm_engine *engine, struct request *request)
+struct local_fault local_fault_find_silence(struct madfsm_engine *engine, const struct request *request)
 {
 	const struct madfsm_local_port *port = &engine->watchdog.port;
 
 	/* What the watchdog last saw may be old, so the port is read again before it is blamed. */
-	if (find_silence(request, port).kind &&
-	    address_recall_port(engine, engine->now_us - request->timeout_us, &port) == 0)
-		request->fault = find_silence(request, port);
+	if (!find_silence(request, port).kind ||
+	    address_recall_port(engine, engine->now_us - request->timeout_us, &port) < 0)
+		return (struct local_fault){ FAULT_NONE };
+	return find_silence(request, port);
 }
 
 int local_fault_explain(struct local_fault fault, int code, struct madfsm_error *error)

@@ -205,13 +205,18 @@ static int transmit(struct madfsm_engine *engine, struct request *request)
 
 static void on_first_send_failed(struct madfsm_engine *engine, struct request *request, int error)
 {
-	bool lasting = error == -EINVAL || error == -EHOSTUNREACH || error == -EPROTONOSUPPORT;
+	struct local_fault fault = local_fault_find_refusal(engine, request, error);
+	/* A driver whose device is being removed refuses SMPs for a moment before the kernel says why. */
+	bool may_be_going = fault.kind == FAULT_SMP_REFUSED;
+	bool lasting =
+		(error == -EINVAL && !may_be_going) || error == -EHOSTUNREACH || error == -EPROTONOSUPPORT;
 
-	local_fault_note_refusal(engine, request, error);
-	if (lasting || ++request->failed_sends >= MOST_FAILED_SENDS)
+	if (lasting || ++request->failed_sends >= MOST_FAILED_SENDS) {
+		request->fault = fault;
 		operation_finish(engine, &request->operation, error);
-	else
-		request_restart(engine, request, LEAST_SMP_GAP_US);
+	} else {
+		request_restart(engine, request, may_be_going ? request->timeout_us / 16 : LEAST_SMP_GAP_US);
+	}
 }
 
 void request_send(struct madfsm_engine *engine, struct request *request)
@@ -261,7 +266,7 @@ static void suspect_loss(struct request *request)
 static void time_out(struct madfsm_engine *engine, struct request *request)
 {
 	engine->counters[MADFSM_COUNTER_TIMED_OUT]++;
-	local_fault_note_silence(engine, request);
+	request->fault = local_fault_find_silence(engine, request);
 	operation_finish(engine, &request->operation, -ETIMEDOUT);
 }
 

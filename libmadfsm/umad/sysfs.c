@@ -130,7 +130,7 @@ int sysfs_find_umad(const char *device, unsigned number, char path[UMAD_PATH_SIZ
 	return r;
 }
 
-static enum madfsm_local_port_kind read_kind(const char *device, unsigned number)
+static uint16_t read_kind(const char *device, unsigned number)
 {
 	char line[LINE_SIZE], path[PATH_SIZE];
 

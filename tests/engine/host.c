@@ -44,7 +44,7 @@ int sysfs_list_ports(struct survey *ret)
 
 		g_strlcpy(added->port.device, port->device, sizeof added->port.device);
 		added->port.number = added->gsi_number = get_number(port);
-		added->port.kind = port->kind;
+		added->port.kind = (uint16_t)port->kind;
 		sysfs_read_gid(port->device, get_number(port), &added->port);
 	}
 	*ret = survey;

@@ -101,6 +101,22 @@ static void test_half_a_port(void)
 	host_close(engine);
 }
 
+static void remove_device(int error G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+{
+	host.removed = true;
+}
+
+static void test_refusal_before_removal(void)
+{
+	host = (struct host){ { { "mlx5_0", .refuses_smps = true } } };
+
+	struct madfsm_engine *engine = host_open(NULL, 0, 0);
+	const struct madfsm_request patient = { MADFSM_CLASS_SMP_DIRECTED, .timeout_ms = 8000 };
+	g_assert_cmpint(madfsm_engine_add_timer(engine, 50, remove_device, NULL, NULL), ==, 0);
+	assert_fails(engine, &patient, -ENODEV, "the local device has gone away");
+	host_close(engine);
+}
+
 static void assert_silence(struct host_port port, const char *message)
 {
 	struct madfsm_request request = counters;
@@ -181,6 +197,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/grh/is-not-learned-from-another-refusal", test_other_refusal);
 	g_test_add_func("/words/for-a-wrong-first-hop", test_first_hop);
 	g_test_add_func("/words/for-no-qp1-and-a-refused-smp", test_half_a_port);
+	g_test_add_func("/words/for-a-device-that-refuses-as-it-goes", test_refusal_before_removal);
 	g_test_add_func("/words/for-silence-that-the-local-port-causes", test_silence);
 	g_test_add_func("/p-keys/finds-the-index", test_p_keys);
 	g_test_add_func("/p-keys/are-read-once-and-then-checked", test_p_keys_are_read_once);
