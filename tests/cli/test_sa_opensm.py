@@ -195,6 +195,21 @@ def test_discovery_by_the_sa_equals_ibnetdiscover(tree, records):
         tree.run("ibnetdiscover").stdout)
 
 
+def test_check_diff_and_doctor_by_the_sa_find_nothing_wrong(ibsim, fattree, tmp_path):
+    sim = ibsim(fattree(4, 3, 2), opensm=True)  # half of the core switches' ports are down
+    assert "0 findings" in sim.onwire("netdisc", "check", "--via", "sa", "--counters", "--interval", "0.01").stderr
+    sim.run("netdisc", "discover", "-o", tmp_path / "by-routes.snap")
+    assert sim.onwire("netdisc", "diff", tmp_path / "by-routes.snap", "--via", "sa").stdout == ""
+    assert "Everything that was tried works" in sim.onwire("netdisc", "doctor").stdout
+
+
+def test_the_query_for_service_levels_gives_one_path_to_each_port(rails):
+    """These are the fields that a reading of the counters selects by. The subnet has an LMC."""
+    source = ours(rails, "path", "far")[0]["sgid"]
+    paths = ours(rails, "query", "PathRecord", f"SGID={source}", "NumbPath=1", "Reversible=1")
+    assert sorted(path["dlid"] for path in paths) == sorted(node["lid"] for node in ours(rails, "query", "NodeRecord"))
+
+
 def test_plain_ibsim_never_passes_a_cut_table(tree):
     for arguments in ["discover", "--via", "sa"], *(["query", table] for table in ("NodeRecord", "LinkRecord")):
         result = tree.run("netdisc", *arguments, status=2)
