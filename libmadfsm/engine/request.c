@@ -205,12 +205,18 @@ static int transmit(struct madfsm_engine *engine, struct request *request)
 
 static void on_first_send_failed(struct madfsm_engine *engine, struct request *request, int error)
 {
-	bool lasting = error == -EINVAL || error == -EHOSTUNREACH || error == -EPROTONOSUPPORT;
+	struct local_fault fault = local_fault_find_refusal(engine, request, error);
+	/* A driver whose device is being removed refuses SMPs for a moment before the kernel says why. */
+	bool may_be_going = fault.kind == FAULT_SMP_REFUSED;
+	bool lasting =
+		(error == -EINVAL && !may_be_going) || error == -EHOSTUNREACH || error == -EPROTONOSUPPORT;
 
-	if (lasting || ++request->failed_sends >= MOST_FAILED_SENDS)
+	if (lasting || ++request->failed_sends >= MOST_FAILED_SENDS) {
+		request->fault = fault;
 		operation_finish(engine, &request->operation, error);
-	else
-		request_restart(engine, request, LEAST_SMP_GAP_US);
+	} else {
+		request_restart(engine, request, may_be_going ? request->timeout_us / 16 : LEAST_SMP_GAP_US);
+	}
 }
 
 void request_send(struct madfsm_engine *engine, struct request *request)
@@ -219,14 +225,16 @@ void request_send(struct madfsm_engine *engine, struct request *request)
 	int64_t now_us = engine_tick(engine);
 
 	pacer_start(&request->ticket, lane_of(request));
+	/* The time that a repeat waited for room is not held against the target. */
 	if (round->attempts)
-		round->deadline_us +=
-			now_us - round->repeat_us; /* waiting for room is not the target's fault */
+		round->deadline_us += now_us - round->repeat_us;
 	else
 		begin_round(engine, request);
 
 	/* A repeat that cannot be sent counts as lost: an earlier attempt may yet be answered. */
 	int r = transmit(engine, request);
+	if (r == -EINVAL && address_learn_grh(engine, request))
+		r = transmit(engine, request);
 	if (r == -ENODEV) {
 		watchdog_fail_port(engine, r);
 	} else if (r < 0 && !round->attempts) {
@@ -258,6 +266,7 @@ static void suspect_loss(struct request *request)
 static void time_out(struct madfsm_engine *engine, struct request *request)
 {
 	engine->counters[MADFSM_COUNTER_TIMED_OUT]++;
+	request->fault = local_fault_find_silence(engine, request);
 	operation_finish(engine, &request->operation, -ETIMEDOUT);
 }
 

@@ -242,6 +242,20 @@ CHANGE(set_m_key)
 	sim->subnet.changed = true;
 }
 
+CHANGE(set_m_key_per_port)
+{
+	sim->subnet.m_key_per_port = arguments[0].number;
+	sim->subnet.changed = true;
+}
+
+CHANGE(set_path_sl)
+{
+	struct port_faults *faults = &port_get_base(arguments[0].port)->faults;
+
+	faults->path_sl = (uint8_t)arguments[1].number;
+	faults->has_path_sl = true;
+}
+
 CHANGE(set_prefix)
 {
 	sim->subnet.prefix = arguments[0].number;
@@ -283,6 +297,7 @@ CHANGE(set_clock)
 }
 
 SETTING(set_wide_errors, wide_errors, arguments[0].number)
+SETTING(set_withholding, withholds_speeds, arguments[0].number)
 SETTING(set_max_hops, max_hops, arguments[0].number)
 SETTING(set_looping_routes, looping_routes, arguments[0].number)
 SETTING(fail_send, sends_to_failure, arguments[0].number)
@@ -316,6 +331,7 @@ const struct verb sim_verbs[] = {
 	{ "describe", "NODE TEXT", describe },
 	{ "guid", "NODE GUID", claim_guid },
 	{ "lid", "PORT LID [LMC]", set_lid },
+	{ "withhold-speeds", "on|off", set_withholding },
 	{ "max-hops", "HOPS", set_max_hops },
 	{ "looping-routes", "on|off", set_looping_routes },
 	{ "p-keys", "PORT P_KEY...", set_p_keys },
@@ -331,9 +347,11 @@ const struct verb sim_verbs[] = {
 	{ "rival", "PORT", add_rival },
 	{ "standby", "PORT", add_standby },
 	{ "m-key", "N", set_m_key },
+	{ "m-key-per-port", "on|off", set_m_key_per_port },
 	{ "sm-key", "N", set_sm_key },
 	{ "prefix", "N", set_prefix },
 	{ "sm-sl", "SL", set_sm_sl },
+	{ "path-sl", "PORT SL", set_path_sl },
 	{ "grh", "on|off", set_grh },
 	{ "sa-busy", "N", set_busy },
 	{ "sa-redirect", "N|loop", set_redirects },

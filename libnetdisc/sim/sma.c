@@ -32,7 +32,7 @@ static int get_port_info(const struct sim_request *request, uint32_t modifier)
 
 	struct madfsm_port_info info = sim_port_get_info(request->sim, port);
 	madfsm_port_info_set_local_port_num(&info, request->arrival->number);
-	if (!(modifier & MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS)) {
+	if (request->sim->withholds_speeds && !(modifier & MADFSM_PORT_INFO_MODIFIER_EXTENDED_SPEEDS)) {
 		madfsm_port_info_set_link_speed_ext_active(&info, 0);
 		madfsm_port_info_set_link_speed_ext2_active(&info, 0);
 	}
@@ -99,12 +99,21 @@ static int get(const struct sim_request *request, uint16_t attribute, uint32_t m
 	}
 }
 
+/* With a key for each port, the sender's own port still answers, so that only the fabric is silent. */
+static bool has_right_m_key(const struct sim_request *request)
+{
+	uint64_t m_key = sim_port_get_m_key(request->sim, request->arrival);
+
+	if (request->sim->subnet.m_key_per_port && request->arrival == request->from)
+		return true;
+	return !m_key || madfsm_smp_get_m_key((const void *)request->header) == m_key;
+}
+
 int sim_answer_smp(const struct sim_request *request)
 {
 	const struct madfsm_mad_header *header = request->header;
-	uint64_t m_key = request->sim->subnet.m_key;
 
-	if (m_key && madfsm_smp_get_m_key((const void *)header) != m_key)
+	if (!has_right_m_key(request))
 		return NO_ANSWER;
 	if (madfsm_mad_header_get_class_version(header) != 1)
 		return MADFSM_STATUS_BAD_VERSION;

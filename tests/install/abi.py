@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import harness
 from installed import MODULES, RELEASE, Installed, run
@@ -23,10 +24,27 @@ def describe(library, file):
     return file
 
 
+def hide_reserved(recorded, current, folder):
+    """Copies two descriptions without the members from a recorded `reserved` on. Sizes are still compared."""
+    trees = [ElementTree.parse(file) for file in (recorded, current)]
+    starts = {struct.get("name"): int(member.get("layout-offset-in-bits"))
+              for struct in trees[0].iter("class-decl") for member in struct.findall("data-member")
+              if member.find("var-decl").get("name") == "reserved"}
+    copies = [folder / "recorded.abi", folder / "current.abi"]
+    for tree, copy in zip(trees, copies):
+        for struct in tree.iter("class-decl"):
+            for member in struct.findall("data-member"):
+                if int(member.get("layout-offset-in-bits")) >= starts.get(struct.get("name"), float("inf")):
+                    struct.remove(member)
+        tree.write(copy)
+    return copies
+
+
 def breaks(recorded, current):
-    """abidiff's account of what was removed or changed between two descriptions. Additions are no break."""
-    result = subprocess.run(["abidiff", "--no-default-suppression", "--no-added-syms", recorded, current],
-                            capture_output=True, text=True)
+    """abidiff's account of what was removed or changed. Additions, and members that use `reserved`, are no break."""
+    with tempfile.TemporaryDirectory() as folder:
+        result = subprocess.run(["abidiff", "--no-default-suppression", "--no-added-syms",
+                                 *hide_reserved(recorded, current, Path(folder))], capture_output=True, text=True)
     return result.stdout + result.stderr if result.returncode else ""
 
 

@@ -58,7 +58,8 @@ def test_a_record_holds_what_is_public_and_nothing_of_this_machine(staged, tmp_p
 
 
 TOY = {
-    "include/madfsm/toy.h": "struct toy; struct options { int a, b; }; enum kind { ONE, TWO /* more */ };\n",
+    "include/madfsm/toy.h": "struct toy; struct options { int a, b; long reserved[2]; };\n"
+                            "enum kind { ONE, TWO /* more */ };\n",
     "toy.h": "struct toy { int secret; };\n",
     "toy.c": '#include "include/madfsm/toy.h"\n#include "toy.h"\n'
              "int toy_run(struct toy *toy, const struct options *options, enum kind kind, short count) { return 0; }\n"
@@ -69,6 +70,8 @@ TOY = {
 @pytest.mark.parametrize("old, new, is_break", [
     ("int a, b;", "int a, b, c;", True),
     ("int a, b;", "int b, a;", True),
+    ("long reserved[2];", "long c, reserved[1];", False),
+    ("long reserved[2];", "long c, reserved[2];", True),
     ("short count", "long count", True),
     ("ONE, TWO", "TWO, ONE", True),
     ("void toy_stop(void) {}", "", True),

@@ -145,6 +145,10 @@ static void test_extended_speeds_are_withheld(void)
 	g_assert_cmpuint(
 		madfsm_port_info_get_link_speed_ext_active(get(fixture, "0,1", MADFSM_ATTR_PORT_INFO, 3)), ==,
 		0);
+	fixture_apply(fixture, "withhold-speeds off");
+	g_assert_cmpuint(
+		madfsm_port_info_get_link_speed_ext_active(get(fixture, "0", MADFSM_ATTR_PORT_INFO, 1)), ==,
+		MADFSM_LINK_SPEED_EXT_HDR);
 }
 
 /* What a scan would make of the first leaf's port 3, as a fabric of its own. */
@@ -258,6 +262,20 @@ static void test_wrong_m_key_is_silent(void)
 	g_assert_cmphex(madfsm_port_info_get_m_key(get_port_info(fixture, "0,1", 0)), ==, 0xabc);
 }
 
+static void test_m_key_per_port(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
+
+	fixture_apply(fixture, "m-key-per-port on");
+	g_assert_cmphex(who_is_at(fixture, "0"), ==, HOST_GUID(0));
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, 0);
+	madfsm_engine_set_option(fixture->engine, MADFSM_OPTION_M_KEY, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(fixture, "0,1"), ==, LEAF_GUID(0));
+	g_assert_cmphex(who_is_at(fixture, "0,1,3"), ==, 0);
+	fixture_apply(fixture, "m-key-per-port off");
+	g_assert_cmphex(who_is_at(fixture, "0,1,4"), ==, SPINE_GUID(1));
+}
+
 static void test_managers(void)
 {
 	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
@@ -295,6 +313,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/smp/lids-need-links-and-a-manager", test_lids_need_links_and_a_manager);
 	g_test_add_func("/smp/forwarding-table", test_forwarding_table);
 	g_test_add_func("/smp/wrong-m-key-is-silent", test_wrong_m_key_is_silent);
+	g_test_add_func("/smp/m-key-per-port", test_m_key_per_port);
 	g_test_add_func("/smp/managers", test_managers);
 	return g_test_run();
 }

@@ -6,6 +6,7 @@
 
 #include "options.h"
 
+#include <madfsm/umad.h>
 #include <netdisc/format.h>
 #include <netdisc/scan.h>
 #include <netdisc/sim.h>
@@ -27,6 +28,7 @@ enum cli_group {
 	CLI_LIVE = 1 << 0,          /* -C -P --timeout --window --m-key --sm-key --sim --fault */
 	CLI_NAMES = 1 << 1,         /* --node-name-map */
 	CLI_FABRIC_OUTPUT = 1 << 2, /* --format, of a fabric, and -o */
+	CLI_VIA = 1 << 3,           /* --via, which cli_scan() and cli_open_for_scan() obey */
 };
 
 /* One run of a command: its arguments, the shared options, and whatever it has opened. */
@@ -119,6 +121,21 @@ Fabric *cli_apply_names(struct cli *cli, const Fabric *fabric);
  */
 Fabric *cli_scan(struct cli *cli, const struct netdisc_scan_options *options);
 
+/* Whether two fabrics were scanned through different planes of one XDR port. */
+bool cli_are_other_planes(const Fabric *a, const Fabric *b);
+
+/* Whether --via sa was given, so that no SMP may be sent. */
+bool cli_is_via_sa(const struct cli *cli);
+
+/*
+ * Refuses --sim and --via, for a command that is reading its fabric from the file at @path instead of
+ * scanning.
+ */
+bool cli_check_no_scan(const struct cli *cli, const char *path);
+
+/* If the node at the other end of the local cable was silent in @scan, says what to try. */
+void cli_advise_on_scan(const struct cli *cli, const Fabric *scan);
+
 /*
  * A netdisc_progress_fn that shows the same progress line, for a command that starts its own scans.
  * cli_clear_progress() wipes the line, and may be called from a signal handler.
@@ -149,11 +166,37 @@ enum cli_status cli_finish(struct cli *cli, const Fabric *fabric);
  */
 struct madfsm_engine *cli_open(struct cli *cli, unsigned umad_flags);
 
+/* Likewise, with the flags that suit --via: a port without QP0 will do for the SA's tables. */
+struct madfsm_engine *cli_open_for_scan(struct cli *cli);
+
 /*
- * Like cli_open(), but opens every port that -C and -P allow. With --sim, those are the ports of the starting
- * node's host. The array of engines belongs to @cli.
+ * Opens every port that the options allow, for a scan; with --sim, those of the first node's host. The array
+ * is @cli's.
  */
-GPtrArray *cli_open_all(struct cli *cli, unsigned umad_flags);
+GPtrArray *cli_open_all(struct cli *cli);
+
+/* Reads the state of @engine's port as madfsm_engine_get_port() does, and puts a failure into words. */
+int cli_read_port(struct madfsm_engine *engine, struct madfsm_local_port *ret, struct madfsm_error *error);
+
+/* Whether -P or --plane was given. */
+bool cli_has_chosen_port(const struct cli *cli);
+
+/* Opens a port that cli_inspect_ports() has listed. With --sim, that is always the first. */
+struct madfsm_engine *cli_open_port(struct cli *cli, const struct madfsm_local_port *port,
+				    unsigned umad_flags);
+
+/*
+ * Reports on the ports that the options allow, as madfsm_umad_inspect() does, and fails as it does. With
+ * --sim they are those of the first node's host, and a failure has been told to the user and leaves @error
+ * empty.
+ */
+int cli_inspect_ports(struct cli *cli, struct madfsm_port_report **ret, struct madfsm_error *error);
+
+/* If @engine is open on one of several planes, says which, and how to scan the others. */
+void cli_mention_plane(const struct cli *cli, struct madfsm_engine *engine);
+
+/* Tells the user why a port could not be opened or used, and what to try instead. Returns STATUS_FAILED. */
+enum cli_status cli_report_failure(const struct cli *cli, int error, const char *cause);
 
 /* Once a port is open, the simulator behind it, or NULL without --sim. */
 struct netdisc_sim *cli_get_sim(struct cli *cli);

@@ -25,6 +25,8 @@ message too, but hide nothing and so do not change the exit status.
 *--via* *dr*|*sa*
 	Scan by directed routes, the default, or read the subnet administrator's
 	tables. That sends no SMP, and shows what the manager saw in its last sweep.
+	Use it on a virtual function, and on a fabric with an M_Key for each port,
+	where a scan by directed routes sees only silence and counts violations.
 
 *--from* _NODE_
 	Scan only around _NODE_. Unless it is a directed route or *--load* is given,
@@ -43,7 +45,8 @@ message too, but hide nothing and so do not change the exit status.
 	Scan from all InfiniBand ports of this host at once. Ports on one subnet
 	give one fabric, whose origin is the first of them. Separate subnets are
 	printed one after another, or with
-	*-o a.snap* written to _a.snap_, _a-2.snap_ and so on.
+	*-o a.snap* written to _a.snap_, _a-2.snap_ and so on. Each plane of an XDR
+	port is a fabric of its own, and a plane without a link makes the exit status 3.
 
 # EXIT STATUS
 
@@ -61,4 +64,4 @@ netdisc discover --load monday.snap --from leaf07 --hops 1 -o leaf07.snap
 # SEE ALSO
 
 *netdisc*(1), for the shared options and for _NODE_; *netdisc-diff*(1),
-*netdisc-splice*(1), *netdisc-ibnetdiscover*(1)
+*netdisc-doctor*(1), *netdisc-splice*(1), *netdisc-ibnetdiscover*(1)

@@ -51,6 +51,9 @@ Each has a page of its own, such as *netdisc-discover*(1).
 *watch*, *history*
 	Record changes as they happen, and look back at them.
 
+*doctor*
+	List the local ports, and try what works through them.
+
 # OPTIONS
 
 Options may stand before or after a command's arguments, and *--* ends them. A
@@ -73,7 +76,12 @@ abbreviated.
 
 *-P*, *--port* _PORT_
 	Its port. The default is the first active InfiniBand port, or else the
-	first that has a link.
+	first that has a link. An Omni-Path port is used only if *-C* names it.
+
+*--plane* _N_
+	The plane of an XDR port, from 1. Each plane has switches and cables of its
+	own, and a scan by directed routes covers one: by default the first with a
+	link. A plane counts as a port of its adapter, so *-P* _N_ chooses it too.
 
 *--timeout* _TIME_
 	How long a request waits for its answer, all repeats together: a number
@@ -86,6 +94,17 @@ abbreviated.
 	The M_Key for SMPs and the SM_Key for the subnet administrator, in decimal
 	or after *0x*. Keys are never printed, and are wiped from the process's
 	arguments once they have been read.
+
+	On a subnet with M_Keys, nodes ignore an SMP with the wrong key and count it
+	as a violation, so a scan sees only silence. If each port has its own M_Key,
+	no one key will do: use *--via sa*.
+
+*--via* *dr*|*sa*
+	How *discover*, *diff*, *route*, *check* and *watch* read the fabric: by
+	directed routes, the default, or from the subnet administrator's tables.
+	With *sa* no SMP is sent, so it needs neither QP0 nor an M_Key, and works on a
+	virtual function. It shows the manager's last sweep, shows FDR10 as QDR, and
+	leaves out what is outside the local port's partitions.
 
 *--sim* _FABRIC_
 	Use a simulated fabric: a file in any format that can be read, or one of

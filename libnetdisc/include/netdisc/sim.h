@@ -66,12 +66,12 @@ int netdisc_sim_list_ports(struct netdisc_sim *sim, uint64_t guid, unsigned port
  *   Cables    unplug PORT | plug PORT [PORT] | disable PORT | flap PORT | rate PORT 1xHDR
  *             state PORT init|armed|active | lossy PORT SHARE
  *   Nodes     dead NODE | mute NODE | slow NODE [TIME] | heal NODE | describe NODE TEXT | guid NODE GUID
- *             lid PORT LID [LMC] | p-keys PORT P_KEY...
+ *             lid PORT LID [LMC] | p-keys PORT P_KEY... | withhold-speeds on|off
  *   Routes    max-hops HOPS | looping-routes on|off
  *   Counters  errors PORT COUNTER [+]NUMBER | clear PORT | wide-errors on|off
  *   Adapters  hang [PORT] | remove [PORT] | no-qp0 [PORT] | restore [PORT] | fail-send N
  *   Subnet    manager PORT|none | rival PORT | standby PORT | m-key KEY | sm-key KEY | prefix NUMBER
- *             sm-sl SL | grh on|off
+ *             sm-sl SL | path-sl PORT SL | grh on|off | m-key-per-port on|off
  *   The SA    sa-busy N | sa-redirect N|loop | sa-cut on|off | sa-silent on|off | service PORT ID NAME
  *   Model     seed N | loss SHARE | duplicate SHARE | jitter TIME | host-time TIME | hop-time TIME
  *             service-time TIME | queue N | transit N
