@@ -40,13 +40,13 @@ static bool is_behind(const struct draft_node *node, const struct draft_node *an
 	return node == ancestor;
 }
 
+/* A link that was avoided before counts too, since that may have been a false suspicion. */
 static bool has_link_from_outside(struct draft_node *node, const struct draft_node *top)
 {
 	FOR_EACH_DRAFT_PORT(port, node) {
 		const struct draft_port *peer = port->peer;
 
-		if (peer && port != top->entry && port->health == HEALTH_OK && peer->health == HEALTH_OK &&
-		    draft_port_forwards(peer) && !is_behind(peer->node, top))
+		if (peer && port != top->entry && draft_port_forwards(peer) && !is_behind(peer->node, top))
 			return true;
 	}
 	return false;

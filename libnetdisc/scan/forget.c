@@ -75,14 +75,9 @@ void forget_adapters_answers(struct draft_port *owner)
 static void cut_off(struct discovery *discovery, struct draft_node *node)
 {
 	frontier_remove(node);
-	FOR_EACH_DRAFT_PORT(port, node) {
-		struct draft_port *peer = port->peer;
-
-		if (peer && peer->health != HEALTH_OK)
-			draft_unlink(&discovery->draft, peer);
-		else if (peer)
-			reset_port(discovery, peer);
-	}
+	FOR_EACH_DRAFT_PORT(port, node)
+		if (port->peer)
+			reset_port(discovery, port->peer);
 }
 
 void forget_finish(struct discovery *discovery)

@@ -224,6 +224,7 @@ static void test_hard_seeds(void)
 		109804, /* a switch has its copy's LID, is cabled to it, and has a dead host on the same port
 			 */
 		176348, /* a link trains at another rate between the two attributes that give its speed */
+		454992, /* a slow switch is taken off its good link, and found again behind a lossy one */
 		1124486, 1147901, 1154033, /* moved cables look like a duplicate GUID */
 	};
 
