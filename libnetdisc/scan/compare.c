@@ -234,8 +234,7 @@ static bool differ_plainly(const struct draft_port *port, const struct draft_por
 
 void compare_start(struct discovery *discovery, struct draft_port *port)
 {
-	struct draft_node *known =
-		port->peer ? port->peer->node : draft_find(&discovery->draft, port->seen_guid);
+	struct draft_node *known = draft_find(&discovery->draft, port->seen_guid);
 	struct draft_port *rival = draft_node_get_port(known, port->seen_port);
 	struct comparison *comparison = query_new(discovery, port, TOPIC_COMPARE, sizeof *comparison);
 	bool is_switch = draft_node_is_switch(known);

@@ -4,7 +4,7 @@
 
 #include "query.h"
 
-/* Compares the node that @port's probe saw with the port's peer, or else with the first node of that GUID. */
+/* Compares the node that @port's probe saw with the first node that has that GUID. */
 void compare_start(struct discovery *discovery, struct draft_port *port);
 
 void compare_take(struct query *query, const struct answer *answer);

@@ -23,8 +23,14 @@
 
 enum { MOST_ROUNDS = 256, ANSWERS_PER_PROGRESS = 64, HELD_BACK_MS = 2, URGENT_QUERIES = 32 };
 
-static bool (*const stages[])(struct discovery *discovery) = {
-	confirm_routes, retry_questions, detour_extend_reach, links_check, loss_test_links,
+/* A fabric that never settles must not keep the scan going. What was found by then is still checked. */
+static const struct {
+	bool (*run)(struct discovery *discovery);
+	unsigned last_round;
+} stages[] = {
+	{ confirm_routes, UINT_MAX },         { retry_questions, MOST_ROUNDS },
+	{ detour_extend_reach, MOST_ROUNDS }, { links_check, 2 * MOST_ROUNDS },
+	{ loss_test_links, 2 * MOST_ROUNDS },
 };
 
 static void advance(struct discovery *discovery);
@@ -124,7 +130,7 @@ static void explore(struct discovery *discovery)
 
 /* ---- The stages, and the end ---- */
 
-/* Returns whether there is more to do. Once the rounds are used up, only the first stage still runs. */
+/* Returns whether there is more to do. */
 static bool run_stages(struct discovery *discovery)
 {
 	struct draft *draft = &discovery->draft;
@@ -142,8 +148,8 @@ static bool run_stages(struct discovery *discovery)
 	}
 	if (root_check_route(discovery))
 		return false;
-	for (size_t i = 0; i < (draft->phase == DRAFT_CLOSED ? 1 : G_N_ELEMENTS(stages)); i++)
-		if (stages[i](discovery))
+	for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
+		if (discovery->rounds <= stages[i].last_round && stages[i].run(discovery))
 			return true;
 	root_check_centre(discovery);
 	return false;

@@ -141,6 +141,14 @@ struct draft_port *draft_node_next_port(struct draft_node *node)
 	return &node->ports[node->cursor + 1];
 }
 
+bool draft_node_has_probe(struct draft_node *node, enum question_state state)
+{
+	FOR_EACH_DRAFT_PORT(port, node)
+		if (state_of(port, TOPIC_PROBE) == state)
+			return true;
+	return false;
+}
+
 bool draft_port_is_in_scope(const struct draft *draft, const struct draft_port *port)
 {
 	return leads_to_centre(draft, port) ||
@@ -228,16 +236,31 @@ void draft_link_unprove(struct draft_port *port)
 	port->link = port->peer->link = LINK_CLAIMED;
 }
 
+void draft_port_forget_info(struct draft_port *port)
+{
+	port->questions[TOPIC_PORT_INFO] = port->questions[TOPIC_MLNX_PORT_INFO] =
+		(struct question){ UNASKED };
+	g_clear_pointer(&port->mlnx_info, g_free);
+	port->has_info = false;
+}
+
+static void part(struct draft_port *port)
+{
+	port->peer = NULL;
+	port->link = state_of(port, TOPIC_PROBE) == ANSWERED ? LINK_UNMATCHED : LINK_UNKNOWN;
+	port->questions[TOPIC_WALK].state = UNASKED;
+	/* An adapter's further port was read through this link, so the answers may be another adapter's. */
+	if (!draft_node_is_switch(port->node) && port != port->node->entry)
+		draft_port_forget_info(port);
+}
+
 void draft_unlink(struct draft *draft, struct draft_port *port)
 {
-	struct draft_port *ends[] = { port, port->peer ?: port };
-
-	draft->n_links -= port->peer != NULL;
-	for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
-		ends[i]->peer = NULL;
-		ends[i]->questions[TOPIC_WALK].state = UNASKED;
-		ends[i]->link = state_of(ends[i], TOPIC_PROBE) == ANSWERED ? LINK_UNMATCHED : LINK_UNKNOWN;
+	if (port->peer) {
+		draft->n_links--;
+		part(port->peer);
 	}
+	part(port);
 }
 
 void draft_port_set_duplicate(struct draft_port *port)

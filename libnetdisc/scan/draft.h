@@ -12,7 +12,7 @@
 
 /*
  * What can be asked. Questions about a node as a whole are recorded on its port 0. The order matters: the
- * topics up to TOPIC_PROBE are the facts that make up a fabric, and those from TOPIC_PORT_INFO to
+ * topics up to TOPIC_PROBE are the facts that make up a fabric, and those from TOPIC_PROBE to
  * TOPIC_COMPARE concern the port's link. The last four are exchanges, which make their own requests.
  */
 enum topic {
@@ -173,6 +173,9 @@ void draft_remove_forgotten(struct draft *draft);
 /* Goes round the node's ports in large steps, because adjacent ports often lead to the same neighbour. */
 struct draft_port *draft_node_next_port(struct draft_node *node);
 
+/* Whether the probe of any of the node's ports is in this state. */
+bool draft_node_has_probe(struct draft_node *node, enum question_state state);
+
 /* The first node that was found with this GUID, or NULL. */
 static inline struct draft_node *draft_find(const struct draft *draft, uint64_t guid)
 {
@@ -246,6 +249,9 @@ bool draft_port_is_in_scope(const struct draft *draft, const struct draft_port *
 
 /* Whether the port's link was forgotten so often that the port is probed no more. */
 bool draft_port_is_given_up(const struct draft_port *port);
+
+/* Sets the port's attributes back to unasked. */
+void draft_port_forget_info(struct draft_port *port);
 
 /* ---- Links ---- */
 

@@ -6,10 +6,9 @@
 
 static void reset_port(struct discovery *discovery, struct draft_port *port)
 {
-	for (enum topic topic = TOPIC_PORT_INFO; topic <= TOPIC_COMPARE; topic++)
+	for (enum topic topic = TOPIC_PROBE; topic <= TOPIC_COMPARE; topic++)
 		port->questions[topic] = (struct question){ UNASKED };
-	g_clear_pointer(&port->mlnx_info, g_free);
-	port->has_info = false;
+	draft_port_forget_info(port);
 	draft_unlink(&discovery->draft, port);
 }
 
@@ -65,10 +64,8 @@ void forget_adapters_answers(struct draft_port *owner)
 
 	if (!owner->number)
 		owner->questions[TOPIC_DESCRIPTION] = unanswered;
+	draft_port_forget_info(port);
 	port->questions[TOPIC_PORT_INFO] = unanswered;
-	port->questions[TOPIC_MLNX_PORT_INFO] = (struct question){ UNASKED };
-	g_clear_pointer(&port->mlnx_info, g_free);
-	port->has_info = false;
 	owner->questions[TOPIC_CONFIRM] = (struct question){ ANSWERED };
 }
 
@@ -85,7 +82,10 @@ void forget_finish(struct discovery *discovery)
 	struct draft *draft = &discovery->draft;
 
 	FOR_EACH_DRAFT_NODE(node, draft) {
-		if (node->parent_port && draft_node_get_parent(node)->state == NODE_FORGOTTEN)
+		/* A duplicate is known only to differ from the first node with its GUID, so it goes with
+		 * that. */
+		if ((node->parent_port && draft_node_get_parent(node)->state == NODE_FORGOTTEN) ||
+		    draft_find(draft, node->guid)->state == NODE_FORGOTTEN)
 			node->state = NODE_FORGOTTEN;
 		if (node->state == NODE_FORGOTTEN)
 			cut_off(discovery, node);

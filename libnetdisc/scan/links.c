@@ -31,7 +31,11 @@ static unsigned check_claim(struct discovery *discovery, struct draft_port *port
 {
 	struct draft_port *far = port->peer;
 
-	if (far->node == port->node || !draft_node_is_switch(far->node)) {
+	/* A duplicate's links stay out of the fabric, and only the first node with a GUID is compared with.
+	 */
+	if (draft_node_is_duplicate(&discovery->draft, far->node)) {
+		draft_link_prove(port);
+	} else if (far->node == port->node || !draft_node_is_switch(far->node)) {
 		if (state_of(far, TOPIC_COMPARE) != ASKED)
 			compare_start(discovery, port);
 	} else if (walk_has_proven(&discovery->draft, far) || has_avoided_lid(port)) {

@@ -14,13 +14,13 @@ enum {
 	MOST_TESTS = 32,
 	FIRST_PAIRS = 16,
 	PAIRS_PER_POINT = 16, /* each point that is scored makes the test this much longer */
-	MOST_PAIRS = 256,
+	MOST_PAIRS = 384,
 	/*
 	 * A pair scores a point if only its far ping is lost, and forfeits three if only its near one is. If
-	 * both are lost alike, at whatever rate, fewer than one test in 100,000 reaches the verdict.
+	 * both are lost alike, at whatever rate, fewer than one test in ten million reaches the verdict.
 	 */
 	FORFEIT = 3,
-	POINTS_FOR_VERDICT = 20,
+	POINTS_FOR_VERDICT = 28,
 };
 
 struct loss_test {
@@ -103,7 +103,8 @@ void loss_take(struct query *query, const struct answer *answer)
 	if (test->points >= POINTS_FOR_VERDICT) {
 		/* If no far ping was answered and this link is the node's own route, the node may have died.
 		 */
-		if (test->far_answered || port->peer->node->parent_port != port)
+		if (test->far_answered ||
+		    (port->peer->node->parent_port != port && draft_node_has_probe(port->node, ANSWERED)))
 			port->health = HEALTH_LOSSY;
 	} else if (test->pings / 2 < MIN(pairs, MOST_PAIRS)) {
 		ping(test);

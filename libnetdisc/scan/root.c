@@ -105,7 +105,13 @@ bool root_check_route(struct discovery *discovery)
 {
 	const struct draft_node *root = discovery->draft.nodes->pdata[0];
 
-	if (discovery->plan.centre_guid && route_is_losing(root) && !draft_node_is_slow(root))
+	if (!discovery->plan.centre_guid)
+		return false;
+
+	bool fails = route_is_losing(root) && !draft_node_is_slow(root);
+	FOR_EACH_DRAFT_NODE(node, &discovery->draft)
+		fails = fails || route_may_loop(&discovery->draft, node);
+	if (fails)
 		fail_at(discovery, &discovery->plan.centre_route, SILENT);
 	return discovery->error;
 }

@@ -96,6 +96,12 @@ bool route_has_lost(const struct draft_node *node)
 	return node->hops && node->entry->losses;
 }
 
+bool route_may_loop(const struct draft *draft, struct draft_node *node)
+{
+	return draft->root_route.hops && node->parent_port && draft_node_has_probe(node, SILENT) &&
+	       !draft_node_has_probe(node, ANSWERED);
+}
+
 bool draft_node_is_slow(const struct draft_node *node)
 {
 	return node->latency_us > SLOW_US;

@@ -36,5 +36,11 @@ bool draft_port_is_losing(const struct draft_port *port);
 bool route_is_losing(const struct draft_node *node);
 bool route_has_lost(const struct draft_node *node);
 
+/*
+ * Whether the node has probed only in vain. In a limited scan, its route may then pass through it twice,
+ * once on the way to the root, and a fabric may drop what is forwarded by such a route.
+ */
+bool route_may_loop(const struct draft *draft, struct draft_node *node);
+
 /* Whether the node takes so long that it may drop SMPs itself, for lack of room. */
 bool draft_node_is_slow(const struct draft_node *node);

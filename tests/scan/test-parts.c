@@ -118,6 +118,16 @@ static void test_absent_centre(void)
 		"node 0x0002c90300100014 is not in the fabric; it was node00005 mlx5_0, behind leaf02 port 2");
 }
 
+/* The part takes in a switch on the way to its centre, so routes from the centre pass that switch twice. */
+static void test_looping_routes_dropped(void)
+{
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", "looping-routes off");
+	g_autoptr(Fabric) whole = fixture_scan(fixture, NULL);
+
+	for (unsigned hops = 1; hops <= 3; hops++)
+		assert_like_cut(fixture, whole, guid_named(whole, "leaf03"), hops);
+}
+
 static void test_centre_without_flag(void)
 {
 	g_autoptr(Fixture) fixture = fixture_new("fattree:4:2", NULL);
@@ -139,5 +149,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/scan/part/by-route", test_by_route);
 	g_test_add_func("/scan/part/centre-is-gone", test_absent_centre);
 	g_test_add_func("/scan/part/needs-its-flag", test_centre_without_flag);
+	g_test_add_func("/scan/part/is-complete-where-looping-routes-are-dropped",
+			test_looping_routes_dropped);
 	return g_test_run();
 }

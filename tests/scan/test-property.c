@@ -87,13 +87,16 @@ static bool leads_to(const struct netdisc_port *port, uint64_t guid)
 	return peer && netdisc_node_get_guid(netdisc_port_get_node(peer)) == guid;
 }
 
-/* Whether a fault lies on the port's own link, or on every way to its node. */
+/* Whether a fault lies on the port's own link, or on every way to it. An adapter's port has only one. */
 static bool may_be_blocked(const Trial *trial, uint64_t guid, unsigned number)
 {
 	g_autoptr(Bfs) bfs = search(trial->reachable);
+	const struct netdisc_node *node = netdisc_fabric_find_node(trial->reachable, guid);
+	const struct netdisc_port *port = netdisc_node_get_port(node, number);
 
-	return is_affected(trial->reachable, guid, number) ||
-	       netdisc_bfs_get_hops(bfs, netdisc_fabric_find_node(trial->reachable, guid)) < 0;
+	if (netdisc_node_get_type(node) != NETDISC_NODE_SWITCH && port && netdisc_port_get_peer(port))
+		node = netdisc_port_get_node(netdisc_port_get_peer(port));
+	return is_affected(trial->reachable, guid, number) || netdisc_bfs_get_hops(bfs, node) < 0;
 }
 
 /* @hidden is the one of two duplicates that the scan does not hold. A part has only one way in, which any
@@ -221,10 +224,15 @@ static void test_hard_seeds(void)
 		94451,          /* an adapter is read late, by a route that then fails */
 		1897,    1507,  /* two claims on one port of a duplicated GUID are checked at once */
 		17971,          /* an adapter's second port lies behind a lossy link */
-		109804, /* a switch has its copy's LID, is cabled to it, and has a dead host on the same port
-			 */
-		176348, /* a link trains at another rate between the two attributes that give its speed */
-		454992, /* a slow switch is taken off its good link, and found again behind a lossy one */
+		109804,  /* a switch has its copy's LID, is cabled to it, and has a dead host on the same port
+			  */
+		176348,  /* a link trains at another rate between the two attributes that give its speed */
+		454992,  /* a slow switch is taken off its good link, and found again behind a lossy one */
+		2157779, /* a part's route passes through a switch twice, where such routes are dropped */
+		2194636, /* a very lossy link uses up the rounds before a healthy one is checked */
+		2236963, /* an adapter's second port is first read through its duplicate's link */
+		2564746, /* a duplicate that is cabled to the first node by like ports finds that node again
+			  */
 		1124486, 1147901, 1154033, /* moved cables look like a duplicate GUID */
 	};
 
