@@ -101,7 +101,9 @@ void loss_take(struct query *query, const struct answer *answer)
 
 	int pairs = FIRST_PAIRS + PAIRS_PER_POINT * test->points;
 	if (test->points >= POINTS_FOR_VERDICT) {
-		/* If no far ping was answered and this link is the node's own route, the node may have died.
+		/*
+		 * If no far ping was answered, the far node must answer by another route, and the near node
+		 * must have forwarded something. Otherwise either of them may be at fault.
 		 */
 		if (test->far_answered ||
 		    (port->peer->node->parent_port != port && draft_node_has_probe(port->node, ANSWERED)))

@@ -160,6 +160,7 @@ bool query_take_reply(struct query *query, const struct madfsm_reply *reply, str
 	*ret = (struct answer){
 		.state = judge_reply(query, reply),
 		.attribute = madfsm_reply_get_data(reply, NULL),
+		.smp = madfsm_reply_get_mad(reply, NULL),
 		.status = madfsm_reply_get_status(reply),
 		.attempts = madfsm_reply_get_attempts(reply),
 		.latency_us = madfsm_reply_get_latency_us(reply),

@@ -23,6 +23,7 @@ struct query {
 struct answer {
 	enum question_state state; /* ANSWERED, SILENT or REFUSED, which includes an impossible answer */
 	const void *attribute;     /* if ANSWERED */
+	const void *smp;           /* the whole reply, likewise */
 	uint16_t status;           /* of a refusal by the node itself */
 	unsigned attempts;
 	int64_t latency_us;

@@ -15,6 +15,7 @@ enum { MOST_IDLE_HOPS = 4, TRUSTED = 0 };
 struct walk {
 	struct query query;
 	const struct draft_port *arrival;
+	uint8_t entries[MADFSM_MAX_HOPS + 1]; /* the port at which each hop should arrive, or 0 for any */
 	unsigned n_joins;
 	struct {
 		struct draft_port *in, *out;
@@ -109,6 +110,7 @@ static void walk_from(struct discovery *discovery, struct draft_port *out, struc
 		bool joins =
 			in->walk_group != out->walk_group && (route.hops < MADFSM_MAX_HOPS || !walk->arrival);
 
+		walk->entries[route.hops] = out->peer->number;
 		idle_hops = joins ? 0 : idle_hops + 1;
 		if (joins) {
 			join_groups(in, out);
@@ -158,11 +160,23 @@ void walk_claimed_ports(struct discovery *discovery)
 		form_groups(node);
 }
 
+/* A walk that goes astray can find its way back by chance, but each switch notes where it came in. */
+static bool went_astray(const struct walk *walk, const struct madfsm_dr_smp *smp)
+{
+	const uint8_t *entries = madfsm_dr_smp_get_return_path(smp);
+
+	for (unsigned hop = 1; hop < walk->query.hops; hop++)
+		if (walk->entries[hop] && entries[hop] && entries[hop] != walk->entries[hop])
+			return true;
+	return false;
+}
+
 void walk_take(struct query *query, const struct answer *answer)
 {
 	const struct walk *walk = (const struct walk *)query;
 
-	if (answer->state != ANSWERED || !draft_port_matches(walk->arrival, answer->attribute))
+	if (answer->state != ANSWERED || !draft_port_matches(walk->arrival, answer->attribute) ||
+	    went_astray(walk, answer->smp))
 		return;
 	for (unsigned i = 0; i < walk->n_joins; i++)
 		join_groups(walk->joins[i].in, walk->joins[i].out);

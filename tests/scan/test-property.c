@@ -233,6 +233,7 @@ static void test_hard_seeds(void)
 		2236963, /* an adapter's second port is first read through its duplicate's link */
 		2564746, /* a duplicate that is cabled to the first node by like ports finds that node again
 			  */
+		4618858, /* a walk strays through a mute switch, and still arrives where it should */
 		1124486, 1147901, 1154033, /* moved cables look like a duplicate GUID */
 	};
 
