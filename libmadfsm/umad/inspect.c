@@ -17,18 +17,18 @@ static int try_port(struct umad_transport *umad, const struct candidate *candida
 
 	int r = transport_open_main(umad, &report->qp1_error);
 	if (r < 0) {
-		report->qp0 = report->qp1 = r;
+		report->qp0_result = report->qp1_result = r;
 		report->qp0_error = report->qp1_error;
 	} else {
-		report->qp1 = transport_find_qp1(umad, &report->qp1_error);
-		r = report->qp1 ?: probe_grh(umad);
-		report->qp0 = transport_find_qp0(umad, &report->qp0_error);
+		report->qp1_result = transport_find_qp1(umad, &report->qp1_error);
+		r = report->qp1_result ?: probe_grh(umad);
+		report->qp0_result = transport_find_qp0(umad, &report->qp0_error);
 	}
 	transport_close(umad);
 	report->port = umad->chosen.port;
 	report->phys_state = (uint8_t)MAX(phys_state, 0);
 	memcpy(report->smi_device, candidate->smi_device, sizeof report->smi_device);
-	return r == -ENOMEM || report->qp0 == -ENOMEM ? -ENOMEM : 0;
+	return r == -ENOMEM || report->qp0_result == -ENOMEM ? -ENOMEM : 0;
 }
 
 /* Returns what keeps madfsm_umad_open() from taking the port whatever the others are like, or NULL. */
@@ -41,7 +41,7 @@ static const char *find_obstacle(enum grade grade, bool is_tried, bool smps,
 		[OMNI_PATH] = "it is an Omni-Path port, which is used only when it is named",
 		[UNREADABLE] = "its state cannot be read",
 	};
-	int open_error = smps ? report->qp0 : report->qp1;
+	int open_error = smps ? report->qp0_result : report->qp1_result;
 
 	if (!is_tried)
 		return untried[grade];

@@ -239,14 +239,14 @@ static void test_report(void)
 
 		g_assert_cmpstr(report->port.device, ==, expected[i].device);
 		g_assert_cmpint(report->port.kind, ==, expected[i].kind);
-		g_assert_cmpint(report->qp0, ==, expected[i].qp0);
-		g_assert_cmpint(report->qp1, ==, expected[i].qp1);
+		g_assert_cmpint(report->qp0_result, ==, expected[i].qp0);
+		g_assert_cmpint(report->qp1_result, ==, expected[i].qp1);
 		g_assert_cmpint(report->port.grh_required, ==, expected[i].grh_required);
 		g_assert_cmpstr(report->reason, ==, expected[i].reason);
 		g_assert_cmpint(report->is_default, ==, i == 3);
 		g_assert_cmpstr(report->smi_device, ==, report->port.plane ? "smi0" : "");
-		g_assert_cmpint(!*report->qp0_error.message, ==, !report->qp0);
-		g_assert_cmpint(!*report->qp1_error.message, ==, !report->qp1);
+		g_assert_cmpint(!*report->qp0_error.message, ==, !report->qp0_result);
+		g_assert_cmpint(!*report->qp1_error.message, ==, !report->qp1_result);
 	}
 	host_close(NULL);
 }

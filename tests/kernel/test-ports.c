@@ -89,7 +89,7 @@ static void test_report(void)
 		g_string_append_printf(
 			text, "%s/%u %s%s%s%s%s%s%s\n", report->port.device, report->port.number,
 			kinds[report->port.kind], *report->smi_device ? " by " : "", report->smi_device,
-			report->qp0 ? "" : " qp0", report->qp1 ? "" : " qp1",
+			report->qp0_result ? "" : " qp0", report->qp1_result ? "" : " qp1",
 			report->port.grh_required ? " grh" : "", report->is_default ? " default" : "");
 	}
 	g_assert_cmpstr(text->str, ==,

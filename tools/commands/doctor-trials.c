@@ -116,7 +116,7 @@ static enum verdict try_local_smp(struct trials *trials, struct outcome *outcome
 
 	if (cli_is_via_sa(trials->cli))
 		return CONCLUDE(outcome, SKIPPED, NULL, "--via sa sends no SMP");
-	if (report->qp0)
+	if (report->qp0_result)
 		return CONCLUDE(outcome, FAILED, report->qp0_error.message, "the port's QP0 cannot be used");
 	if (ask_node(trials, (struct madfsm_route){ 0 }, &answer, outcome) < 0) {
 		/* The engine has given up on the port, which may still carry GMPs. */

@@ -77,16 +77,16 @@ static const char *describe_queue_pair(int error)
 
 static const char *describe_grh(const Report *report)
 {
-	if (report->qp1)
+	if (report->qp1_result)
 		return "?";
 	return report->port.grh_required ? "required" : "optional";
 }
 
 static const char *describe_access(const Report *report)
 {
-	if (report->qp0 == -EACCES || report->qp1 == -EACCES)
+	if (report->qp0_result == -EACCES || report->qp1_result == -EACCES)
 		return "denied";
-	return report->qp1 && report->qp1 != -EPROTONOSUPPORT ? "no device" : "ok";
+	return report->qp1_result && report->qp1_result != -EPROTONOSUPPORT ? "no device" : "ok";
 }
 
 static void print_table(const Report *reports, int count)
@@ -104,8 +104,9 @@ static void print_table(const Report *reports, int count)
 		g_autofree char *kind = describe_kind(&report->port);
 
 		doctor_say(ROW, report->is_default ? '*' : ' ', width, report->port.device, number, kind,
-			   describe_state(report), lid, describe_queue_pair(report->qp0),
-			   describe_queue_pair(report->qp1), describe_grh(report), describe_access(report));
+			   describe_state(report), lid, describe_queue_pair(report->qp0_result),
+			   describe_queue_pair(report->qp1_result), describe_grh(report),
+			   describe_access(report));
 	}
 #undef ROW
 }
@@ -132,16 +133,16 @@ static const Report *choose_for_trials(const Report *reports, int count)
 	const Report *chosen = find_default(reports, count);
 
 	for (int i = 0; !chosen && i < count; i++)
-		if (is_infiniband(&reports[i]) && !reports[i].qp1)
+		if (is_infiniband(&reports[i]) && !reports[i].qp1_result)
 			chosen = &reports[i];
-	return chosen && is_infiniband(chosen) && !chosen->qp1 ? chosen : NULL;
+	return chosen && is_infiniband(chosen) && !chosen->qp1_result ? chosen : NULL;
 }
 
 /* Returns why the port is passed over, or NULL if it is usable and merely comes later. The caller frees it.
  */
 static char *explain_port(const Report *report)
 {
-	const char *trouble = report->qp1 ? report->qp1_error.message : report->qp0_error.message;
+	const char *trouble = report->qp1_result ? report->qp1_error.message : report->qp0_error.message;
 
 	if (is_infiniband(report) && *trouble)
 		return g_strdup(trouble);
@@ -179,7 +180,7 @@ static void print_choice(const Report *reports, int count, const Report *tried)
 static enum cli_status try_port(struct cli *cli, const Report *report)
 {
 	const struct madfsm_local_port *port = &report->port;
-	const bool sends_smps = !report->qp0 && !cli_is_via_sa(cli);
+	const bool sends_smps = !report->qp0_result && !cli_is_via_sa(cli);
 	struct madfsm_engine *engine =
 		cli_open_port(cli, port, MADFSM_UMAD_ALLOW_DOWN | (sends_smps ? 0 : MADFSM_UMAD_NO_SMP));
 

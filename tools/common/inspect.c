@@ -13,16 +13,17 @@ static void inspect_simulated(struct madfsm_engine *engine, struct madfsm_port_r
 
 	if (madfsm_engine_get_port(engine, &report->port) < 0) {
 		g_strlcpy(report->port.device, "sim", sizeof report->port.device);
-		report->qp0 = madfsm_error_set(&report->qp0_error, -ENODEV,
-					       "the simulated device has been removed");
-		report->qp1 = report->qp0;
+		report->qp0_result = madfsm_error_set(&report->qp0_error, -ENODEV,
+						      "the simulated device has been removed");
+		report->qp1_result = report->qp0_result;
 		report->qp1_error = report->qp0_error;
 		return;
 	}
 	madfsm_engine_set_option(engine, MADFSM_OPTION_COOL_DOWN_MS, 0);
 	if (madfsm_engine_call(engine, &request, &reply) == -EPROTONOSUPPORT)
-		report->qp0 = madfsm_error_set(&report->qp0_error, -EPROTONOSUPPORT,
-					       "the simulated port has no QP0, so it cannot send SMPs");
+		report->qp0_result =
+			madfsm_error_set(&report->qp0_error, -EPROTONOSUPPORT,
+					 "the simulated port has no QP0, so it cannot send SMPs");
 	madfsm_reply_free(reply);
 	madfsm_engine_reopen(engine, NULL); /* a port that has hung fails the engine */
 }

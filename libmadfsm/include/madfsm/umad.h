@@ -45,7 +45,7 @@ int madfsm_umad_list(const char *device, unsigned port, unsigned flags, struct m
 
 /* What madfsm_umad_inspect() found out about a port, or about one plane of it. */
 struct madfsm_port_report {
-	struct madfsm_local_port port;            /* grh_required is known only if qp1 is 0 */
+	struct madfsm_local_port port;            /* grh_required is known only if qp1_result is 0 */
 	char smi_device[MADFSM_DEVICE_NAME_SIZE]; /* the device that has a plane's QP0; otherwise empty */
 	uint8_t phys_state;                       /* MADFSM_PHYS_STATE_* */
 	bool is_default;                          /* madfsm_umad_open() would take this one */
@@ -54,7 +54,7 @@ struct madfsm_port_report {
 	 * 0 if SMPs, or GMPs, can be sent. Otherwise -EPROTONOSUPPORT if the port lacks that queue pair,
 	 * -EACCES without permission, -ENODEV without a umad device, or another error of opening it.
 	 */
-	int qp0, qp1;
+	int qp0_result, qp1_result;
 	struct madfsm_error qp0_error, qp1_error; /* the cause and its remedy; empty where there is none */
 	uint64_t reserved[8];
 };
