@@ -104,9 +104,6 @@ void p_keys_forget(struct umad_transport *umad);
 /* Settles chosen.port.grh_required. Fails as a send does, and may then be tried again. */
 int probe_grh(struct umad_transport *umad);
 
-/* Fails with -EPROTONOSUPPORT if the firmware refuses SMPs, or as a send does. */
-int probe_smps(struct umad_transport *umad);
-
 /* transport.c */
 extern const struct madfsm_transport_ops umad_transport_ops;
 int transport_write(struct umad_transport *umad, const struct madfsm_packet *packet);

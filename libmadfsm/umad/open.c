@@ -71,9 +71,9 @@ int transport_find_qp1(struct umad_transport *umad, struct madfsm_error *error)
 }
 
 /*
- * Tells apart the kinds of port that have no QP0 to use, and fails with -EPROTONOSUPPORT for them. A virtual
- * function may well register an agent for SMPs, and then have each of them refused by its firmware. An
- * ordinary port is spared the probes.
+ * Tells apart the kinds of port that have no QP0, and fails with -EPROTONOSUPPORT for them. An ordinary port
+ * is spared the probe. A virtual function may register an agent for SMPs and then have each of them refused
+ * by its firmware, but only the program's first SMP, which has the M_Key, can show that.
  */
 static int examine_qp0(struct umad_transport *umad, bool is_registered)
 {
@@ -86,9 +86,7 @@ static int examine_qp0(struct umad_transport *umad, bool is_registered)
 		return -ENOMEM;
 	if (!is_registered && is_sm_disabled && port->kind == MADFSM_LOCAL_PORT_INFINIBAND)
 		port->kind = MADFSM_LOCAL_PORT_MULTI_PLANE;
-	if (!is_registered)
-		return -EPROTONOSUPPORT;
-	return umad->flags & MADFSM_UMAD_NO_SMP ? 0 : probe_smps(umad);
+	return is_registered ? 0 : -EPROTONOSUPPORT;
 }
 
 int transport_find_qp0(struct umad_transport *umad, struct madfsm_error *error)

@@ -1,31 +1,31 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Learns what sysfs does not show about a port, from the kernel's answer to a send. A probe is a Get to the
- * port itself that wants no reply, so nothing leaves the adapter and nothing is left waiting.
+ * Learns whether a port requires a GRH, which sysfs does not show, from the kernel's answer to a send. A
+ * probe is a Get to the port itself that wants no reply, so nothing leaves the adapter and nothing is left
+ * waiting. It is never an SMP, because the M_Key is not known here and a wrong one counts as a violation.
  *
  * ibsim is never probed. It requires no GRH, and would answer after the port has been closed.
  */
 #include "internal.h"
 
 /* The transaction ID stays 0, which the engine never uses. So no request can collide with a probe. */
-static int send_probe(struct umad_transport *umad, uint8_t mgmt_class, bool with_grh)
+static int send_probe(struct umad_transport *umad, bool with_grh)
 {
 	const struct madfsm_local_port *port = &umad->chosen.port;
-	bool is_smp = class_is_smp(mgmt_class);
 	const struct madfsm_request request = {
-		.mgmt_class = mgmt_class,
+		.mgmt_class = MADFSM_CLASS_PERF,
 		.class_version = 1,
 		.method = MADFSM_METHOD_GET,
-		.attribute = is_smp ? MADFSM_ATTR_NODE_INFO : MADFSM_ATTR_CLASS_PORT_INFO,
+		.attribute = MADFSM_ATTR_CLASS_PORT_INFO,
 	};
 	union frame frame = { 0 };
 	const struct madfsm_packet packet = {
 		.mad = &frame,
 		.size = MADFSM_MAD_SIZE,
 		.address = {
-			.lid = is_smp ? MADFSM_PERMISSIVE_LID : port->lid,
-			.qp = !is_smp,
-			.q_key = is_smp ? 0 : MADFSM_GSI_Q_KEY,
+			.lid = port->lid,
+			.qp = 1,
+			.q_key = MADFSM_GSI_Q_KEY,
 			.has_grh = with_grh,
 			.hop_limit = 1,
 			.gid = madfsm_gid_make(port->subnet_prefix, port->guid),
@@ -47,23 +47,13 @@ int probe_grh(struct umad_transport *umad)
 	if (umad->knows_grh || ibsim_is_behind(umad))
 		return 0;
 
-	int r = send_probe(umad, MADFSM_CLASS_PERF, false);
+	int r = send_probe(umad, false);
 	if (r == -EINVAL) {
-		r = send_probe(umad, MADFSM_CLASS_PERF, true);
+		r = send_probe(umad, true);
 		port->grh_required = r == 0;
 	}
 	if (port->grh_required && port->kind == MADFSM_LOCAL_PORT_INFINIBAND)
 		port->kind = MADFSM_LOCAL_PORT_VIRTUAL_FUNCTION;
 	umad->knows_grh = r == 0;
 	return r;
-}
-
-/* An SMP of no hops is handed to the firmware inside write(), which fails if the firmware refuses it. */
-int probe_smps(struct umad_transport *umad)
-{
-	if (ibsim_is_behind(umad))
-		return 0;
-
-	int r = send_probe(umad, MADFSM_CLASS_SMP_DIRECTED, umad->chosen.port.grh_required);
-	return r == -EINVAL ? -EPROTONOSUPPORT : r;
 }

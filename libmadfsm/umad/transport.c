@@ -139,13 +139,26 @@ int transport_write(struct umad_transport *umad, const struct madfsm_packet *pac
 	return r;
 }
 
+/* An SMP of no hops is handed to the firmware inside write(), which fails if the firmware refuses it. */
+static bool is_for_firmware(const union frame *frame)
+{
+	return frame_get_class(frame) == MADFSM_CLASS_SMP_DIRECTED &&
+	       !madfsm_dr_smp_get_hop_count(&frame->dr);
+}
+
 static int send_packet(struct madfsm_transport *transport, const struct madfsm_packet *packet)
 {
-	int r = transport_write(umad_of(transport), packet);
+	struct umad_transport *umad = umad_of(transport);
+	int r = transport_write(umad, packet);
 
+	if (r != -EINVAL)
+		return r;
 	/* After a refusal the engine reads the port again, and repeats the send if a GRH was missing. */
-	if (r == -EINVAL && !packet->address.has_grh)
-		probe_grh(umad_of(transport));
+	if (!packet->address.has_grh)
+		probe_grh(umad);
+	/* A port that requires a GRH is a virtual function, whose firmware usually serves no QP0. */
+	else if (umad->chosen.port.grh_required && is_for_firmware(packet->mad))
+		return -EPROTONOSUPPORT;
 	return r;
 }
 

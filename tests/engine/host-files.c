@@ -133,7 +133,7 @@ static void answer(int portid, int agentid, const struct ib_user_mad *request)
 	eventfd_write(portid, 1);
 }
 
-static bool is_refused(const struct host_port *port, struct ib_user_mad *umad)
+static bool is_refused(struct host_port *port, struct ib_user_mad *umad)
 {
 	const struct madfsm_dr_smp *smp = umad_get_mad(umad);
 
@@ -145,6 +145,10 @@ static bool is_refused(const struct host_port *port, struct ib_user_mad *umad)
 		return true;
 	if (madfsm_mad_header_get_mgmt_class(madfsm_dr_smp_get_header(smp)) != MADFSM_CLASS_SMP_DIRECTED)
 		return false;
+	if (port->m_key && port->m_key != madfsm_dr_smp_get_m_key(smp)) {
+		port->m_key_violations++;
+		return true;
+	}
 	if (!madfsm_dr_smp_get_hop_count(smp))
 		return port->refuses_smps;
 	return madfsm_dr_smp_get_initial_path(smp)[1] != (port->number ?: 1);

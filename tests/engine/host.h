@@ -23,10 +23,11 @@ struct host_port {
 	unsigned state, phys_state;
 	uint64_t guid;
 	uint16_t p_keys[HOST_P_KEYS];
+	uint64_t m_key;
 	int open_errno;
 	bool no_qp0, smi_only, sm_disabled, grh_required, refuses_smps, unreadable, is_switch;
 
-	unsigned sends;
+	unsigned sends, m_key_violations;
 	ib_mad_addr_t last_address;
 };
 

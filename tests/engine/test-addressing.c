@@ -101,6 +101,40 @@ static void test_half_a_port(void)
 	host_close(engine);
 }
 
+static void test_m_key(void)
+{
+	const struct host_port ports[] = {
+		{ "mlx5_0", .m_key = 0x1234, .sm_disabled = true },
+		{ "mlx5_0", .m_key = 0x1234, .kind = MADFSM_LOCAL_PORT_VIRTUAL_FUNCTION },
+		{ "mlx5_0", .m_key = 0x1234, .sm_disabled = true, .grh_required = true },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(ports); i++) {
+		g_autofree struct madfsm_port_report *report = NULL;
+
+		host = (struct host){ { ports[i] } };
+		g_assert_cmpint(madfsm_umad_inspect(NULL, 0, 0, &report, NULL), ==, 1);
+		g_assert_cmpint(report->qp0_result, ==, 0);
+
+		struct madfsm_engine *engine = host_open(NULL, 0, 0);
+		g_assert_cmpint(madfsm_engine_set_option(engine, MADFSM_OPTION_M_KEY, 0x1234), ==, 0);
+		g_assert_cmpint(host_call(engine, &smp), ==, 0);
+		g_assert_cmpuint(host.ports[0].m_key_violations, ==, 0);
+		host_close(engine);
+	}
+}
+
+static void test_firmware_without_qp0(void)
+{
+	host = (struct host){ { { "ibp1s0v0", .sm_disabled = true, .grh_required = true,
+				  .refuses_smps = true } } };
+
+	struct madfsm_engine *engine = host_open(NULL, 0, 0);
+	assert_fails(engine, &smp, -EPROTONOSUPPORT, "the local port has no QP0, so it cannot send SMPs");
+	g_assert_cmpint(host_call(engine, &sa), ==, 0);
+	host_close(engine);
+}
+
 static void remove_device(int error G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
 {
 	host.removed = true;
@@ -197,6 +231,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/grh/is-not-learned-from-another-refusal", test_other_refusal);
 	g_test_add_func("/words/for-a-wrong-first-hop", test_first_hop);
 	g_test_add_func("/words/for-no-qp1-and-a-refused-smp", test_half_a_port);
+	g_test_add_func("/m-key/no-smp-is-sent-without-it", test_m_key);
+	g_test_add_func("/words/for-a-virtual-function-that-refuses-smps", test_firmware_without_qp0);
 	g_test_add_func("/words/for-a-device-that-refuses-as-it-goes", test_refusal_before_removal);
 	g_test_add_func("/words/for-silence-that-the-local-port-causes", test_silence);
 	g_test_add_func("/p-keys/finds-the-index", test_p_keys);

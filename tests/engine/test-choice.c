@@ -7,8 +7,8 @@
 #define OMNI_PATH .kind = MADFSM_LOCAL_PORT_OMNI_PATH
 #define DOWN .state = MADFSM_PORT_STATE_DOWN
 
-/* A virtual function in a VM, which has a QP0 in the kernel that its firmware does not serve. */
-#define PASSED_THROUGH .sm_disabled = true, .grh_required = true, .refuses_smps = true
+/* A virtual function in a VM, where sysfs shows no physical function. */
+#define PASSED_THROUGH .sm_disabled = true, .grh_required = true, .no_qp0 = true
 
 static const struct choice {
 	const char *name;
@@ -36,9 +36,9 @@ static const struct choice {
 	  { { { "hfi1_0", OMNI_PATH }, { "mlx5_0", .state = MADFSM_PORT_STATE_INIT } } },
 	  "mlx5_0/1" },
 	{ "past-a-virtual-function", { { { "mlx5_0", PASSED_THROUGH }, { "mlx5_1" } } }, "mlx5_1/1" },
-	{ "past-refused-smps",
-	  { { { "mlx5_0", .sm_disabled = true, .refuses_smps = true }, { "mlx5_1" } } },
-	  "mlx5_1/1" },
+	{ "one-with-an-m-key",
+	  { { { "mlx5_0", .sm_disabled = true, .m_key = 0x1234 }, { "mlx5_1" } } },
+	  "mlx5_0/1" },
 	{ "omni-path-by-name", { { { "hfi1_0", OMNI_PATH }, { "mlx5_0" } } }, "hfi1_0/1", 0, "hfi1_0" },
 	{ "down-if-allowed", { { { "mlx5_0", DOWN } } }, "mlx5_0/1", .flags = MADFSM_UMAD_ALLOW_DOWN },
 	{ "no-qp0-if-not-needed",
@@ -71,7 +71,7 @@ static const struct choice {
 	  "mlx5_0 port 1 has no QP0, as on an XDR adapter whose SMI device has not been created: as root, run `rdma dev add smi-mlx5_0 type SMI parent mlx5_0`; the SA can be asked without it",
 	  -EPROTONOSUPPORT },
 	{ "virtual-function",
-	  { { { "ibp1s0v0", PASSED_THROUGH, .no_qp0 = true } } },
+	  { { { "ibp1s0v0", PASSED_THROUGH } } },
 	  "ibp1s0v0 port 1 has no QP0, as on a virtual function, so it cannot send SMPs; the SA can still be asked",
 	  -EPROTONOSUPPORT },
 	{ "no-qp1",

@@ -30,6 +30,9 @@ enum madfsm_umad_flags {
  *   -EACCES           no permission for the umad device
  *   -ENOLINK          the port has no link
  *   -EPROTONOSUPPORT  the port has no QP0, or with MADFSM_UMAD_NO_SMP no QP1
+ *
+ * Opening sends no SMP, because the M_Key is not set yet. So a port whose firmware refuses SMPs does open,
+ * and its first SMP fails.
  */
 int madfsm_umad_open(const char *device, unsigned port, unsigned flags, struct madfsm_engine **ret,
 		     struct madfsm_error *error);
@@ -63,6 +66,7 @@ struct madfsm_port_report {
  * Reports on every local port that @device and @port allow, usable or not and with an entry for each plane,
  * in madfsm_umad_open()'s order of preference. @flags decide only which is the default; perhaps none is.
  * Each port is opened briefly, and asked for its own ClassPortInfo to learn whether it requires a GRH.
+ * No SMP is sent, so qp0_result is the kernel's answer, and the firmware may still refuse SMPs.
  *
  * Returns how many there are: at least one. The caller releases *@ret with free(). Fails with -ENODEV if
  * there is no such adapter or port, or with -ENOMEM.

@@ -21,7 +21,7 @@ static const char summary[] =
 
 static struct {
 	int n_ports, n_planes;
-	gboolean is_virtual, is_omni_path, no_smi;
+	gboolean is_virtual, is_omni_path, is_sm_disabled, no_qp0, no_smi;
 	char *smi_name, *node, *changes;
 } options;
 
@@ -31,6 +31,8 @@ static const GOptionEntry entries[] = {
 	{ "smi", 0, 0, G_OPTION_ARG_STRING, &options.smi_name, "The name of the SMI device (smi0)", "NAME" },
 	{ "no-smi", 0, 0, G_OPTION_ARG_NONE, &options.no_smi, "The SMI device is not yet created", NULL },
 	{ "virtual", 0, 0, G_OPTION_ARG_NONE, &options.is_virtual, "No QP0, and a GRH on every send", NULL },
+	{ "sm-disabled", 0, 0, G_OPTION_ARG_NONE, &options.is_sm_disabled, "Sets IsSMDisabled", NULL },
+	{ "no-qp0", 0, 0, G_OPTION_ARG_NONE, &options.no_qp0, "No QP0, and no need of a GRH", NULL },
 	{ "omni-path", 0, 0, G_OPTION_ARG_NONE, &options.is_omni_path, "An Omni-Path adapter", NULL },
 	{ "node", 0, 0, G_OPTION_ARG_STRING, &options.node, "Which adapter of the fabric it is", "HOST" },
 	{ "fault", 0, 0, G_OPTION_ARG_STRING, &options.changes, "Changes to make at once", "CHANGES" },
@@ -41,6 +43,10 @@ static enum ibpipe_kind get_kind(void)
 {
 	if (options.n_planes)
 		return IBPIPE_XDR;
+	if (options.no_qp0)
+		return IBPIPE_NO_QP0;
+	if (options.is_sm_disabled)
+		return IBPIPE_SM_DISABLED;
 	return options.is_virtual     ? IBPIPE_VIRTUAL
 	       : options.is_omni_path ? IBPIPE_OMNI_PATH
 				      : IBPIPE_PHYSICAL;

@@ -17,6 +17,8 @@ static const u32 capabilities[] = {
 	[IBPIPE_OMNI_PATH] = RDMA_CORE_PORT_INTEL_OPA,
 	[IBPIPE_XDR] = RDMA_CORE_PORT_IBA_IB & ~RDMA_CORE_CAP_IB_SMI,
 	[IBPIPE_SMI] = RDMA_CORE_CAP_IB_MAD | RDMA_CORE_CAP_IB_SMI,
+	[IBPIPE_SM_DISABLED] = RDMA_CORE_PORT_IBA_IB,
+	[IBPIPE_NO_QP0] = RDMA_CORE_PORT_IBA_IB & ~RDMA_CORE_CAP_IB_SMI,
 };
 
 static int query_device(struct ib_device *ib, struct ib_device_attr *attr, struct ib_udata *udata)
@@ -35,6 +37,8 @@ static int query_port(struct ib_device *ib, u32 number, struct ib_port_attr *att
 	const struct pipe_device *device = to_pipe_device(ib);
 	const struct ibpipe_port *port = &device->ports[number].settings;
 	bool has_planes = device->kind == IBPIPE_XDR || device->kind == IBPIPE_SMI;
+	bool can_run_sm =
+		capabilities[device->kind] & RDMA_CORE_CAP_IB_SMI && device->kind != IBPIPE_SM_DISABLED;
 
 	queries++;
 	*attr = (struct ib_port_attr){
@@ -52,7 +56,7 @@ static int query_port(struct ib_device *ib, u32 number, struct ib_port_attr *att
 		.active_speed = has_planes ? IB_SPEED_XDR : IB_SPEED_HDR,
 		.max_mtu = IB_MTU_4096,
 		.active_mtu = IB_MTU_4096,
-		.port_cap_flags = capabilities[device->kind] & RDMA_CORE_CAP_IB_SMI ? 0 : IB_PORT_SM_DISABLED,
+		.port_cap_flags = can_run_sm ? 0 : IB_PORT_SM_DISABLED,
 	};
 	return 0;
 }

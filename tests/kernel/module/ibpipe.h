@@ -19,11 +19,13 @@ enum {
 };
 
 enum ibpipe_kind {
-	IBPIPE_PHYSICAL,  /* has QP0 and QP1 */
-	IBPIPE_VIRTUAL,   /* has no QP0, sets IsSMDisabled, and needs a GRH on every send */
-	IBPIPE_OMNI_PATH, /* has both, and its link layer also reads "InfiniBand" */
-	IBPIPE_XDR,       /* the main device of a multi-plane adapter: has no QP0, and sets IsSMDisabled */
-	IBPIPE_SMI,       /* the other device of such an adapter: has only QP0, and a port for each plane */
+	IBPIPE_PHYSICAL,    /* has QP0 and QP1 */
+	IBPIPE_VIRTUAL,     /* has no QP0, sets IsSMDisabled, and needs a GRH on every send */
+	IBPIPE_OMNI_PATH,   /* has both, and its link layer also reads "InfiniBand" */
+	IBPIPE_XDR,         /* the main device of a multi-plane adapter: has no QP0, and sets IsSMDisabled */
+	IBPIPE_SMI,         /* the other device of such an adapter: has only QP0, and a port for each plane */
+	IBPIPE_SM_DISABLED, /* has QP0 and QP1, but sets IsSMDisabled */
+	IBPIPE_NO_QP0,      /* has no QP0 and sets IsSMDisabled, but is not XDR and needs no GRH */
 };
 
 struct ibpipe_identity {
