@@ -101,55 +101,77 @@ int madfsm_umad_list(const char *device, unsigned port, unsigned flags, struct m
 	return (int)choice.count;
 }
 
+static bool has_same_name(const struct candidate *before, const struct candidate *now)
+{
+	return before->gsi_number == now->gsi_number && !strcmp(before->port.device, now->port.device);
+}
+
 /* A port is known by its GUID. An Ethernet port's comes and goes with its addresses, so its name counts. */
 static bool is_same_port(const struct candidate *before, const struct candidate *now)
 {
-	if (before->gsi_number != now->gsi_number)
-		return false;
-	if (before->port.guid && before->port.kind != MADFSM_LOCAL_PORT_ETHERNET)
-		return before->port.guid == now->port.guid;
-	return !strcmp(before->port.device, now->port.device);
+	if (!before->port.guid || before->port.kind == MADFSM_LOCAL_PORT_ETHERNET)
+		return has_same_name(before, now);
+	return before->gsi_number == now->gsi_number && before->port.guid == now->port.guid;
 }
 
-static int explain_loss(const struct survey *survey, const struct candidate *chosen,
-			struct madfsm_error *error)
+static bool is_infiniband(const struct candidate *candidate)
 {
-	const struct madfsm_local_port *port = &chosen->port;
-	bool is_name_taken = false;
+	return candidate->port.kind != MADFSM_LOCAL_PORT_ETHERNET &&
+	       candidate->port.kind != MADFSM_LOCAL_PORT_OMNI_PATH;
+}
+
+/* A replaced card or a reassigned virtual function has the old name and a new GUID. */
+static bool is_replacement(const struct candidate *before, const struct candidate *now)
+{
+	return has_same_name(before, now) && is_infiniband(before) == is_infiniband(now);
+}
+
+/* Returns the match that has the plane of @before, or else any match, or else NULL. */
+static const struct candidate *find_match(const struct survey *survey, const struct candidate *before,
+					  bool (*matches)(const struct candidate *, const struct candidate *))
+{
+	const struct candidate *found = NULL, *other_plane = NULL;
 
 	for (size_t i = 0; i < survey->count; i++) {
 		const struct candidate *now = &survey->candidates[i];
 
-		if (is_same_port(chosen, now) && port->plane && !now->port.n_planes)
-			return explain_no_smi_device(&now->port, error);
-		is_name_taken |= !is_same_port(chosen, now) && now->gsi_number == chosen->gsi_number &&
-				 !strcmp(now->port.device, port->device);
+		if (!matches(before, now))
+			continue;
+		/* If two adapters have one GUID by mistake, the name decides. */
+		if (now->port.plane != before->port.plane)
+			other_plane = now;
+		else if (!found || has_same_name(before, now))
+			found = now;
 	}
-	return madfsm_error_set(
-		error, -ENODEV, "%s port %u has gone away%s", port->device, port->number,
-		is_name_taken ? ", and a port with another GUID has its name; start again to use that one"
-			      : "; check its driver and the kernel's log");
+	return found ?: other_plane;
 }
 
 int choice_find_again(struct candidate *chosen, unsigned flags, struct madfsm_error *error)
 {
+	const struct madfsm_local_port *port = &chosen->port;
 	struct survey survey = { 0 };
-	const struct candidate *found = NULL;
 	int r = survey_take(NULL, 0, flags, &survey, error);
 
 	if (r < 0 && r != -ENODEV)
 		return r;
-	for (size_t i = 0; i < survey.count; i++) {
-		const struct candidate *now = &survey.candidates[i];
 
-		/* If two adapters have one GUID by mistake, the name decides. */
-		if (is_same_port(chosen, now) && now->port.plane == chosen->port.plane &&
-		    (!found || !strcmp(now->port.device, chosen->port.device)))
-			found = now;
-	}
-	r = found ? 0 : explain_loss(&survey, chosen, error);
-	if (found)
+	const struct candidate *found =
+		find_match(&survey, chosen, is_same_port) ?: find_match(&survey, chosen, is_replacement);
+	if (!found) {
+		r = madfsm_error_set(error, -ENODEV,
+				     "%s port %u has gone away; check its driver and the kernel's log",
+				     port->device, port->number);
+	} else if (found->port.plane == port->plane) {
 		*chosen = *found;
+		r = 0;
+	} else if (!found->port.n_planes && candidate_is_sm_disabled(found)) {
+		r = explain_no_smi_device(&found->port, error);
+	} else {
+		r = madfsm_error_set(
+			error, -ENODEV,
+			"%s port %u has returned with another number of planes; start again to use it",
+			port->device, port->number);
+	}
 	free(survey.candidates);
 	return r;
 }

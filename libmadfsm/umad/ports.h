@@ -83,5 +83,8 @@ bool choice_includes(const struct survey *survey, size_t index, unsigned flags);
 int choice_make(const char *device, unsigned number, unsigned flags, struct survey *ret,
 		struct madfsm_error *error);
 
-/* Updates @chosen to where the same port and plane are now, since a device may return under another name. */
+/*
+ * Updates @chosen to where the same port and plane are now, since a device may return under another name. If
+ * no port has its GUID, the one with its name and number takes its place.
+ */
 int choice_find_again(struct candidate *chosen, unsigned flags, struct madfsm_error *error);

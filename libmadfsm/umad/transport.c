@@ -242,9 +242,15 @@ static int serve(struct madfsm_transport *transport, const struct madfsm_service
 static int reopen(struct madfsm_transport *transport, struct madfsm_error *error)
 {
 	struct umad_transport *umad = umad_of(transport);
+	const struct candidate before = umad->chosen;
 
 	transport_close(umad);
-	return choice_find_again(&umad->chosen, umad->flags, error) ?: transport_open(umad, error);
+
+	int r = choice_find_again(&umad->chosen, umad->flags, error) ?: transport_open(umad, error);
+	/* A replacement that does not open must not hide the original port, which may still return. */
+	if (r < 0)
+		umad->chosen = before;
+	return r;
 }
 
 static void free_transport(struct madfsm_transport *transport)

@@ -176,18 +176,44 @@ static void test_reopen_without_smi(void)
 	host_close(engine);
 }
 
-static void test_reopen_other_adapter(void)
+static void test_reopen_replaced(void)
+{
+	host = xdr_host;
+
+	struct madfsm_engine *engine = open_and_remove("mlx5_0", 2);
+	host.ports[MLX5_0].guid = 0xc;
+	for (int i = PLANE_1; i <= PLANE_3; i++)
+		host.ports[i].guid = 0xc;
+	g_assert_cmpint(madfsm_engine_reopen(engine, NULL), ==, 0);
+	assert_port(engine, "mlx5_0/2 plane 2 of 3");
+	g_assert_cmphex(host_get_port(engine).guid, ==, 0xc);
+	g_assert_cmpint(host_call(engine, &smp), ==, 0);
+	host_close(engine);
+}
+
+static void test_reopen_unfit_replacement(void)
 {
 	struct madfsm_error error;
 
 	host = (struct host){ { { "mlx5_0", .guid = 0xa } } };
 
 	struct madfsm_engine *engine = open_and_remove(NULL, 0);
-	host.ports[0].guid = 0xb;
+	host.ports[0] = (struct host_port){ "mlx5_0", .guid = 0xb, .kind = MADFSM_LOCAL_PORT_ETHERNET };
 	g_assert_cmpint(madfsm_engine_reopen(engine, &error), ==, -ENODEV);
-	g_assert_cmpstr(
-		error.message, ==,
-		"mlx5_0 port 1 has gone away, and a port with another GUID has its name; start again to use that one");
+	g_assert_cmpstr(error.message, ==,
+			"mlx5_0 port 1 has gone away; check its driver and the kernel's log");
+
+	host = (struct host){ { XDR_PORT("mlx5_0", 0xb), XDR_PLANE("smi0", 1, 0xb) } };
+	g_assert_cmpint(madfsm_engine_reopen(engine, &error), ==, -ENODEV);
+	g_assert_cmpstr(error.message, ==,
+			"mlx5_0 port 1 has returned with another number of planes; start again to use it");
+
+	host = (struct host){ { { "mlx5_0", .guid = 0xb, .open_errno = EACCES } } };
+	g_assert_cmpint(madfsm_engine_reopen(engine, NULL), ==, -EACCES);
+
+	host = (struct host){ { { "mlx5_0", .guid = 0xb }, { "mlx5_1", .guid = 0xa } } };
+	g_assert_cmpint(madfsm_engine_reopen(engine, NULL), ==, 0);
+	assert_port(engine, "mlx5_1/1 plane 0 of 0");
 	host_close(engine);
 }
 
@@ -203,6 +229,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/planes/no-permission-for-the-smi-device", test_forbidden);
 	g_test_add_func("/reopen/keeps-port-and-plane-under-new-names", test_reopen_renamed);
 	g_test_add_func("/reopen/waits-for-the-smi-device", test_reopen_without_smi);
-	g_test_add_func("/reopen/refuses-another-adapter-of-the-same-name", test_reopen_other_adapter);
+	g_test_add_func("/reopen/takes-a-new-guid-under-the-old-name", test_reopen_replaced);
+	g_test_add_func("/reopen/waits-past-an-unfit-replacement", test_reopen_unfit_replacement);
 	return g_test_run();
 }

@@ -248,8 +248,9 @@ int madfsm_engine_get_failure(const struct madfsm_engine *engine, struct madfsm_
 
 /*
  * Opens a failed port again, and does nothing to one that works. A real port is found by its GUID, whatever
- * its device is now called, and keeps its plane. Fails with -EAGAIN during the cool-down, and otherwise as
- * madfsm_umad_open() does, which starts another cool-down.
+ * its device is now called, and keeps its plane. If no port has that GUID, the one with the same device name
+ * and number is taken, which may be on another subnet. Fails with -EAGAIN during the cool-down, and otherwise
+ * as madfsm_umad_open() does, which starts another cool-down.
  */
 int madfsm_engine_reopen(struct madfsm_engine *engine, struct madfsm_error *error);
 
