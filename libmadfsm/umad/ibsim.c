@@ -106,7 +106,7 @@ static void free_after_last_answers(struct madfsm_transport *transport)
 /* ibsim's descriptors are made-up numbers, which the kernel does not know. */
 bool ibsim_is_behind(const struct umad_transport *umad)
 {
-	return fcntl(umad_get_fd(umad->gsi.port_id), F_GETFD) < 0;
+	return umad->gsi.port_id >= 0 && fcntl(umad_get_fd(umad->gsi.port_id), F_GETFD) < 0;
 }
 
 void ibsim_adapt(struct umad_transport *umad)

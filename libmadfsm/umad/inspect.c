@@ -16,13 +16,15 @@ static int try_port(struct umad_transport *umad, const struct candidate *candida
 	umad->chosen = *candidate;
 
 	int r = transport_open_main(umad, &report->qp1_error);
-	if (r < 0) {
-		report->qp0_result = report->qp1_result = r;
-		report->qp0_error = report->qp1_error;
-	} else {
-		report->qp1_result = transport_find_qp1(umad, &report->qp1_error);
-		r = report->qp1_result ?: probe_grh(umad);
+	bool can_try_qp0 = r == 0 || transport_can_spare_main(umad, r);
+
+	report->qp1_result = r ?: transport_find_qp1(umad, &report->qp1_error);
+	r = report->qp1_result ?: probe_grh(umad);
+	if (can_try_qp0) {
 		report->qp0_result = transport_find_qp0(umad, &report->qp0_error);
+	} else {
+		report->qp0_result = report->qp1_result;
+		report->qp0_error = report->qp1_error;
 	}
 	transport_close(umad);
 	report->port = umad->chosen.port;

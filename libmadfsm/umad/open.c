@@ -59,6 +59,13 @@ int transport_open_main(struct umad_transport *umad, struct madfsm_error *error)
 	return open_device(&umad->gsi, port->device, umad->chosen.gsi_number, error);
 }
 
+/* The SMPs of a plane need only the SMI device, which may be the only one that the user was given. */
+bool transport_can_spare_main(const struct umad_transport *umad, int open_error)
+{
+	return umad->chosen.port.plane && !umad->needs_gsi &&
+	       (open_error == -EACCES || open_error == -ENODEV);
+}
+
 int transport_find_qp1(struct umad_transport *umad, struct madfsm_error *error)
 {
 	const struct candidate *chosen = &umad->chosen;
@@ -124,13 +131,21 @@ static int serve_again(struct umad_transport *umad, struct madfsm_error *error)
 
 int transport_open(struct umad_transport *umad, struct madfsm_error *error)
 {
-	int r = transport_open_main(umad, error);
+	struct madfsm_error cause;
+	int r = transport_open_main(umad, &cause);
 
-	if (r == 0 && umad->flags & MADFSM_UMAD_NO_SMP) {
+	if (transport_can_spare_main(umad, r)) {
+		/* The engine would take -ENODEV from a send for the loss of the whole port. */
+		umad->gsi_error = r == -ENODEV ? -EPROTONOSUPPORT : r;
+		r = 0;
+	}
+	if (r < 0)
+		return madfsm_error_set(error, r, "%s", cause.message);
+	if (umad->flags & MADFSM_UMAD_NO_SMP) {
 		/* QP0 is not needed, but its absence shows what kind of port this is. */
 		transport_find_qp0(umad, NULL);
 		r = transport_find_qp1(umad, error);
-	} else if (r == 0) {
+	} else {
 		r = transport_find_qp0(umad, error);
 	}
 	if (r == 0)

@@ -105,6 +105,12 @@ static int last_error(void)
 	return errno == EIO || errno == ENXIO ? -ENODEV : -(errno ?: ECOMM);
 }
 
+/* The error for a use of a device that is not open. */
+static int get_closed_error(const struct umad_transport *umad)
+{
+	return umad->smi.port_id >= 0 ? umad->gsi_error : -ENODEV;
+}
+
 int transport_write(struct umad_transport *umad, const struct madfsm_packet *packet)
 {
 	uint8_t mgmt_class = frame_get_class(packet->mad);
@@ -113,7 +119,7 @@ int transport_write(struct umad_transport *umad, const struct madfsm_packet *pac
 	unsigned timeout_ms;
 
 	if (device->port_id < 0)
-		return -ENODEV;
+		return get_closed_error(umad);
 	if (class_is_smp(mgmt_class) && umad->flags & MADFSM_UMAD_NO_SMP)
 		return -EPROTONOSUPPORT;
 
@@ -229,6 +235,8 @@ static int serve(struct madfsm_transport *transport, const struct madfsm_service
 	struct device *device = device_for(umad, service->mgmt_class);
 	struct agent *agent;
 
+	if (device->port_id < 0)
+		return get_closed_error(umad);
 	if (agent_serves(device, service))
 		return 0;
 
@@ -244,6 +252,8 @@ static int reopen(struct madfsm_transport *transport, struct madfsm_error *error
 	struct umad_transport *umad = umad_of(transport);
 	const struct candidate before = umad->chosen;
 
+	/* The devices of an adapter return one by one, so a port that had both waits for both. */
+	umad->needs_gsi |= umad->gsi.port_id >= 0;
 	transport_close(umad);
 
 	int r = choice_find_again(&umad->chosen, umad->flags, error) ?: transport_open(umad, error);

@@ -133,6 +133,35 @@ static void test_forbidden(void)
 	host_close(NULL);
 }
 
+static void assert_only_smps(int open_errno, int gmp_error)
+{
+	const struct madfsm_request counters = { MADFSM_CLASS_PERF, .to.lid = 9 };
+	g_autofree struct madfsm_port_report *report = NULL;
+	int fds[MADFSM_MAX_FDS];
+
+	host = xdr_host;
+	host.ports[MLX5_0].open_errno = open_errno;
+	g_assert_cmpint(madfsm_umad_inspect("smi1", 2, 0, &report, NULL), ==, 1);
+	g_assert_true(report->is_default && !report->qp0_result && report->qp1_result);
+
+	struct madfsm_engine *engine = host_open("smi1", 2, 0);
+	g_assert_cmpint(madfsm_engine_get_fds(engine, fds), ==, 1);
+	g_assert_cmpint(host_call(engine, &counters), ==, gmp_error);
+	g_assert_cmpint(host_call(engine, &smp), ==, 0);
+
+	host.removed = true;
+	g_assert_cmpint(host_call(engine, &smp), ==, -ENODEV);
+	host.removed = false;
+	g_assert_cmpint(madfsm_engine_reopen(engine, NULL), ==, 0);
+	host_close(engine);
+}
+
+static void test_only_smi_device(void)
+{
+	assert_only_smps(EACCES, -EACCES);
+	assert_only_smps(ENOENT, -EPROTONOSUPPORT);
+}
+
 static struct madfsm_engine *open_and_remove(const char *device, unsigned port)
 {
 	struct madfsm_engine *engine = host_open(device, port, 0);
@@ -173,6 +202,19 @@ static void test_reopen_without_smi(void)
 	host.ports[PLANE_1].device = "smi1";
 	g_assert_cmpint(madfsm_engine_reopen(engine, NULL), ==, 0);
 	assert_port(engine, "mlx5_0/3 plane 3 of 3");
+	host_close(engine);
+}
+
+static void test_reopen_without_main(void)
+{
+	host = xdr_host;
+
+	struct madfsm_engine *engine = open_and_remove("mlx5_0", 3);
+	host.ports[MLX5_0].open_errno = EACCES;
+	g_assert_cmpint(madfsm_engine_reopen(engine, NULL), ==, -EACCES);
+	host.ports[MLX5_0].open_errno = 0;
+	g_assert_cmpint(madfsm_engine_reopen(engine, NULL), ==, 0);
+	g_assert_cmpint(host_call(engine, &sa), ==, 0);
 	host_close(engine);
 }
 
@@ -227,8 +269,10 @@ int main(int argc, char **argv)
 	g_test_add_func("/planes/a-duplicate-guid-makes-none", test_duplicate_guid);
 	g_test_add_func("/planes/one-without-a-link-is-passed-over", test_plane_down);
 	g_test_add_func("/planes/no-permission-for-the-smi-device", test_forbidden);
+	g_test_add_func("/planes/smps-need-only-the-smi-device", test_only_smi_device);
 	g_test_add_func("/reopen/keeps-port-and-plane-under-new-names", test_reopen_renamed);
 	g_test_add_func("/reopen/waits-for-the-smi-device", test_reopen_without_smi);
+	g_test_add_func("/reopen/waits-for-the-main-device-that-it-had", test_reopen_without_main);
 	g_test_add_func("/reopen/takes-a-new-guid-under-the-old-name", test_reopen_replaced);
 	g_test_add_func("/reopen/waits-past-an-unfit-replacement", test_reopen_unfit_replacement);
 	return g_test_run();

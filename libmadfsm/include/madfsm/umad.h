@@ -22,7 +22,8 @@ enum madfsm_umad_flags {
  *
  * Each plane of an XDR port counts as a port of its adapter, with the number that it has on the SMI device.
  * So ("mlx5_0", 2) and ("smi0", 2) both open plane 2. With MADFSM_UMAD_NO_SMP no plane is chosen, because
- * GMPs use the port as a whole.
+ * GMPs use the port as a whole. A plane also opens if only its SMI device can be opened. Its GMPs then fail,
+ * with -EACCES if the main device is forbidden and with -EPROTONOSUPPORT if it is missing.
  *
  * The caller frees the engine. Fails with
  *
