@@ -48,14 +48,22 @@ int explain_no_smi_device(const struct madfsm_local_port *port, struct madfsm_er
 		port->device, port->number, port->device, port->device);
 }
 
-int explain_no_qp0(const struct madfsm_local_port *port, struct madfsm_error *error)
+int explain_no_qp0(const struct candidate *candidate, struct madfsm_error *error)
 {
+	const struct madfsm_local_port *port = &candidate->port;
+
 	if (port->kind == MADFSM_LOCAL_PORT_MULTI_PLANE && !port->n_planes)
 		return explain_no_smi_device(port, error);
 	if (port->kind == MADFSM_LOCAL_PORT_ETHERNET)
 		return madfsm_error_set(error, -EPROTONOSUPPORT,
 					"%s port %u has no QP0, because it is an Ethernet (RoCE) port",
 					port->device, port->number);
+	/* An XDR adapter cannot be recognised while its link is down or runs at a lower rate. */
+	if (port->kind == MADFSM_LOCAL_PORT_INFINIBAND && candidate_is_sm_disabled(candidate))
+		return madfsm_error_set(
+			error, -EPROTONOSUPPORT,
+			"%s port %u has no QP0, so it cannot send SMPs; the SA can still be asked. It may be a virtual function, or an XDR adapter that lacks its SMI device, though its rate is not XDR",
+			port->device, port->number);
 	return madfsm_error_set(
 		error, -EPROTONOSUPPORT,
 		"%s port %u has no QP0, as on a virtual function, so it cannot send SMPs; the SA can still be asked",

@@ -74,7 +74,7 @@ bool agent_serves(const struct device *device, const struct madfsm_service *serv
 int explain_unreadable(const struct madfsm_local_port *port, int cause, struct madfsm_error *error);
 int explain_open(const char *device, unsigned number, int cause, struct madfsm_error *error);
 int explain_no_smi_device(const struct madfsm_local_port *port, struct madfsm_error *error);
-int explain_no_qp0(const struct madfsm_local_port *port, struct madfsm_error *error);
+int explain_no_qp0(const struct candidate *candidate, struct madfsm_error *error);
 int explain_no_qp1(const struct madfsm_local_port *port, struct madfsm_error *error);
 
 /* ibsim.c. Whether an open port is simulated by ibsim, and if so, replacing some of its operations. */

@@ -91,7 +91,8 @@ static int examine_qp0(struct umad_transport *umad, bool is_registered)
 		return 0;
 	if (probe_grh(umad) == -ENOMEM)
 		return -ENOMEM;
-	if (!is_registered && is_sm_disabled && port->kind == MADFSM_LOCAL_PORT_INFINIBAND)
+	if (!is_registered && is_sm_disabled && port->kind == MADFSM_LOCAL_PORT_INFINIBAND &&
+	    sysfs_has_xdr_rate(port->device, port->number))
 		port->kind = MADFSM_LOCAL_PORT_MULTI_PLANE;
 	return is_registered ? 0 : -EPROTONOSUPPORT;
 }
@@ -109,7 +110,7 @@ int transport_find_qp0(struct umad_transport *umad, struct madfsm_error *error)
 	if (!port->plane && (r == 0 || r == -EPROTONOSUPPORT || r == -EINVAL))
 		r = examine_qp0(umad, r == 0);
 	if (r == -EPROTONOSUPPORT)
-		return explain_no_qp0(port, error);
+		return explain_no_qp0(&umad->chosen, error);
 	return r < 0 ? explain_open(device, port->number, r, error) : 0;
 }
 

@@ -51,6 +51,9 @@ int sysfs_read_gid(const char *device, unsigned number, struct madfsm_local_port
 int64_t sysfs_read_attribute(const char *device, unsigned number, enum port_attribute attribute);
 int sysfs_read_p_key(const char *device, unsigned number, unsigned index);
 
+/* Whether the port's rate is XDR. This takes one query. */
+bool sysfs_has_xdr_rate(const char *device, unsigned number);
+
 /* Finds the name of the port's device file, which need not exist. Fails if ib_umad is not loaded. */
 int sysfs_find_umad(const char *device, unsigned number, char path[UMAD_PATH_SIZE]);
 

@@ -81,6 +81,14 @@ int sysfs_read_p_key(const char *device, unsigned number, unsigned index)
 	return r < 0 ? r : (uint16_t)parse_number(line);
 }
 
+/* The rate reads like "800 Gb/sec (4X XDR)". */
+bool sysfs_has_xdr_rate(const char *device, unsigned number)
+{
+	char line[LINE_SIZE];
+
+	return read_line(line, PORT_FOLDER SYS_PORT_RATE, device, number) == 0 && strstr(line, "XDR");
+}
+
 int sysfs_read_gid(const char *device, unsigned number, struct madfsm_local_port *port)
 {
 	struct madfsm_gid gid;

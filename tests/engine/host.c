@@ -69,6 +69,14 @@ int64_t sysfs_read_attribute(const char *device, unsigned number, enum port_attr
 	return values[attribute];
 }
 
+bool sysfs_has_xdr_rate(const char *device, unsigned number)
+{
+	const struct host_port *port = host_find(device, (int)number);
+
+	host.queries++;
+	return port && port->has_xdr_rate;
+}
+
 int sysfs_read_p_key(const char *device, unsigned number, unsigned index)
 {
 	const struct host_port *port = host_find(device, (int)number);

@@ -25,7 +25,7 @@ struct host_port {
 	uint16_t p_keys[HOST_P_KEYS];
 	uint64_t m_key;
 	int open_errno;
-	bool no_qp0, smi_only, sm_disabled, grh_required, refuses_smps, unreadable, is_switch;
+	bool no_qp0, smi_only, sm_disabled, grh_required, refuses_smps, unreadable, is_switch, has_xdr_rate;
 
 	unsigned sends, m_key_violations;
 	ib_mad_addr_t last_address;
@@ -46,7 +46,7 @@ extern struct host {
 /* The two devices of an XDR adapter: its main port, and a port for each plane. */
 #define XDR_PORT(device, port_guid)                                                                          \
 	{                                                                                                    \
-		device, .guid = (port_guid), .no_qp0 = true, .sm_disabled = true                             \
+		device, .guid = (port_guid), .no_qp0 = true, .sm_disabled = true, .has_xdr_rate = true       \
 	}
 #define XDR_PLANE(device, number, port_guid)                                                                 \
 	{                                                                                                    \

@@ -14,6 +14,13 @@ refused 'this host has no InfiniBand adapter' netdisc discover
 adapter add aopa fattree:4:2 --omni-path --node node00001
 refused 'aopa port 1 is an Omni-Path port, not an InfiniBand one' netdisc discover
 
+adapter add hdr0 fattree:4:2 --no-qp0 --node node00002
+refused 'hdr0 port 1 has no QP0.* may be a virtual function, or an XDR adapter' netdisc discover
+lacks err 'rdma dev add'
+expect 0 netdisc doctor -C hdr0 --via sa
+contains out 'hdr0 +1 +InfiniBand '
+adapter remove hdr0
+
 adapter add mlx4_0 fattree:4:2 --ports 2
 expect 0 netdisc query NodeInfo 0
 equal "$(wc -l <aopa.sent)" 0
