@@ -37,7 +37,7 @@ struct umad_transport {
 	struct madfsm_transport transport;
 	struct madfsm_transport_ops adapted_ops; /* see ibsim_adapt() */
 	struct candidate chosen; /* as when it was opened, with what the probes have learned */
-	bool knows_grh;          /* whether chosen.port.grh_required has been settled */
+	enum { GRH_UNKNOWN, GRH_AWAITS_LID, GRH_KNOWN } grh; /* whether chosen.port.grh_required is settled */
 	unsigned flags;
 	struct device gsi, smi; /* smi is open only where QP0 has a device of its own */
 	int gsi_error;          /* what a GMP fails with, if a plane is open without its main device */
@@ -60,6 +60,11 @@ static inline struct umad_transport *umad_of(struct madfsm_transport *transport)
 static inline struct device *device_for(struct umad_transport *umad, uint8_t mgmt_class)
 {
 	return class_is_smp(mgmt_class) && umad->smi.port_id >= 0 ? &umad->smi : &umad->gsi;
+}
+
+static inline bool port_has_lid(const struct madfsm_local_port *port)
+{
+	return port->lid && port->lid <= MADFSM_MAX_UNICAST_LID;
 }
 
 /* agents.c */
@@ -104,7 +109,10 @@ void p_keys_forget(struct umad_transport *umad);
 
 /* probe.c */
 
-/* Settles chosen.port.grh_required. Fails as a send does, and may then be tried again. */
+/*
+ * Settles chosen.port.grh_required, or puts that off if the port has no LID to send the probe to. Fails as a
+ * send does, and may then be tried again.
+ */
 int probe_grh(struct umad_transport *umad);
 
 /* transport.c */

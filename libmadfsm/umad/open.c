@@ -55,7 +55,8 @@ int transport_open_main(struct umad_transport *umad, struct madfsm_error *error)
 	if (r < 0)
 		return explain_unreadable(port, r, error);
 	p_keys_forget(umad);
-	umad->knows_grh = port->grh_required = port->kind == MADFSM_LOCAL_PORT_ETHERNET;
+	port->grh_required = port->kind == MADFSM_LOCAL_PORT_ETHERNET;
+	umad->grh = port->grh_required ? GRH_KNOWN : GRH_UNKNOWN;
 	return open_device(&umad->gsi, port->device, umad->chosen.gsi_number, error);
 }
 

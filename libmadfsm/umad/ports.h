@@ -20,8 +20,7 @@ struct survey {
 	size_t count;
 };
 
-/* The device on which the candidate has port.number. Its link's state is read there, and its SMPs go there.
- */
+/* Returns the device that carries the candidate's SMPs, and that shows the state of its link. */
 static inline const char *candidate_get_smi_device(const struct candidate *candidate)
 {
 	return *candidate->smi_device ? candidate->smi_device : candidate->port.device;

@@ -9,9 +9,8 @@
 #include "internal.h"
 
 /* The transaction ID stays 0, which the engine never uses. So no request can collide with a probe. */
-static int send_probe(struct umad_transport *umad, bool with_grh)
+static int send_probe(struct umad_transport *umad, const struct madfsm_local_port *port, bool with_grh)
 {
-	const struct madfsm_local_port *port = &umad->chosen.port;
 	const struct madfsm_request request = {
 		.mgmt_class = MADFSM_CLASS_PERF,
 		.class_version = 1,
@@ -42,18 +41,25 @@ static int send_probe(struct umad_transport *umad, bool with_grh)
  */
 int probe_grh(struct umad_transport *umad)
 {
-	struct madfsm_local_port *port = &umad->chosen.port;
+	struct madfsm_local_port *port = &umad->chosen.port, now;
 
-	if (umad->knows_grh || ibsim_is_behind(umad))
+	if (umad->grh == GRH_KNOWN || ibsim_is_behind(umad))
 		return 0;
 
-	int r = send_probe(umad, false);
+	int r = candidate_read(&umad->chosen, &now);
+	if (r < 0)
+		return r;
+	if (!port_has_lid(&now)) {
+		umad->grh = GRH_AWAITS_LID;
+		return 0;
+	}
+	r = send_probe(umad, &now, false);
 	if (r == -EINVAL) {
-		r = send_probe(umad, true);
+		r = send_probe(umad, &now, true);
 		port->grh_required = r == 0;
 	}
 	if (port->grh_required && port->kind == MADFSM_LOCAL_PORT_INFINIBAND)
 		port->kind = MADFSM_LOCAL_PORT_VIRTUAL_FUNCTION;
-	umad->knows_grh = r == 0;
+	umad->grh = r == 0 ? GRH_KNOWN : GRH_UNKNOWN;
 	return r;
 }

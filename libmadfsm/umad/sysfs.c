@@ -146,7 +146,9 @@ static uint16_t read_kind(const char *device, unsigned number)
 	if (read_line(line, PORT_FOLDER SYS_PORT_LINK_LAYER, device, number) == 0 &&
 	    strcmp(line, "InfiniBand") != 0)
 		return MADFSM_LOCAL_PORT_ETHERNET;
-	/* Omni-Path's link layer reads "InfiniBand". The driver's name for it counts until netlink is asked.
+	/*
+	 * An Omni-Path port also calls its link layer "InfiniBand", so it is recognised here by the name that
+	 * its driver gives it. netlink_find_omni_path() later corrects this for a device that was renamed.
 	 */
 	if (!strncmp(device, "hfi1_", strlen("hfi1_")))
 		return MADFSM_LOCAL_PORT_OMNI_PATH;
@@ -207,7 +209,9 @@ int sysfs_list_ports(struct survey *ret)
 		free(survey.candidates);
 		return r;
 	}
-	/* With ibsim's ports alone there is no such folder, and asking netlink would load the RDMA modules.
+	/*
+	 * A request to RDMA netlink makes the kernel load its RDMA modules. So none is sent if the real sysfs
+	 * has no folder for RDMA devices, as on a host whose only ports are simulated by ibsim.
 	 */
 	if (access(SYS_INFINIBAND, F_OK) == 0)
 		netlink_find_omni_path(&survey);

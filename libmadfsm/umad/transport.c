@@ -23,6 +23,8 @@ static int get_port(struct madfsm_transport *transport, struct madfsm_local_port
 	struct umad_transport *umad = umad_of(transport);
 
 	p_keys_check(umad);
+	if (umad->grh == GRH_AWAITS_LID)
+		probe_grh(umad);
 	return candidate_read(&umad->chosen, ret);
 }
 

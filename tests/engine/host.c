@@ -62,7 +62,7 @@ int64_t sysfs_read_attribute(const char *device, unsigned number, enum port_attr
 		[PORT_STATE] = port->state ?: MADFSM_PORT_STATE_ACTIVE,
 		[PORT_PHYS_STATE] = port->phys_state ?: MADFSM_PHYS_STATE_LINK_UP,
 		[PORT_CAP_MASK] = port->sm_disabled ? MADFSM_PORT_CAP_SM_DISABLED : 0,
-		[PORT_LID] = port->smi_only ? 0 : HOST_LID,
+		[PORT_LID] = port->smi_only || port->no_lid ? 0 : HOST_LID,
 		[PORT_SM_LID] = port->smi_only ? 0 : HOST_MANAGER,
 	};
 	host.queries++;

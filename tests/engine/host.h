@@ -25,7 +25,8 @@ struct host_port {
 	uint16_t p_keys[HOST_P_KEYS];
 	uint64_t m_key;
 	int open_errno;
-	bool no_qp0, smi_only, sm_disabled, grh_required, refuses_smps, unreadable, is_switch, has_xdr_rate;
+	bool no_qp0, smi_only, sm_disabled, grh_required, refuses_smps, unreadable, is_switch;
+	bool has_xdr_rate, no_lid;
 
 	unsigned sends, m_key_violations;
 	ib_mad_addr_t last_address;

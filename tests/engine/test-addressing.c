@@ -54,6 +54,24 @@ static void test_learned_late(void)
 	}
 }
 
+static void test_learned_with_a_lid(void)
+{
+	g_autofree struct madfsm_port_report *report = NULL;
+
+	host = (struct host){ { { "ibp1s0v0", .no_qp0 = true, .grh_required = true, .no_lid = true } } };
+	g_assert_cmpint(madfsm_umad_inspect(NULL, 0, 0, &report, NULL), ==, 1);
+
+	struct madfsm_engine *engine = host_open(NULL, 0, MADFSM_UMAD_NO_SMP);
+	g_assert_false(host_get_port(engine).grh_required);
+	g_assert_cmpuint(host.ports[0].sends, ==, 0);
+
+	host.ports[0].no_lid = false;
+	g_assert_true(host_get_port(engine).grh_required);
+	g_assert_cmpuint(GUINT16_FROM_BE(sent->lid), ==, HOST_LID);
+	assert_grh(engine, &counters, 0x99);
+	host_close(engine);
+}
+
 static void test_other_refusal(void)
 {
 	host = (struct host){ { { "mlx5_0" } } };
@@ -228,6 +246,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/grh/goes-to-the-far-ports-gid-in-every-class", test_virtual_function);
 	g_test_add_func("/grh/is-learned-from-the-first-refusal", test_learned_late);
+	g_test_add_func("/grh/is-learned-once-the-port-has-a-lid", test_learned_with_a_lid);
 	g_test_add_func("/grh/is-not-learned-from-another-refusal", test_other_refusal);
 	g_test_add_func("/words/for-a-wrong-first-hop", test_first_hop);
 	g_test_add_func("/words/for-no-qp1-and-a-refused-smp", test_half_a_port);

@@ -49,6 +49,7 @@ enum madfsm_local_port_kind {
 	MADFSM_LOCAL_PORT_VIRTUAL_FUNCTION,
 	/* An XDR port, whose QP0 is on a separate SMI device. If n_planes is 0, that device is missing. */
 	MADFSM_LOCAL_PORT_MULTI_PLANE,
+	/* Any port whose link layer is not InfiniBand: RoCE, iWARP or an unknown one. */
 	MADFSM_LOCAL_PORT_ETHERNET,
 	MADFSM_LOCAL_PORT_OMNI_PATH,
 };

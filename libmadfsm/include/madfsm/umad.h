@@ -42,6 +42,9 @@ int madfsm_umad_open(const char *device, unsigned port, unsigned flags, struct m
  * Lists the ports that madfsm_umad_open() would try, best first, and returns how many: at least one. The
  * caller releases *@ret with free(). Fails as madfsm_umad_open() does, with -ENODEV or -ENOLINK.
  *
+ * An XDR port appears once for each plane, each time with the same GUID. With MADFSM_UMAD_NO_SMP, or while it
+ * has no SMI device, it appears only once.
+ *
  * No port is opened, so grh_required is not known yet, and the kind says only what sysfs shows.
  */
 int madfsm_umad_list(const char *device, unsigned port, unsigned flags, struct madfsm_local_port **ret,
@@ -49,7 +52,7 @@ int madfsm_umad_list(const char *device, unsigned port, unsigned flags, struct m
 
 /* What madfsm_umad_inspect() found out about a port, or about one plane of it. */
 struct madfsm_port_report {
-	struct madfsm_local_port port;            /* grh_required is known only if qp1_result is 0 */
+	struct madfsm_local_port port;            /* grh_required is known only with QP1 and a LID */
 	char smi_device[MADFSM_DEVICE_NAME_SIZE]; /* the device that has a plane's QP0; otherwise empty */
 	uint8_t phys_state;                       /* MADFSM_PHYS_STATE_* */
 	bool is_default;                          /* madfsm_umad_open() would take this one */
@@ -66,8 +69,8 @@ struct madfsm_port_report {
 /*
  * Reports on every local port that @device and @port allow, usable or not and with an entry for each plane,
  * in madfsm_umad_open()'s order of preference. @flags decide only which is the default; perhaps none is.
- * Each port is opened briefly, and asked for its own ClassPortInfo to learn whether it requires a GRH.
- * No SMP is sent, so qp0_result is the kernel's answer, and the firmware may still refuse SMPs.
+ * Each port is opened briefly. One that has a LID is asked for its own ClassPortInfo, to learn whether it
+ * requires a GRH. No SMP is sent, so the firmware may refuse SMPs although qp0_result is 0.
  *
  * Returns how many there are: at least one. The caller releases *@ret with free(). Fails with -ENODEV if
  * there is no such adapter or port, or with -ENOMEM.
