@@ -16,7 +16,7 @@ static int try_port(struct umad_transport *umad, const struct candidate *candida
 	umad->chosen = *candidate;
 
 	int r = transport_open_main(umad, &report->qp1_error);
-	bool can_try_qp0 = r == 0 || transport_can_spare_main(umad, r);
+	bool can_try_qp0 = r == 0 || umad->gsi_error;
 
 	report->qp1_result = r ?: transport_find_qp1(umad, &report->qp1_error);
 	r = report->qp1_result ?: probe_grh(umad);

@@ -40,8 +40,8 @@ struct umad_transport {
 	enum { GRH_UNKNOWN, GRH_AWAITS_LID, GRH_KNOWN } grh; /* whether chosen.port.grh_required is settled */
 	unsigned flags;
 	struct device gsi, smi; /* smi is open only where QP0 has a device of its own */
-	int gsi_error;          /* what a GMP fails with, if a plane is open without its main device */
-	bool needs_gsi;         /* whether a plane may not be opened like that */
+	int gsi_error;          /* what GMPs fail with if a plane does without its main device; else 0 */
+	bool needs_gsi;         /* once the main device has been open, a reopen requires it */
 	bool smi_first;         /* to be read next */
 	struct p_keys p_keys;
 	struct madfsm_service served[UMAD_CA_MAX_AGENTS];
@@ -89,7 +89,6 @@ void ibsim_adapt(struct umad_transport *umad);
 /* open.c. transport_open() opens umad->chosen by the steps before it. */
 struct umad_transport *transport_new(unsigned flags);
 int transport_open_main(struct umad_transport *umad, struct madfsm_error *error);
-bool transport_can_spare_main(const struct umad_transport *umad, int open_error);
 int transport_find_qp1(struct umad_transport *umad, struct madfsm_error *error);
 int transport_find_qp0(struct umad_transport *umad, struct madfsm_error *error);
 int transport_open(struct umad_transport *umad, struct madfsm_error *error);

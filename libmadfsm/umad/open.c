@@ -34,6 +34,7 @@ void transport_close(struct umad_transport *umad)
 {
 	close_device(&umad->smi);
 	close_device(&umad->gsi);
+	umad->gsi_error = 0;
 }
 
 struct umad_transport *transport_new(unsigned flags)
@@ -57,14 +58,15 @@ int transport_open_main(struct umad_transport *umad, struct madfsm_error *error)
 	p_keys_forget(umad);
 	port->grh_required = port->kind == MADFSM_LOCAL_PORT_ETHERNET;
 	umad->grh = port->grh_required ? GRH_KNOWN : GRH_UNKNOWN;
-	return open_device(&umad->gsi, port->device, umad->chosen.gsi_number, error);
-}
+	r = open_device(&umad->gsi, port->device, umad->chosen.gsi_number, error);
 
-/* The SMPs of a plane need only the SMI device, which may be the only one that the user was given. */
-bool transport_can_spare_main(const struct umad_transport *umad, int open_error)
-{
-	return umad->chosen.port.plane && !umad->needs_gsi &&
-	       (open_error == -EACCES || open_error == -ENODEV);
+	/*
+	 * The SMPs of a plane need only the SMI device, which may be the only one that the user was given. A
+	 * GMP must then not fail with -ENODEV, which the engine would take for the loss of the whole port.
+	 */
+	if (port->plane && !umad->needs_gsi && (r == -EACCES || r == -ENODEV))
+		umad->gsi_error = r == -ENODEV ? -EPROTONOSUPPORT : r;
+	return r;
 }
 
 int transport_find_qp1(struct umad_transport *umad, struct madfsm_error *error)
@@ -133,16 +135,10 @@ static int serve_again(struct umad_transport *umad, struct madfsm_error *error)
 
 int transport_open(struct umad_transport *umad, struct madfsm_error *error)
 {
-	struct madfsm_error cause;
-	int r = transport_open_main(umad, &cause);
+	int r = transport_open_main(umad, error);
 
-	if (transport_can_spare_main(umad, r)) {
-		/* The engine would take -ENODEV from a send for the loss of the whole port. */
-		umad->gsi_error = r == -ENODEV ? -EPROTONOSUPPORT : r;
-		r = 0;
-	}
-	if (r < 0)
-		return madfsm_error_set(error, r, "%s", cause.message);
+	if (r < 0 && !umad->gsi_error)
+		return r;
 	if (umad->flags & MADFSM_UMAD_NO_SMP) {
 		/* QP0 is not needed, but its absence shows what kind of port this is. */
 		transport_find_qp0(umad, NULL);

@@ -107,12 +107,6 @@ static int last_error(void)
 	return errno == EIO || errno == ENXIO ? -ENODEV : -(errno ?: ECOMM);
 }
 
-/* The error for a use of a device that is not open. */
-static int get_closed_error(const struct umad_transport *umad)
-{
-	return umad->smi.port_id >= 0 ? umad->gsi_error : -ENODEV;
-}
-
 int transport_write(struct umad_transport *umad, const struct madfsm_packet *packet)
 {
 	uint8_t mgmt_class = frame_get_class(packet->mad);
@@ -121,7 +115,7 @@ int transport_write(struct umad_transport *umad, const struct madfsm_packet *pac
 	unsigned timeout_ms;
 
 	if (device->port_id < 0)
-		return get_closed_error(umad);
+		return umad->gsi_error ?: -ENODEV;
 	if (class_is_smp(mgmt_class) && umad->flags & MADFSM_UMAD_NO_SMP)
 		return -EPROTONOSUPPORT;
 
@@ -238,7 +232,7 @@ static int serve(struct madfsm_transport *transport, const struct madfsm_service
 	struct agent *agent;
 
 	if (device->port_id < 0)
-		return get_closed_error(umad);
+		return umad->gsi_error ?: -ENODEV;
 	if (agent_serves(device, service))
 		return 0;
 
