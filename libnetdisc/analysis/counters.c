@@ -4,11 +4,6 @@
 
 #include "../graph/graph.h"
 
-struct netdisc_counters {
-	gatomicrefcount references;
-	GArray *ports;
-};
-
 static const char *const names[] = {
 	[NETDISC_COUNTER_SYMBOL_ERRORS] = "SymbolErrorCounter",
 	[NETDISC_COUNTER_LINK_ERROR_RECOVERIES] = "LinkErrorRecoveryCounter",
@@ -49,7 +44,7 @@ static int compare_ports(const void *a, const void *b)
 
 struct netdisc_counters *counters_new_take(GArray *ports)
 {
-	struct netdisc_counters *counters = g_new(struct netdisc_counters, 1);
+	struct netdisc_counters *counters = g_new0(struct netdisc_counters, 1);
 
 	g_atomic_ref_count_init(&counters->references);
 	g_array_sort(ports, compare_ports);

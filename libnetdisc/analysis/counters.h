@@ -6,6 +6,12 @@
 
 #include <glib.h>
 
+struct netdisc_counters {
+	gatomicrefcount references;
+	GArray *ports;
+	bool lacks_paths; /* a port that stayed silent was asked on SL 0, because the SA gave no path to it */
+};
+
 typedef struct netdisc_counters Counters;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counters, netdisc_counters_unref)
 

@@ -69,15 +69,19 @@ static void check_counter(struct netdisc_findings *findings, const struct end *e
 			    end, counter);
 }
 
-static void report_unread(struct netdisc_findings *findings, const struct netdisc_port *first, size_t n_ports)
+static void report_unread(struct netdisc_findings *findings, const struct netdisc_port *first, size_t n_ports,
+			  bool lacks_paths)
 {
 	g_autofree char *place = place_describe(first);
 
 	findings_add(
 		findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
 		"could not read the counters of %zu of %zu ports, such as %s: that needs an active link and a "
-		"subnet manager's routes",
-		n_ports, 2 * findings->fabric->n_links, place);
+		"subnet manager's routes%s",
+		n_ports, 2 * findings->fabric->n_links, place,
+		lacks_paths
+			? "; the SA gave no path to some, so they were asked on SL 0, which may be the wrong one"
+			: "");
 }
 
 void netdisc_check_counters(struct netdisc_findings *findings, const struct netdisc_counters *earlier,
@@ -105,5 +109,5 @@ void netdisc_check_counters(struct netdisc_findings *findings, const struct netd
 		}
 	}
 	if (first_unread)
-		report_unread(findings, first_unread, n_unread);
+		report_unread(findings, first_unread, n_unread, later && later->lacks_paths);
 }

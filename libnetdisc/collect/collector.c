@@ -3,6 +3,7 @@
 #include "collector.h"
 
 #include "../graph/graph.h"
+#include "local-error.h"
 #include "service-levels.h"
 
 #include <netdisc/bfs.h>
@@ -182,14 +183,6 @@ static void ask_next_agent(struct slot *slot)
 	}
 }
 
-/* Whether the request never left the local port, so that the agent must not be blamed for its silence. */
-static bool is_local_failure(const struct madfsm_reply *reply)
-{
-	int error = madfsm_reply_get_error(reply);
-
-	return error && error != -ETIMEDOUT && error != -EBADMSG && error != -ELOOP;
-}
-
 static void fail_locally(const struct collector *collector, const struct madfsm_reply *reply)
 {
 	struct madfsm_error cause;
@@ -202,13 +195,18 @@ static void fail_locally(const struct collector *collector, const struct madfsm_
 static void on_reply(const struct madfsm_reply *reply, void *data)
 {
 	struct slot *slot = data;
+	const struct collector *collector = slot->collector;
 	const void *attribute = madfsm_reply_get_data(reply, NULL);
+	const int error = madfsm_reply_get_error(reply);
 
-	if (is_local_failure(reply)) {
-		fail_locally(slot->collector, reply);
+	if (is_local_error(error)) {
+		fail_locally(collector, reply);
 		return;
 	}
-	if (madfsm_reply_get_error(reply)) {
+	if (error) {
+		if (error == -ETIMEDOUT && is_gmp(slot->question) &&
+		    !collector->levels.has_path[slot->address.lid] && collector->plan->note_missing_path)
+			collector->plan->note_missing_path(&slot->agent);
 		ask_next_agent(slot);
 		return;
 	}

@@ -15,6 +15,7 @@ struct netdisc_counter_query {
 	/* Each counter's field in PortCounters, and in PortCountersExtended. */
 	const struct madfsm_field *narrow[NETDISC_MAX_COUNTERS], *wide[NETDISC_MAX_COUNTERS];
 	GArray *results;
+	bool lacks_paths;
 };
 
 /* What one agent has answered so far. An agent that refuses ClassPortInfo has only the mandatory counters. */
@@ -116,6 +117,13 @@ static void keep_port(const struct agent *agent)
 	reading->counters.known = 0;
 }
 
+static void note_missing_path(const struct agent *agent)
+{
+	struct netdisc_counter_query *query = agent->data;
+
+	query->lacks_paths = true;
+}
+
 static const struct question first_questions[] = {
 	{ MADFSM_CLASS_PERF, madfsm_class_port_info_layout, decode_capabilities },
 	{ 0 },
@@ -134,6 +142,7 @@ static const struct collect_plan plan = {
 	.repeated = repeated_questions,
 	.find_item = find_port,
 	.finish_item = keep_port,
+	.note_missing_path = note_missing_path,
 };
 
 /* Lists each linked port of an adapter, and one linked port of each switch. */
@@ -158,6 +167,7 @@ static void on_collected(int error, const struct madfsm_error *cause, void *data
 	struct netdisc_counter_query *query = data;
 	g_autoptr(Counters) counters = counters_new_take(query->results);
 
+	counters->lacks_paths = query->lacks_paths;
 	query->callback(error, error ? NULL : counters, cause, query->data);
 	g_free(query);
 }

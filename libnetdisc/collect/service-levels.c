@@ -2,10 +2,7 @@
 /* Asks the SA for the paths from the local port to all others, and keeps their SLs. */
 #include "service-levels.h"
 
-#include <glib.h>
-
-/* The SA gets this long, or this fraction of a long timeout, to show that it answers at all. */
-enum { PROBE_TIMEOUT_MS = 250, PROBE_TIMEOUT_DIVISOR = 16 };
+#include "../scan/sa/table-timeout.h"
 
 static void on_paths(const struct madfsm_reply *reply, void *data)
 {
@@ -17,8 +14,10 @@ static void on_paths(const struct madfsm_reply *reply, void *data)
 		const struct madfsm_path_record *path = madfsm_reply_get_record(reply, count);
 		uint16_t lid = madfsm_path_record_get_dlid(path);
 
-		if (lid <= MADFSM_MAX_UNICAST_LID)
+		if (lid <= MADFSM_MAX_UNICAST_LID) {
 			levels->by_lid[lid] = madfsm_path_record_get_sl(path);
+			levels->has_path[lid] = true;
+		}
 	}
 	levels->on_known(levels->data);
 }
@@ -43,24 +42,23 @@ static void on_probe(const struct madfsm_reply *reply, void *data)
 		.data = &query.record,
 		.size = sizeof query.record,
 		.component_mask = query.mask,
+		.timeout_ms = levels->table_timeout_ms,
 	};
 	madfsm_group_post(levels->group, &request, on_paths, levels);
 }
 
-/* A large table may take seconds, so a silent SA is told from a working one by a small question first. */
+/* The table has a long timeout, so a silent SA is told from a working one by a small question first. */
 void service_levels_fetch(struct service_levels *levels, struct madfsm_engine *engine,
 			  struct madfsm_group *group, const struct madfsm_local_port *local,
 			  void (*on_known)(void *data), void *data)
 {
-	uint64_t timeout_ms = madfsm_engine_get_option(engine, MADFSM_OPTION_TIMEOUT_MS);
 	const struct madfsm_request probe = {
 		.mgmt_class = MADFSM_CLASS_SA,
 		.attribute = MADFSM_ATTR_CLASS_PORT_INFO,
-		.timeout_ms =
-			(unsigned)MAX(timeout_ms / PROBE_TIMEOUT_DIVISOR, MIN(timeout_ms, PROBE_TIMEOUT_MS)),
 	};
 
 	levels->group = group;
+	levels->table_timeout_ms = sa_get_table_timeout_ms(engine);
 	levels->source = madfsm_gid_make(local->subnet_prefix, local->guid);
 	levels->on_known = on_known;
 	levels->data = data;

@@ -9,10 +9,12 @@
 
 struct service_levels {
 	uint8_t by_lid[MADFSM_MAX_UNICAST_LID + 1]; /* 0 where the SA gave no path */
+	bool has_path[MADFSM_MAX_UNICAST_LID + 1];
 
 	/* The rest is private. */
 	struct madfsm_group *group;
 	struct madfsm_gid source;
+	unsigned table_timeout_ms;
 	void (*on_known)(void *data);
 	void *data;
 };

@@ -2,6 +2,8 @@
 /* Schedules sweeps and rescans, and reports the outcome of each. */
 #include "pass.h"
 
+#include "../collect/local-error.h"
+
 #include <netdisc/scan.h>
 
 #include <errno.h>
@@ -65,8 +67,7 @@ static void report(struct pass *pass, struct netdisc_sweep sweep, const GPtrArra
 static bool is_failure_of_sa(const struct pass *pass, int error)
 {
 	return pass->setup.scan_flags & NETDISC_SCAN_VIA_SA &&
-	       (error == -EHOSTUNREACH || error == -ETIMEDOUT || error == -EREMOTEIO || error == -EBADMSG ||
-		error == -ELOOP);
+	       (error == -EHOSTUNREACH || !is_local_error(error));
 }
 
 static void fail(struct pass *pass, int error, const char *cause)

@@ -105,12 +105,15 @@ static void add_new(GArray *outages, const GArray *before, struct netdisc_outage
 }
 
 /*
- * The SA hides the nodes of other partitions, which a stored scan by directed routes has. So a node's absence
- * from its tables is an outage only if the node was in them before.
+ * The SA hides the nodes of other partitions, which a stored scan by directed routes has. So an adapter's
+ * absence from its tables is an outage only if it was in them before. Switches are put into partitions all
+ * alike, so a switch is also expected wherever the SA shows its neighbouring switch.
  */
-static bool was_expected(const struct knowledge *known, const struct netdisc_node *node)
+static bool was_expected(const struct knowledge *known, const struct netdisc_port *entrance)
 {
-	return !known->is_via_sa || (known->shown && netdisc_fabric_find_node(known->shown, node->guid));
+	return !known->is_via_sa ||
+	       (node_is_switch(entrance->node) && node_is_switch(entrance->peer->node)) ||
+	       (known->shown && netdisc_fabric_find_node(known->shown, entrance->node->guid));
 }
 
 GArray *outages_find(const struct knowledge *known, const struct view *view)
@@ -124,10 +127,13 @@ GArray *outages_find(const struct knowledge *known, const struct view *view)
 	if (!view->is_whole || netdisc_fabric_is_complete(view->scan))
 		return outages;
 
-	FOR_EACH_NODE(node, view->fabric)
-		if (!is_seen(view, node) && was_expected(known, node) && find_entrance(view, node))
+	FOR_EACH_NODE(node, view->fabric) {
+		const struct netdisc_port *entrance = is_seen(view, node) ? NULL : find_entrance(view, node);
+
+		if (entrance && was_expected(known, entrance))
 			add_new(outages, before,
 				(struct netdisc_outage){ NETDISC_OUTAGE_NODE, 0, node->guid });
+	}
 	for (size_t i = 0; i < netdisc_fabric_count_problems(view->scan); i++) {
 		const struct netdisc_problem *problem = netdisc_fabric_get_problem(view->scan, i);
 

@@ -78,10 +78,21 @@ static uint64_t time_reading_us(const char *changes)
 
 static void test_without_paths(void)
 {
+	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", NULL);
+	const uint64_t timeout_ms = madfsm_engine_get_option(fixture->engine, MADFSM_OPTION_TIMEOUT_MS);
 	const uint64_t usual_us = time_reading_us(NULL);
 
 	g_assert_cmpuint(time_reading_us("sa-cut on"), <, usual_us + 10 * G_TIME_SPAN_MILLISECOND);
-	g_assert_cmpuint(time_reading_us("sa-silent on"), <, usual_us + 260 * G_TIME_SPAN_MILLISECOND);
+	g_assert_cmpuint(time_reading_us("sa-silent on"), <,
+			 usual_us + (timeout_ms + 10) * G_TIME_SPAN_MILLISECOND);
+}
+
+static void test_slow_sa(void)
+{
+	g_autoptr(Fixture) fixture =
+		fixture_new("fattree:8:2", "manager node00007; path-sl leaf01 3; slow node00007 400ms");
+
+	g_assert_cmpuint(count_read_ports(fixture, fixture->served), ==, LINKED_PORTS);
 }
 
 static void refuse_sm_info_records(struct netdisc_sim_exchange *exchange, G_GNUC_UNUSED void *data)
@@ -206,5 +217,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/counters/are-read-without-paths-and-without-a-long-wait", test_without_paths);
 	g_test_add_func("/managers/are-checked-by-the-records-of-the-sa", test_managers_via_sa);
 	g_test_add_func("/queries/end-once-on-cancel-port-failure-and-teardown", test_endings);
+	g_test_add_func("/counters/wait-for-a-slow-sa", test_slow_sa);
 	return g_test_run();
 }

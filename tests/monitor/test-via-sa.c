@@ -79,6 +79,18 @@ static void test_other_partition(struct recorder *recorder)
 	assert_sweep(recorder, "reachable");
 }
 
+static void test_switch_dies_between_runs(struct recorder *recorder)
+{
+	recorder_begin(recorder, NETDISC_MONITOR_VIA_SA);
+	recorder_stop(recorder);
+	fixture_apply(recorder->fixture, "dead leaf03");
+	recorder_start(recorder, NETDISC_MONITOR_VIA_SA);
+	assert_sweep(recorder, "unreachable");
+	assert_sweep(recorder, "");
+	fixture_apply(recorder->fixture, "heal leaf03");
+	assert_sweep(recorder, "reachable");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -87,5 +99,7 @@ int main(int argc, char **argv)
 	recorder_add_test("/via-sa/a-failure-of-the-port-is-one-event-each-way", test_failure_of_port);
 	recorder_add_test("/via-sa/changing-the-way-is-no-event", test_change_of_way);
 	recorder_add_test("/via-sa/only-a-node-that-drops-out-is-unreachable", test_other_partition);
+	recorder_add_test("/via-sa/a-switch-that-died-between-runs-is-unreachable",
+			  test_switch_dies_between_runs);
 	return g_test_run();
 }

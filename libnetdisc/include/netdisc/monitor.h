@@ -80,8 +80,8 @@ enum netdisc_monitor_flags {
 	NETDISC_MONITOR_COUNTERS = 1 << 0, /* read the counters in each sweep */
 	/*
 	 * Read the SA's tables, as NETDISC_SCAN_VIA_SA does, and send no SMP. A sweep that the SA does not
-	 * answer in full has an error and no event. What the tables lack stays known, and a node is reported
-	 * unreachable only if this monitor's previous sweep had it.
+	 * answer in full has an error and no event. What the tables lack stays known, and an adapter is
+	 * reported unreachable only if this monitor's previous sweep had it.
 	 */
 	NETDISC_MONITOR_VIA_SA = 1 << 1,
 };

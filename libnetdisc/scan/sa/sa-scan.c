@@ -3,15 +3,13 @@
 #include "sa-scan.h"
 
 #include "assembly.h"
+#include "table-timeout.h"
 
 #include <madfsm/group.h>
 #include <madfsm/layout.h>
 
 #include <errno.h>
 #include <glib.h>
-
-/* A full subnet's PortInfoRecords are some 100,000 MADs, and the timeout must cover them all. */
-enum { TABLE_TIMEOUT_FACTOR = 8, MAX_TIMEOUT_MS = 60 * 60 * 1000 };
 
 static const struct table {
 	const char *name;
@@ -54,25 +52,37 @@ struct sa_scan {
 	struct assembly *assembly;
 };
 
-static int assemble(const struct sa_scan *scan, struct netdisc_fabric **ret, struct madfsm_error *error)
+/*
+ * A local port without a link fails the scan whether or not the SA has answered, because a manager on this
+ * host still does. Otherwise this returns 0 if the scan has failed with @error, and assembles it if not.
+ */
+static int conclude(const struct sa_scan *scan, int error, struct netdisc_fabric **ret,
+		    struct madfsm_error *cause)
 {
 	struct madfsm_local_port local;
-	int r = madfsm_engine_get_port(scan->engine, &local);
+	const int r = madfsm_engine_get_port(scan->engine, &local);
 
+	if (r == 0 && local.state == MADFSM_PORT_STATE_DOWN)
+		return madfsm_error_set(cause, -ENOLINK,
+					"the local port has no link; check this host's cable");
+	if (error)
+		return 0;
 	if (r < 0)
-		return madfsm_error_set(error, r, "cannot read the local port: %s", g_strerror(-r));
-	return assembly_finish(scan->assembly, &local, ret, error);
+		return madfsm_error_set(cause, r, "cannot read the local port: %s", g_strerror(-r));
+	return assembly_finish(scan->assembly, &local, ret, cause);
 }
 
 static void on_done(int error, const struct madfsm_error *cause, void *data)
 {
 	struct sa_scan *scan = data;
 	struct netdisc_fabric *fabric = NULL;
-	struct madfsm_error assembly_error;
+	struct madfsm_error own_cause;
+	const int r =
+		error == -ECANCELED || error == -ESHUTDOWN ? 0 : conclude(scan, error, &fabric, &own_cause);
 
-	if (!error) {
-		error = assemble(scan, &fabric, &assembly_error);
-		cause = error ? &assembly_error : NULL;
+	if (r < 0) {
+		error = r;
+		cause = &own_cause;
 	}
 	/* The assembly is large, so it is freed before the caller goes on to use the fabric. */
 	assembly_free(scan->assembly);
@@ -86,8 +96,6 @@ static void on_table(const struct madfsm_reply *reply, void *data);
 
 static void fetch_table(struct sa_scan *scan)
 {
-	uint64_t timeout_ms =
-		madfsm_engine_get_option(scan->engine, MADFSM_OPTION_TIMEOUT_MS) * TABLE_TIMEOUT_FACTOR;
 	struct madfsm_port_info_record_query true_speeds = { 0 };
 	uint8_t selection[MADFSM_SA_MAD_DATA_SIZE] = { 0 };
 	struct madfsm_request request = {
@@ -95,7 +103,7 @@ static void fetch_table(struct sa_scan *scan)
 		.method = MADFSM_METHOD_GET_TABLE,
 		.attribute = scan->table->attribute,
 		.flags = scan->request_flags,
-		.timeout_ms = (unsigned)MIN(timeout_ms, MAX_TIMEOUT_MS),
+		.timeout_ms = sa_get_table_timeout_ms(scan->engine),
 	};
 
 	if (request.attribute == MADFSM_ATTR_PORT_INFO_RECORD) {
@@ -168,11 +176,8 @@ static void fail_unanswered(struct sa_scan *scan, const struct madfsm_reply *rep
 	const int r = madfsm_reply_check(reply, &cause);
 
 	madfsm_engine_get_port(scan->engine, &local);
-	if (local.state == MADFSM_PORT_STATE_DOWN)
-		madfsm_group_fail(scan->group, -ENOLINK,
-				  "the local port has no link; check this host's cable");
-	else if (r == -ETIMEDOUT && local.state == MADFSM_PORT_STATE_ACTIVE &&
-		 local.kind != MADFSM_LOCAL_PORT_OMNI_PATH)
+	if (r == -ETIMEDOUT && local.state == MADFSM_PORT_STATE_ACTIVE &&
+	    local.kind != MADFSM_LOCAL_PORT_OMNI_PATH)
 		madfsm_group_fail(
 			scan->group, r,
 			"the SA gave no answer in time; the subnet manager may be down, on standby or busy, or the SM_Key may be wrong");
