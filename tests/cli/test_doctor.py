@@ -32,7 +32,7 @@ def test_round_trips_are_measured(netdisc):
     ("no-qp0 node00001; grh on", "FAILED skipped ok ok ok", "--via sa"),
     ("m-key 5", "FAILED skipped ok ok ok", "--m-key"),
     ("m-key-per-port on", "ok FAILED ok ok ok", "--via sa"),
-    ("hang node00001", "FAILED skipped FAILED skipped FAILED", "dmesg"),
+    ("hang node00001", "FAILED skipped skipped skipped skipped", "The adapter or its driver has hung"),
     ("unplug node00001", "ok FAILED skipped skipped skipped", "cable"),
     ("disable node00001", "ok FAILED skipped skipped skipped", "enable"),
     ("manager none", "ok ok FAILED skipped skipped", "opensm"),
@@ -45,6 +45,15 @@ def test_each_failure_has_a_remedy(netdisc, fault, expected, remedy):
     assert verdicts(report) == expected
     assert remedy in report
     assert report.count("FAILED") == len(re.findall(r"(?m)^  FAILED.*\n {11}\S", report))
+
+
+def test_a_hung_adapter_is_suspected_without_smps_too(netdisc):
+    assert "may have hung" in netdisc("doctor", *SIM, "--via", "sa", "--fault", "hang node00001", status=1).stdout
+
+
+def test_the_host_is_not_named(netdisc):
+    report = netdisc("doctor", *SIM).stdout
+    assert "this adapter port 1" in report and "node00001" not in report
 
 
 def test_via_sa_leaves_out_the_smps(netdisc):
@@ -60,10 +69,13 @@ def test_keys_are_used_and_not_shown(netdisc):
 
 
 def test_names_are_mapped_and_made_safe(netdisc, tmp_path):
-    (tmp_path / "names").write_text('0x0002c90300100004 "login1"\n')
-    report = netdisc("doctor", "--sim", "fattree:8:2", "-C", "0x0002c90300100004", "--node-name-map", "names",
-                     "--fault", r'describe leaf00 "a\033[2Jb\nc"').stdout
-    assert "login1 port 1" in report and "\033" not in report and verdicts(report) == "ok ok ok ok ok"
+    hostile = ["--fault", r'describe leaf00 "a\033[2Jb\nc"']
+    report = netdisc("doctor", *SIM, *hostile).stdout
+    assert "\033" not in report and verdicts(report) == "ok ok ok ok ok"
+
+    guid = re.search(r"\bNodeGUID\W+(0x\w+)", netdisc("query", "NodeInfo", "0,1", *SIM).stdout)[1]
+    (tmp_path / "names").write_text(f'{guid} "rack1"\n')
+    assert "rack1 port 2" in netdisc("doctor", *SIM, *hostile, "--node-name-map", "names").stdout
 
 
 @pytest.mark.skipif(os.path.exists("/sys/class/infiniband"), reason="this host has RDMA devices")

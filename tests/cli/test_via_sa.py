@@ -84,3 +84,24 @@ def test_a_silent_first_neighbour_suggests_a_key_and_the_sa(netdisc, command):
 def test_a_failure_of_the_local_port_is_told_as_that(netdisc, command, fault, words):
     result = netdisc(*command, *SIM, "--fault", f"manager node00005; {fault}", status=2)
     assert result.stderr.endswith(words + "\n") and result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("command", SCANS, ids=lambda command: command[0])
+def test_a_pulled_cable_fails_although_the_manager_is_local(netdisc, command):
+    result = netdisc(*command, *SIM, "--via", "sa", "--fault", "unplug node00000:1", status=2)
+    assert "the local port has no link; check this host's cable" in result.stderr
+
+
+@pytest.mark.parametrize("command", [["check", "--counters"], ["query", "PortCounters", "LID", "port=1"],
+                                     ["watch", "--store", "fabric.db", "--count", "1", "--counters"]],
+                         ids=lambda command: command[0])
+def test_sl_0_is_only_a_last_resort_and_is_then_named(netdisc, command):
+    lid = "200"
+    command = [lid if word == "LID" else word for word in command]
+    command += [*SIM, "--fault", f"manager node00007; lid leaf01 {lid}; path-sl leaf01 3", "--fault"]
+    netdisc(*command, "slow node00007 400ms")
+    assert "asked on SL 0" in netdisc(*command, "sa-silent on", "--timeout", "200ms", status=3).stderr
+
+
+def test_a_plane_is_refused_with_a_file(netdisc):
+    assert "'before.snap' is a file" in netdisc("check", "before.snap", "--plane", "2", status=2).stderr

@@ -4,9 +4,12 @@
 
 #include <netdisc/algebra.h>
 
+#include <errno.h>
+
 struct port_scan {
 	struct madfsm_local_port port;
 	Fabric *fabric;
+	int error; /* of a scan that has started */
 	struct madfsm_error cause;
 	unsigned *running;
 	bool *done;
@@ -17,6 +20,7 @@ static void on_scan(int error, const Fabric *fabric, const struct madfsm_error *
 	struct port_scan *one = data;
 
 	one->fabric = netdisc_fabric_ref(fabric);
+	one->error = error;
 	if (error)
 		one->cause = *cause;
 	*one->done = --*one->running == 0;
@@ -111,7 +115,8 @@ GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *op
 	g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func((GDestroyNotify)netdisc_fabric_unref);
 
 	run_scans(cli, engines, *options, scans);
-	if (!cli_has_chosen_port(cli) && report_missing_planes(scans, engines->len))
+	if ((!cli_has_chosen_port(cli) && report_missing_planes(scans, engines->len)) ||
+	    cli_has_skipped_planes(cli))
 		*status = STATUS_PARTIAL;
 	for (unsigned i = 0; i < engines->len; i++) {
 		if (scans[i].fabric) {
@@ -119,7 +124,9 @@ GPtrArray *all_ports_scan(struct cli *cli, const struct netdisc_scan_options *op
 			g_ptr_array_add(views, cli_apply_names(cli, scans[i].fabric));
 		} else {
 			report_failed_scan(&scans[i]);
-			*status = STATUS_PARTIAL;
+			/* Some virtual functions show only at the first SMP that they can never scan. */
+			if (scans[i].error != -EPROTONOSUPPORT || scans[i].port.plane)
+				*status = STATUS_PARTIAL;
 		}
 		netdisc_fabric_unref(scans[i].fabric);
 	}

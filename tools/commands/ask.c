@@ -18,12 +18,6 @@ struct madfsm_engine *open_gsi(struct cli *cli, struct madfsm_local_port *ret_po
 	return NULL;
 }
 
-bool is_local_error(int error)
-{
-	return error < 0 && error != -ETIMEDOUT && error != -EBADMSG && error != -ELOOP &&
-	       error != -EREMOTEIO;
-}
-
 static void keep_reply(const struct madfsm_reply *reply, void *ret)
 {
 	if (madfsm_reply_copy(reply, ret) < 0)
@@ -70,28 +64,22 @@ int ask_attribute(struct madfsm_engine *engine, const struct madfsm_request *req
 	return ask_and_wait(engine, request, &reply, error) ?: read_attribute(reply, ret, error);
 }
 
-struct madfsm_address find_address_of_lid(struct madfsm_engine *engine, uint16_t lid, uint64_t port_guid)
+bool find_address_of_lid(struct madfsm_engine *engine, uint16_t lid, uint64_t port_guid,
+			 struct madfsm_address *ret)
 {
-	enum { SHORT_TIMEOUT_MS = 250, TIMEOUT_DIVISOR = 16 };
-	const uint64_t timeout_ms = madfsm_engine_get_option(engine, MADFSM_OPTION_TIMEOUT_MS);
 	const struct madfsm_endpoint destination = { .lid = lid };
 	struct madfsm_path_request request = { &destination, 1 };
-	struct madfsm_address address = { .lid = lid, .port_guid = port_guid };
 	g_autofree struct madfsm_path_record *paths = NULL;
-	struct madfsm_local_port local;
 
-	/* SL 0 will usually do, so the SA gets the whole timeout only if the GUID is needed for a GRH. */
-	if (port_guid || madfsm_engine_get_port(engine, &local) < 0 || !local.grh_required)
-		request.timeout_ms =
-			(unsigned)MAX(timeout_ms / TIMEOUT_DIVISOR, MIN(timeout_ms, SHORT_TIMEOUT_MS));
+	*ret = (struct madfsm_address){ .lid = lid, .port_guid = port_guid };
 	madfsm_path_record_query_set_numb_path(&request.match, 1);
-	if (madfsm_path_query_run(engine, &request, &paths, NULL) > 0) {
-		const struct madfsm_gid gid = madfsm_path_record_get_dgid(paths);
+	if (madfsm_path_query_run(engine, &request, &paths, NULL) <= 0)
+		return false;
 
-		address.sl = madfsm_path_record_get_sl(paths);
-		address.port_guid = port_guid ?: madfsm_gid_get_guid(&gid);
-	}
-	return address;
+	const struct madfsm_gid gid = madfsm_path_record_get_dgid(paths);
+	ret->sl = madfsm_path_record_get_sl(paths);
+	ret->port_guid = port_guid ?: madfsm_gid_get_guid(&gid);
+	return true;
 }
 
 int sa_fetch(struct madfsm_engine *engine, struct madfsm_request request, struct records *records,

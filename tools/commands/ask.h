@@ -2,6 +2,7 @@
 /* Blocking questions to a node or to the SA, with their failures in words. */
 #pragma once
 
+#include "../../libnetdisc/collect/local-error.h"
 #include "records.h"
 
 /* Opens an engine that sends only GMPs, and reads its port. Returns NULL after telling the user why not. */
@@ -15,9 +16,6 @@ union attribute {
 typedef struct madfsm_reply Reply;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reply, madfsm_reply_free)
 
-/* Whether a request failed at the local port, and not by the far end's silence, refusal or bad answer. */
-bool is_local_error(int error);
-
 /* Sends one request and waits. On success the caller frees *@ret, and must still look at its status. */
 int ask_and_wait(struct madfsm_engine *engine, const struct madfsm_request *request, Reply **ret,
 		 struct madfsm_error *error);
@@ -26,10 +24,11 @@ int ask_and_wait(struct madfsm_engine *engine, const struct madfsm_request *requ
 int read_attribute(const struct madfsm_reply *reply, union attribute *ret, struct madfsm_error *error);
 
 /*
- * The address for GMPs to @lid, with the SL of the SA's path, or SL 0 if the SA gives none. If @port_guid is
- * 0, the path also supplies the GUID.
+ * Sets *@ret to the address for GMPs to @lid, with the SL of the SA's path. If @port_guid is 0, the path also
+ * supplies the GUID. Returns false if the SA gives no path, in which case the SL is 0.
  */
-struct madfsm_address find_address_of_lid(struct madfsm_engine *engine, uint16_t lid, uint64_t port_guid);
+bool find_address_of_lid(struct madfsm_engine *engine, uint16_t lid, uint64_t port_guid,
+			 struct madfsm_address *ret);
 
 /* Sends one request, waits for its reply, and reads it as above. */
 int ask_attribute(struct madfsm_engine *engine, const struct madfsm_request *request, union attribute *ret,

@@ -107,6 +107,16 @@ static void note_limits_of_sa(struct check *check)
 				g_strdup("the SA shows FDR10 as QDR, so a link at QDR may run at either"));
 }
 
+/* Like the limits of the SA, this one holds for every run on such a port, and leaves the exit status alone.
+ */
+static void note_plane_of_counters(struct cli *cli, struct check *check)
+{
+	char *caveat = cli_describe_plane_of_counters(cli_open_for_scan(cli));
+
+	if (caveat)
+		g_ptr_array_add(check->unchecked, caveat);
+}
+
 static enum cli_status judge(struct cli *cli, struct check *check, uint64_t interval_ms, bool is_json)
 {
 	bool is_live = !cli->n_arguments;
@@ -128,6 +138,8 @@ static enum cli_status judge(struct cli *cli, struct check *check, uint64_t inte
 	has_gaps |= is_live && (check->unchecked->len || check_count(check, true) > lacking_details);
 	if (cli_is_via_sa(cli))
 		note_limits_of_sa(check);
+	if (check->counters)
+		note_plane_of_counters(cli, check);
 	check_print(check, is_json);
 	if (check_count(check, false))
 		return STATUS_FINDINGS;

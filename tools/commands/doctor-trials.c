@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The requests that netdisc doctor tries, from the nearest to the one that needs the most. All are Gets. */
+#include "../../libnetdisc/scan/sa/table-timeout.h"
 #include "ask.h"
 #include "doctor.h"
 
@@ -8,7 +9,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-enum { N_SAMPLES = 5, TABLE_TIMEOUT_FACTOR = 8, MAX_TIMEOUT_MS = 3600 * 1000, REMEDY_INDENT = 11 };
+enum { N_SAMPLES = 5, REMEDY_INDENT = 11 };
 
 enum verdict { PASSED, FAILED, SKIPPED };
 
@@ -25,6 +26,7 @@ struct trials {
 	struct cli *cli;
 	struct madfsm_engine *engine;
 	const struct madfsm_port_report *report;
+	bool has_hung; /* the adapter answers nothing, so no further trial could tell anything */
 	bool has_local_smp, has_neighbour, has_sa, has_table;
 	struct madfsm_node_info neighbour; /* zero unless it has answered */
 	struct madfsm_node_record
@@ -86,7 +88,38 @@ static char *name_node(const struct trials *trials, const struct madfsm_node_inf
 	return g_strdup(netdisc_node_get_name(netdisc_fabric_get_node(named, 0)));
 }
 
+/* The local node is not named, because its description is usually the host's name. */
+static const char local_name[] = "this adapter";
+
+static bool is_configured(const struct madfsm_local_port *port)
+{
+	return port->state == MADFSM_PORT_STATE_ACTIVE && port->sm_lid;
+}
+
+static struct madfsm_request make_counter_request(struct madfsm_port_counters *selection, uint8_t number)
+{
+	*selection = (struct madfsm_port_counters){ 0 };
+	madfsm_port_counters_set_port_select(selection, number);
+	return (struct madfsm_request){ .mgmt_class = MADFSM_CLASS_PERF,
+					.attribute = MADFSM_ATTR_PORT_COUNTERS,
+					.data = selection,
+					.size = sizeof *selection };
+}
+
 /* ---- SMPs ---- */
+
+/* A wrong M_Key silences only SMPs. An adapter that has hung also ignores a request for its own counters. */
+static bool are_gmps_silent(const struct trials *trials)
+{
+	const struct madfsm_local_port *port = &trials->report->port;
+	struct madfsm_port_counters selection;
+	struct madfsm_request request = make_counter_request(&selection, MAX(port->number, 1));
+	g_autoptr(Reply) reply = NULL;
+
+	return is_configured(port) &&
+	       !find_address_of_lid(trials->engine, port->lid, port->guid, &request.to) &&
+	       ask_and_wait(trials->engine, &request, &reply, NULL) == -ETIMEDOUT;
+}
 
 static int ask_node(struct trials *trials, struct madfsm_route route, union attribute *ret,
 		    struct outcome *outcome)
@@ -102,8 +135,10 @@ static int ask_node(struct trials *trials, struct madfsm_route route, union attr
 		return r;
 	request.attribute = MADFSM_ATTR_NODE_DESCRIPTION;
 
-	const bool has_description = ask_attribute(trials->engine, &request, &description, NULL) == 0;
-	g_autofree char *name = name_node(trials, info, has_description ? &description : NULL);
+	const bool has_description =
+		route.hops && ask_attribute(trials->engine, &request, &description, NULL) == 0;
+	g_autofree char *name = route.hops ? name_node(trials, info, has_description ? &description : NULL)
+					   : g_strdup(local_name);
 	return madfsm_error_set(&outcome->words, 0, "%s port %u (vendor 0x%x, device 0x%x)", name,
 				madfsm_node_info_get_local_port_num(info),
 				madfsm_node_info_get_vendor_id(info), madfsm_node_info_get_device_id(info));
@@ -118,15 +153,40 @@ static enum verdict try_local_smp(struct trials *trials, struct outcome *outcome
 		return CONCLUDE(outcome, SKIPPED, NULL, "--via sa sends no SMP");
 	if (report->qp0_result)
 		return CONCLUDE(outcome, FAILED, report->qp0_error.message, "the port's QP0 cannot be used");
-	if (ask_node(trials, (struct madfsm_route){ 0 }, &answer, outcome) < 0) {
+
+	const int r = ask_node(trials, (struct madfsm_route){ 0 }, &answer, outcome);
+	if (r == -EPROTONOSUPPORT || r == -EINVAL)
+		return fail(
+			outcome,
+			"A virtual function refuses SMPs: use --via sa there. On another port, check --m-key.");
+	if (r < 0) {
 		/* The engine has given up on the port, which may still carry GMPs. */
 		madfsm_engine_reopen(trials->engine, NULL);
+		trials->has_hung = are_gmps_silent(trials);
+		if (trials->has_hung)
+			return CONCLUDE(
+				outcome, FAILED,
+				"The adapter or its driver has hung: look in dmesg, and reload the driver.",
+				"this adapter answers neither an SMP nor a request for its own counters");
 		return fail(
 			outcome,
 			"If the subnet uses an M_Key, give it with --m-key. Otherwise the adapter or its driver has hung: look in dmesg, and reload the driver.");
 	}
 	trials->has_local_smp = true;
 	return PASSED;
+}
+
+static enum verdict try_planes(struct trials *trials, struct outcome *outcome)
+{
+	const struct madfsm_local_port *port = &trials->report->port;
+	g_autofree char *down = cli_describe_down_planes(port);
+
+	if (down)
+		return CONCLUDE(
+			outcome, FAILED,
+			"Check this host's cable, and that each plane's switch is on and its port is enabled.",
+			"%s", down);
+	return CONCLUDE(outcome, PASSED, NULL, "all %u have a link", port->n_planes);
 }
 
 static enum verdict try_neighbour(struct trials *trials, struct outcome *outcome)
@@ -157,11 +217,6 @@ static enum verdict try_neighbour(struct trials *trials, struct outcome *outcome
 
 /* ---- GMPs ---- */
 
-static bool is_configured(const struct madfsm_local_port *port)
-{
-	return port->state == MADFSM_PORT_STATE_ACTIVE && port->sm_lid;
-}
-
 static enum verdict try_sa(struct trials *trials, struct outcome *outcome)
 {
 	const struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_SA,
@@ -169,6 +224,9 @@ static enum verdict try_sa(struct trials *trials, struct outcome *outcome)
 	const struct madfsm_local_port *port = &trials->report->port;
 	union attribute answer;
 
+	if (trials->report->qp1_result)
+		return CONCLUDE(outcome, FAILED, trials->report->qp1_error.message,
+				"the port's QP1 cannot be used");
 	if (port->state == MADFSM_PORT_STATE_DOWN)
 		return CONCLUDE(outcome, SKIPPED, NULL, "it needs a link");
 	if (!is_configured(port))
@@ -212,12 +270,11 @@ static int rank_for_counters(const struct trials *trials, const struct madfsm_no
 
 static enum verdict try_table(struct trials *trials, struct outcome *outcome)
 {
-	const uint64_t timeout_ms = madfsm_engine_get_option(trials->engine, MADFSM_OPTION_TIMEOUT_MS);
 	const struct madfsm_request request = {
 		.mgmt_class = MADFSM_CLASS_SA,
 		.method = MADFSM_METHOD_GET_TABLE,
 		.attribute = MADFSM_ATTR_NODE_RECORD,
-		.timeout_ms = (unsigned)MIN(timeout_ms * TABLE_TIMEOUT_FACTOR, MAX_TIMEOUT_MS),
+		.timeout_ms = sa_get_table_timeout_ms(trials->engine),
 	};
 	g_autoptr(Reply) reply = NULL;
 	size_t size;
@@ -261,24 +318,24 @@ static enum verdict try_counter(struct trials *trials, struct outcome *outcome)
 	const uint8_t far_number =
 		madfsm_node_info_get_local_port_num(is_neighbour(trials, info) ? &trials->neighbour : info);
 	const uint8_t number = MAX(far_lid ? far_number : port->number, 1);
-	struct madfsm_port_counters selection = { 0 };
+	const bool is_far = far_lid && far_lid != port->lid;
+	struct madfsm_port_counters selection;
+	struct madfsm_request request = make_counter_request(&selection, number);
 	union attribute answer;
 
+	if (trials->report->qp1_result)
+		return CONCLUDE(outcome, SKIPPED, NULL, "it needs QP1");
 	if (!is_configured(port))
 		return CONCLUDE(outcome, SKIPPED, NULL, "it needs a subnet manager's routes");
-	madfsm_port_counters_set_port_select(&selection, number);
+	request.to = (struct madfsm_address){ .lid = is_far ? far_lid : port->lid,
+					      .port_guid = is_far ? madfsm_node_info_get_port_guid(info)
+								  : port->guid };
 
-	const struct madfsm_request request = {
-		.mgmt_class = MADFSM_CLASS_PERF,
-		.attribute = MADFSM_ATTR_PORT_COUNTERS,
-		.to = find_address_of_lid(trials->engine, far_lid ?: port->lid,
-					  far_lid ? madfsm_node_info_get_port_guid(info) : port->guid),
-		.data = &selection,
-		.size = sizeof selection,
-	};
+	const bool has_path = trials->has_sa && find_address_of_lid(trials->engine, request.to.lid,
+								    request.to.port_guid, &request.to);
 	g_autofree char *name =
-		far_lid ? name_node(trials, info, madfsm_node_record_get_node_description(&trials->counted))
-			: g_strdup("this adapter");
+		is_far ? name_node(trials, info, madfsm_node_record_get_node_description(&trials->counted))
+		       : g_strdup(local_name);
 	g_autofree char *place = g_strdup_printf("%s port %u, at LID %u on SL %u", name, number,
 						 request.to.lid, request.to.sl);
 	const int r = measure(trials, &request, &answer, outcome);
@@ -286,6 +343,16 @@ static enum verdict try_counter(struct trials *trials, struct outcome *outcome)
 
 	if (is_local_error(r))
 		return fail(outcome, "The request did not leave this host: look in dmesg.");
+	if (r == -ETIMEDOUT && !trials->has_sa && !trials->has_local_smp)
+		return CONCLUDE(
+			outcome, FAILED,
+			"Not even this adapter answers, so it or its driver may have hung, which would also explain the SA's silence: look in dmesg.",
+			"%s: %s", place, cause.message);
+	if (r == -ETIMEDOUT && !has_path)
+		return CONCLUDE(
+			outcome, FAILED,
+			"The SA gave no path to this LID, so SL 0 may be the wrong one. Look in the subnet manager's log.",
+			"%s: %s", place, cause.message);
 	if (r < 0)
 		return CONCLUDE(
 			outcome, FAILED,
@@ -333,8 +400,10 @@ unsigned doctor_try_port(struct cli *cli, struct madfsm_engine *engine,
 	static const struct {
 		const char *name;
 		enum verdict (*run)(struct trials *trials, struct outcome *outcome);
+		bool needs_planes;
 	} steps[] = {
-		{ "local SMP", try_local_smp }, { "neighbour", try_neighbour }, { "SA", try_sa },
+		{ "local SMP", try_local_smp }, { "planes", try_planes, true },
+		{ "neighbour", try_neighbour }, { "SA", try_sa },
 		{ "table by RMPP", try_table }, { "counter", try_counter },
 	};
 	struct trials trials = { cli, engine, report };
@@ -344,8 +413,13 @@ unsigned doctor_try_port(struct cli *cli, struct madfsm_engine *engine,
 	doctor_say("  %-7s  %-13s  %10s  %s", "RESULT", "TRIAL", "ROUND TRIP", "DETAIL");
 	for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
 		struct outcome outcome = { .round_trip_us = -1 };
-		const enum verdict verdict = steps[i].run(&trials, &outcome);
 
+		if (steps[i].needs_planes && report->port.n_planes < 2)
+			continue;
+
+		const enum verdict verdict =
+			trials.has_hung ? CONCLUDE(&outcome, SKIPPED, NULL, "it needs the adapter")
+					: steps[i].run(&trials, &outcome);
 		print_outcome(steps[i].name, verdict, &outcome);
 		n_failed += verdict == FAILED;
 	}

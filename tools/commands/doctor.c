@@ -51,7 +51,7 @@ static char *describe_kind(const struct madfsm_local_port *port)
 		[MADFSM_LOCAL_PORT_INFINIBAND] = "InfiniBand",
 		[MADFSM_LOCAL_PORT_VIRTUAL_FUNCTION] = "virtual function",
 		[MADFSM_LOCAL_PORT_MULTI_PLANE] = "XDR",
-		[MADFSM_LOCAL_PORT_ETHERNET] = "Ethernet (RoCE)",
+		[MADFSM_LOCAL_PORT_ETHERNET] = "Ethernet",
 		[MADFSM_LOCAL_PORT_OMNI_PATH] = "Omni-Path",
 	};
 
@@ -79,7 +79,10 @@ static const char *describe_grh(const Report *report)
 {
 	if (report->qp1_result)
 		return "?";
-	return report->port.grh_required ? "required" : "optional";
+	if (report->port.grh_required)
+		return "required";
+	/* Only a port with a LID is probed for it. */
+	return report->port.lid && report->port.lid <= MADFSM_MAX_UNICAST_LID ? "optional" : "?";
 }
 
 static const char *describe_access(const Report *report)
@@ -135,7 +138,8 @@ static const Report *choose_for_trials(const Report *reports, int count)
 	for (int i = 0; !chosen && i < count; i++)
 		if (is_infiniband(&reports[i]) && !reports[i].qp1_result)
 			chosen = &reports[i];
-	return chosen && is_infiniband(chosen) && !chosen->qp1_result ? chosen : NULL;
+	return chosen && is_infiniband(chosen) && (!chosen->qp0_result || !chosen->qp1_result) ? chosen
+											       : NULL;
 }
 
 /* Returns why the port is passed over, or NULL if it is usable and merely comes later. The caller frees it.
@@ -233,7 +237,7 @@ static enum cli_status run(struct cli *cli)
 		return report_ports(cli, reports, count);
 	doctor_explain(0, "No port was found: %s.", error.message);
 
-	/* If other ports exist, only -C or -P was wrong, and the message has named those ports. */
+	/* If other ports exist, only -C, -P or --plane was wrong, and the message has said so. */
 	if (madfsm_umad_inspect(NULL, 0, 0, &reports, NULL) < 0) {
 		putchar('\n');
 		doctor_examine_host();

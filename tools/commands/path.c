@@ -106,6 +106,9 @@ static enum cli_status find_paths(struct cli *cli, struct madfsm_path_request *r
 	g_auto(Locator) locator = { .cli = cli };
 	enum cli_status status = STATUS_CLEAN;
 
+	/* A directed route needs the port opened for SMPs, on the chosen plane, whichever end it gives. */
+	if (cli_parse_node(cli->arguments[cli->n_arguments - 1]).kind == SPEC_ROUTE && !cli_open(cli, 0))
+		return STATUS_FAILED;
 	if (cli->n_arguments > 1)
 		status = find_ends(&locator, cli->arguments[0], from);
 	if (status == STATUS_CLEAN)

@@ -184,12 +184,17 @@ enum cli_status query_smp(struct query *query)
 static enum cli_status ask_end_port(struct query *query, struct madfsm_engine *engine,
 				    const struct end_port *port)
 {
-	const struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_PERF,
-						.to = find_address_of_lid(engine, port->lid, port->guid) };
+	struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_PERF };
+	const bool has_path = find_address_of_lid(engine, port->lid, port->guid, &request.to);
+	const enum cli_status status =
+		query->has_place || !query->found.place
+			? ask_each(query, engine, request, query->place, query->place)
+			: ask_each(query, engine, request, port->number ?: 1, port->number ?: port->n_ports);
 
-	if (query->has_place || !query->found.place)
-		return ask_each(query, engine, request, query->place, query->place);
-	return ask_each(query, engine, request, port->number ?: 1, port->number ?: port->n_ports);
+	if (status == STATUS_PARTIAL && !has_path)
+		cli_warn("the SA gave no path to LID %u, so it was asked on SL 0, which may be the wrong one",
+			 port->lid);
+	return status;
 }
 
 enum cli_status query_perf(struct query *query)
@@ -208,6 +213,7 @@ enum cli_status query_perf(struct query *query)
 		return STATUS_FAILED;
 	if (!local.sm_lid)
 		return sa_fail(query->cli, -EHOSTUNREACH, NULL);
+	cli_mention_plane_of_counters(engine);
 	if (!needs_lookup)
 		return ask_end_port(query, engine,
 				    &(struct end_port){ .guid = spec.lid ? 0 : local.guid,

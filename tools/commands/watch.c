@@ -9,6 +9,7 @@
 #include <netdisc/algebra.h>
 
 #include <errno.h>
+#include <inttypes.h>
 
 static struct {
 	const char *store, *interval, *count, *metrics, *keep, *format;
@@ -31,7 +32,7 @@ struct watch {
 	uint64_t interval_ms, keep_ms, count; /* 0 if not given */
 	bool is_json;
 	struct store *store;
-	Fabric *resumed; /* what the store knew, until a sweep has succeeded */
+	Fabric *stored; /* the fabric that the store has; NULL if it has none */
 	struct metrics *metrics;
 	struct main_loop *loop;
 	struct netdisc_monitor *monitor; /* NULL unless it is running */
@@ -93,11 +94,12 @@ static void warn_of_failure(struct watch *watch, const struct netdisc_sweep *swe
 	watch->error = sweep->error;
 }
 
-/* After a restart, the default port may be on another subnet, whose fabric would replace the stored one. */
-static bool check_subnet(struct watch *watch, const Fabric *scan)
+/*
+ * After a restart, or when another adapter has taken the name of a removed one, the port may be on another
+ * subnet, whose fabric would replace the stored one.
+ */
+static bool check_subnet(const Fabric *known, const Fabric *scan)
 {
-	g_autoptr(Fabric) known = g_steal_pointer(&watch->resumed);
-
 	if (known && cli_are_other_planes(known, scan)) {
 		cli_warn(
 			"the store '%s' was kept from plane %u, and each plane needs a store of its own; add --plane %u, or name another file",
@@ -114,11 +116,25 @@ static bool check_subnet(struct watch *watch, const Fabric *scan)
 	return false;
 }
 
+static void warn_of_other_port(const Fabric *known, const Fabric *scan)
+{
+	const struct netdisc_origin *before = netdisc_fabric_get_origin(known),
+				    *now = netdisc_fabric_get_origin(scan);
+
+	if (before && now && before->port_guid != now->port_guid)
+		cli_warn("the local port now has the GUID 0x%016" PRIx64 ", and is on the same subnet",
+			 now->port_guid);
+}
+
 /* Returns false if the watch cannot go on. */
 static bool record_sweep(struct watch *watch, const struct netdisc_sweep *sweep, int64_t now_ms)
 {
-	if (!sweep->error && !check_subnet(watch, sweep->scan))
+	if (!sweep->error && !check_subnet(watch->stored, sweep->scan))
 		return false;
+	if (!sweep->error && watch->stored && watch->n_sweeps)
+		warn_of_other_port(watch->stored, sweep->scan);
+	netdisc_fabric_unref(watch->stored);
+	watch->stored = netdisc_fabric_ref(sweep->state->fabric);
 	if (store_commit(watch->store, sweep, now_ms) < 0 || !print_events(watch))
 		return false;
 	return !watch->keep_ms || store_prune(watch->store, now_ms - (int64_t)watch->keep_ms) == 0;
@@ -199,7 +215,7 @@ static bool start_monitor(struct cli *cli, struct watch *watch, struct madfsm_en
 	};
 	state.fabric = named;
 	watch->is_new = !named;
-	watch->resumed = netdisc_fabric_ref(named);
+	watch->stored = netdisc_fabric_ref(named);
 
 	int r = netdisc_monitor_start(engine, &settings, on_sweep, watch, &watch->monitor);
 	if (r < 0)
@@ -227,6 +243,8 @@ static enum cli_status watch_fabric(struct cli *cli, struct watch *watch, struct
 	if (!engine)
 		return STATUS_FAILED;
 	cli_mention_plane(cli, engine);
+	if (typed.counters)
+		cli_mention_plane_of_counters(engine);
 	watch->loop = main_loop_new(cli, stop, watch);
 	if (start_monitor(cli, watch, engine)) {
 		/* A signal may have come while the events of an earlier run were being printed. */
@@ -265,7 +283,7 @@ static enum cli_status run(struct cli *cli)
 	enum cli_status status = watch_fabric(cli, &watch, engine ?: sim_reload_open(cli));
 	warn_of_store_failure(store);
 	metrics_free(watch.metrics);
-	netdisc_fabric_unref(watch.resumed);
+	netdisc_fabric_unref(watch.stored);
 	return status;
 }
 

@@ -175,6 +175,10 @@ struct madfsm_engine *cli_open_for_scan(struct cli *cli);
  */
 GPtrArray *cli_open_all(struct cli *cli);
 
+/* Whether cli_open_all() has passed over an XDR port, whose planes cannot be scanned without an SMI device.
+ */
+bool cli_has_skipped_planes(const struct cli *cli);
+
 /* Reads the state of @engine's port as madfsm_engine_get_port() does, and puts a failure into words. */
 int cli_read_port(struct madfsm_engine *engine, struct madfsm_local_port *ret, struct madfsm_error *error);
 
@@ -192,8 +196,19 @@ struct madfsm_engine *cli_open_port(struct cli *cli, const struct madfsm_local_p
  */
 int cli_inspect_ports(struct cli *cli, struct madfsm_port_report **ret, struct madfsm_error *error);
 
-/* If @engine is open on one of several planes, says which, and how to scan the others. */
+/* On a port with several planes, says which one @engine is open on, and which have no link. */
 void cli_mention_plane(const struct cli *cli, struct madfsm_engine *engine);
+
+/* Returns words such as "plane 2 of mlx5_0 has no link", or NULL if no plane is down. The caller frees them.
+ */
+char *cli_describe_down_planes(const struct madfsm_local_port *port);
+
+/*
+ * On a port with several planes, returns the caveat that counters may belong to any of them, and otherwise
+ * NULL. The caller frees it. The second function prints it as a warning.
+ */
+char *cli_describe_plane_of_counters(struct madfsm_engine *engine);
+void cli_mention_plane_of_counters(struct madfsm_engine *engine);
 
 /* Tells the user why a port could not be opened or used, and what to try instead. Returns STATUS_FAILED. */
 enum cli_status cli_report_failure(const struct cli *cli, int error, const char *cause);

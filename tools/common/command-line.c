@@ -32,7 +32,7 @@ static const struct cli_option live_options[] = {
 	{ "device", "DEVICE", "The local adapter; with --sim, the node to start from", 'C',
 	  .text = &typed.device },
 	{ "port", "PORT", "Its port (default: the first active InfiniBand port)", 'P', .text = &typed.port },
-	{ "plane", "N", "The plane of an XDR port (default: 1)", .text = &typed.plane },
+	{ "plane", "N", "The plane of an XDR port (default: the first with a link)", .text = &typed.plane },
 	{ "timeout", "TIME", "Patience for an answer: 500, 500ms or 4s (default: 4s)",
 	  .text = &typed.timeout },
 	{ "window", "N", "The most requests outstanding (default: adapts)", .text = &typed.window },

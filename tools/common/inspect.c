@@ -28,12 +28,32 @@ static void inspect_simulated(struct madfsm_engine *engine, struct madfsm_port_r
 	madfsm_engine_reopen(engine, NULL); /* a port that has hung fails the engine */
 }
 
+/* Reports on the chosen plane of the best adapter that has it. An ordinary port of that number will not do.
+ */
+static int inspect_plane(const struct cli_state *state, struct madfsm_port_report **ret,
+			 struct madfsm_error *error)
+{
+	g_autofree struct madfsm_port_report *all = NULL;
+	const int count = madfsm_umad_inspect(state->device, 0, 0, &all, error);
+
+	if (count < 0)
+		return count;
+	for (int i = 0; i < count; i++)
+		if (all[i].port.plane == state->plane)
+			return madfsm_umad_inspect(all[i].port.device, all[i].port.number, 0, ret, error);
+	return madfsm_error_set(error, -ENODEV,
+				"%s has no plane %u; without --plane, the ports and their planes are listed",
+				state->device ?: "this host", (unsigned)state->plane);
+}
+
 int cli_inspect_ports(struct cli *cli, struct madfsm_port_report **ret, struct madfsm_error *error)
 {
 	const struct cli_state *state = cli->state;
 
+	if (state->plane)
+		return inspect_plane(state, ret, error);
 	if (!state->sim_source)
-		return madfsm_umad_inspect(state->device, (unsigned)(state->plane ?: state->port),
+		return madfsm_umad_inspect(state->device, (unsigned)state->port,
 					   state->is_via_sa ? MADFSM_UMAD_NO_SMP : 0, ret, error);
 
 	const GPtrArray *engines = cli_open_all(cli);

@@ -13,6 +13,7 @@ cli_library = static_library(
     'message.c',
     'node.c',
     'options.c',
+    'planes.c',
     'port.c',
     'program.c',
     'scan.c',

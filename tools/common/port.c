@@ -15,10 +15,13 @@ static bool report(int result, const struct madfsm_error *error)
 
 enum cli_status cli_report_failure(const struct cli *cli, int error, const char *cause)
 {
+	/* The same error stands for a missing QP1, which the SA needs too. */
+	const bool lacks_qp0 = error == -EPROTONOSUPPORT && !strstr(cause, "QP1");
+
 	cli_warn("%s", cause);
-	if (error == -EPROTONOSUPPORT && cli->command && cli->command->groups & CLI_VIA)
+	if (lacks_qp0 && cli->command && cli->command->groups & CLI_VIA)
 		cli_warn("add --via sa to read the fabric from the subnet manager, which needs no QP0");
-	else if (error == -EPROTONOSUPPORT)
+	else if (lacks_qp0)
 		cli_warn(
 			"'netdisc discover --via sa' reads the fabric from the subnet manager, which needs no QP0");
 	else if (error == -ETIMEDOUT)
@@ -54,7 +57,7 @@ static void adopt(struct cli_state *state, struct madfsm_engine *engine)
 static int list_real(struct cli *cli, unsigned flags, struct madfsm_local_port **ret)
 {
 	const struct cli_state *state = cli->state;
-	const unsigned plane = flags & MADFSM_UMAD_NO_SMP ? 0 : (unsigned)state->plane;
+	const unsigned plane = (unsigned)state->plane;
 	struct madfsm_error error;
 	int count = madfsm_umad_list(state->device, (unsigned)state->port, flags, ret, &error), kept = 0;
 
@@ -94,12 +97,26 @@ static bool open_real(struct cli *cli, unsigned flags)
 
 	if (!state->plane)
 		return open_one_real(cli, state->device, (unsigned)state->port, flags) == 0;
+	if (flags & MADFSM_UMAD_NO_SMP) {
+		cli_warn(
+			"only directed routes keep to one plane, and the SA and the counters are reached through the port as a whole; drop --plane");
+		return false;
+	}
 	return list_real(cli, flags, &ports) && open_one_real(cli, ports->device, ports->number, flags) == 0;
+}
+
+/* A listed port does not show that it has planes while its SMI device is missing. */
+static bool is_multi_plane(const struct madfsm_local_port *port)
+{
+	g_autofree struct madfsm_port_report *reports = NULL;
+
+	return madfsm_umad_inspect(port->device, port->number, 0, &reports, NULL) > 0 &&
+	       reports->port.kind == MADFSM_LOCAL_PORT_MULTI_PLANE;
 }
 
 /*
  * A port that fails to open is an error, because its subnet would be missing from the result. Only a port
- * that can never scan is passed over.
+ * without QP0 is passed over.
  */
 static bool open_all_real(struct cli *cli, unsigned flags)
 {
@@ -111,6 +128,7 @@ static bool open_all_real(struct cli *cli, unsigned flags)
 
 		if (r < 0 && r != -EPROTONOSUPPORT)
 			return false;
+		cli->state->has_skipped_planes |= r < 0 && is_multi_plane(&ports[i]);
 	}
 	return cli->state->engines != NULL;
 }
@@ -240,6 +258,11 @@ int cli_read_port(struct madfsm_engine *engine, struct madfsm_local_port *ret, s
 					"cannot read the state of the local port (%s); look in dmesg",
 					g_strerror(-r))
 		     : 0;
+}
+
+bool cli_has_skipped_planes(const struct cli *cli)
+{
+	return cli->state->has_skipped_planes;
 }
 
 bool cli_has_chosen_port(const struct cli *cli)

@@ -62,27 +62,6 @@ static bool start(struct madfsm_engine *engine, const struct netdisc_scan_option
 	return result >= 0;
 }
 
-/* The planes of a port share its GUID, and each has a port number of its own. */
-bool cli_are_other_planes(const Fabric *a, const Fabric *b)
-{
-	const struct netdisc_origin *first = netdisc_fabric_get_origin(a),
-				    *second = netdisc_fabric_get_origin(b);
-
-	return first && second && first->port_guid && first->port_guid == second->port_guid && first->port &&
-	       second->port && first->port != second->port;
-}
-
-void cli_mention_plane(const struct cli *cli, struct madfsm_engine *engine)
-{
-	struct madfsm_local_port port;
-
-	/* netdisc-ibnetdiscover, which has no command, has only ibnetdiscover's options. */
-	if (madfsm_engine_get_port(engine, &port) == 0 && port.plane && port.n_planes > 1)
-		cli_warn(
-			"this is plane %u of the %u planes of %s; %s N chooses another, and 'netdisc discover --all-ports' scans them all",
-			port.plane, port.n_planes, port.device, cli->command ? "--plane" : "-P");
-}
-
 bool cli_is_via_sa(const struct cli *cli)
 {
 	return cli->state->is_via_sa;
@@ -94,6 +73,8 @@ bool cli_check_no_scan(const struct cli *cli, const char *path)
 		cli_warn("'%s' and --sim each give a fabric; drop one of them", path);
 	else if (cli_is_via_sa(cli))
 		cli_warn("--via sa reads a live fabric, and '%s' is a file; drop one of them", path);
+	else if (cli->state->plane)
+		cli_warn("--plane chooses what to scan, and '%s' is a file; drop one of them", path);
 	else
 		return true;
 	return false;

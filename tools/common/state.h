@@ -22,6 +22,7 @@ struct cli_state {
 	struct netdisc_sim *sim;
 	GPtrArray *engines;
 	unsigned umad_flags;
+	bool has_skipped_planes;
 };
 
 /*

@@ -46,7 +46,8 @@ message too, but hide nothing and so do not change the exit status.
 	give one fabric, whose origin is the first of them. Separate subnets are
 	printed one after another, or with
 	*-o a.snap* written to _a.snap_, _a-2.snap_ and so on. Each plane of an XDR
-	port is a fabric of its own, and a plane without a link makes the exit status 3.
+	port is a fabric of its own, and a plane without a link or an SMI device
+	makes the exit status 3.
 
 # EXIT STATUS
 

@@ -16,8 +16,8 @@ comes with a remedy. Without any adapter, it says what the host shows of cards
 and drivers.
 
 It sends nothing but Gets and never prints a key, so its output can go into a bug
-report. That output does hold the local port's GUID and the names of up to three
-nodes. It is meant for people, and its layout may change.
+report. That output does hold the local port's GUID and the names of up to two
+other nodes, but not the host's name. It is meant for people, and its layout may change.
 
 *netdisc*(1) has the options that all commands share. *-C*, *-P* and *--plane*
 narrow the list, and so choose the port to try. *--via sa* leaves out the SMPs.
@@ -26,7 +26,7 @@ narrow the list, and so choose the port to try. *--via sa* leaves out the SMPs.
 
 *KIND*
 	InfiniBand, virtual function, XDR (with a row for each plane), Ethernet
-	(RoCE) or Omni-Path. The last two are never tried.
+	(RoCE or iWARP) or Omni-Path. The last two are never tried.
 
 *STATE*
 	Active; Initialize or Armed while the link waits for a subnet manager; Down
@@ -46,7 +46,11 @@ narrow the list, and so choose the port to try. *--via sa* leaves out the SMPs.
 # THE TRIALS
 
 *local SMP*
-	NodeInfo of the local adapter, which shows that the driver works.
+	NodeInfo of the local adapter, which shows that the driver works. If it is
+	silent, and so are its own counters, it has hung and nothing more is tried.
+
+*planes*
+	Only on an XDR port: whether each of its planes has a link.
 
 *neighbour*
 	NodeInfo of the node at the other end of the cable, by directed route.

@@ -82,6 +82,8 @@ abbreviated.
 	The plane of an XDR port, from 1. Each plane has switches and cables of its
 	own, and a scan by directed routes covers one: by default the first with a
 	link. A plane counts as a port of its adapter, so *-P* _N_ chooses it too.
+	The option is refused where no directed route is sent. Counters are read
+	through the port as a whole, and may belong to another plane.
 
 *--timeout* _TIME_
 	How long a request waits for its answer, all repeats together: a number

@@ -4,7 +4,7 @@
 soft-roce add
 adapter add hfi1_0 fattree:4:2 --omni-path --node node00003
 expect 2 netdisc doctor
-contains out 'rxe0 +1 +Ethernet \(RoCE\)'
+contains out 'rxe0 +1 +Ethernet +Active'
 contains out 'hfi1_0 +1 +Omni-Path'
 contains out '^Nothing was tried'
 expect 2 netdisc doctor -C hfi1_0
@@ -35,3 +35,16 @@ expect 2 as_nobody netdisc doctor -C mlx5_0
 equal "$(grep -c 'run as root' out)" 1
 expect 0 netdisc doctor --plane 2
 contains out '^Trying mlx5_0 port 2, .* QP0 on smi0'
+contains out 'ok +planes .* all 2 have a link'
+
+for device in /sys/class/infiniband_mad/umad*; do
+	[ "$(cat "$device/ibdev")" != smi0 ] || chmod 666 "/dev/infiniband/${device##*/}"
+done
+expect 1 as_nobody netdisc doctor -C mlx5_0
+contains out 'ok +neighbour'
+contains out 'FAILED +SA .* QP1'
+
+adapter unplug mlx5_0:2
+expect 1 netdisc doctor
+contains out 'FAILED +planes .* plane 2 of mlx5_0 has no link'
+contains out 'ok +neighbour'

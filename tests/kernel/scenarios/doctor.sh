@@ -35,6 +35,10 @@ contains out 'ok +neighbour'
 contains out 'FAILED +SA .* no subnet manager'
 contains out 'opensm'
 
+adapter change mlx5_0 'lid node00001:1 0; state node00001:1 init'
+expect 1 netdisc doctor
+contains out 'mlx5_0 .* yes +yes +\? +ok$'
+
 adapter unplug mlx5_0
 expect 1 netdisc doctor
 contains out 'mlx5_0 +1 +InfiniBand +Down'

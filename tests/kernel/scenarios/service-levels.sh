@@ -17,3 +17,8 @@ adapter change mlx5_0 'path-sl leaf01 0; sa-silent on'
 : >mlx5_0.sent
 expect 0 netdisc check --counters --interval 0.1
 lacks mlx5_0.sent 'class=0x04 .* sl=[1-9]'
+
+adapter change mlx5_0 'sa-silent off; manager node00007; path-sl leaf01 3; slow node00007 400ms'
+: >mlx5_0.sent
+expect 0 netdisc check --counters --interval 0.1 --timeout 10s
+contains mlx5_0.sent 'class=0x04 .* sl=3 '
