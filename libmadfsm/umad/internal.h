@@ -37,9 +37,11 @@ struct umad_transport {
 	struct madfsm_transport transport;
 	struct madfsm_transport_ops adapted_ops; /* see ibsim_adapt() */
 	struct candidate chosen; /* as when it was opened, with what the probes have learned */
-	bool knows_grh;          /* whether chosen.port.grh_required has been settled */
+	enum { GRH_UNKNOWN, GRH_AWAITS_LID, GRH_KNOWN } grh; /* whether chosen.port.grh_required is settled */
 	unsigned flags;
 	struct device gsi, smi; /* smi is open only where QP0 has a device of its own */
+	int gsi_error;          /* what GMPs fail with if a plane does without its main device; else 0 */
+	bool needs_gsi;         /* once the main device has been open, a reopen requires it */
 	bool smi_first;         /* to be read next */
 	struct p_keys p_keys;
 	struct madfsm_service served[UMAD_CA_MAX_AGENTS];
@@ -60,6 +62,11 @@ static inline struct device *device_for(struct umad_transport *umad, uint8_t mgm
 	return class_is_smp(mgmt_class) && umad->smi.port_id >= 0 ? &umad->smi : &umad->gsi;
 }
 
+static inline bool port_has_lid(const struct madfsm_local_port *port)
+{
+	return port->lid && port->lid <= MADFSM_MAX_UNICAST_LID;
+}
+
 /* agents.c */
 int agent_register(struct device *device, const struct madfsm_service *service, struct agent **ret);
 int agent_choose(struct device *device, const struct madfsm_packet *packet, int64_t now_us,
@@ -72,14 +79,14 @@ bool agent_serves(const struct device *device, const struct madfsm_service *serv
 int explain_unreadable(const struct madfsm_local_port *port, int cause, struct madfsm_error *error);
 int explain_open(const char *device, unsigned number, int cause, struct madfsm_error *error);
 int explain_no_smi_device(const struct madfsm_local_port *port, struct madfsm_error *error);
-int explain_no_qp0(const struct madfsm_local_port *port, struct madfsm_error *error);
+int explain_no_qp0(const struct candidate *candidate, struct madfsm_error *error);
 int explain_no_qp1(const struct madfsm_local_port *port, struct madfsm_error *error);
 
 /* ibsim.c. Whether an open port is simulated by ibsim, and if so, replacing some of its operations. */
 bool ibsim_is_behind(const struct umad_transport *umad);
 void ibsim_adapt(struct umad_transport *umad);
 
-/* open.c. transport_open() opens umad->chosen by the three steps before it. */
+/* open.c. transport_open() opens umad->chosen by the steps before it. */
 struct umad_transport *transport_new(unsigned flags);
 int transport_open_main(struct umad_transport *umad, struct madfsm_error *error);
 int transport_find_qp1(struct umad_transport *umad, struct madfsm_error *error);
@@ -101,11 +108,11 @@ void p_keys_forget(struct umad_transport *umad);
 
 /* probe.c */
 
-/* Settles chosen.port.grh_required. Fails as a send does, and may then be tried again. */
+/*
+ * Settles chosen.port.grh_required, or puts that off if the port has no LID to send the probe to. Fails as a
+ * send does, and may then be tried again.
+ */
 int probe_grh(struct umad_transport *umad);
-
-/* Fails with -EPROTONOSUPPORT if the firmware refuses SMPs, or as a send does. */
-int probe_smps(struct umad_transport *umad);
 
 /* transport.c */
 extern const struct madfsm_transport_ops umad_transport_ops;

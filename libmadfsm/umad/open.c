@@ -34,6 +34,7 @@ void transport_close(struct umad_transport *umad)
 {
 	close_device(&umad->smi);
 	close_device(&umad->gsi);
+	umad->gsi_error = 0;
 }
 
 struct umad_transport *transport_new(unsigned flags)
@@ -55,8 +56,17 @@ int transport_open_main(struct umad_transport *umad, struct madfsm_error *error)
 	if (r < 0)
 		return explain_unreadable(port, r, error);
 	p_keys_forget(umad);
-	umad->knows_grh = port->grh_required = port->kind == MADFSM_LOCAL_PORT_ETHERNET;
-	return open_device(&umad->gsi, port->device, umad->chosen.gsi_number, error);
+	port->grh_required = port->kind == MADFSM_LOCAL_PORT_ETHERNET;
+	umad->grh = port->grh_required ? GRH_KNOWN : GRH_UNKNOWN;
+	r = open_device(&umad->gsi, port->device, umad->chosen.gsi_number, error);
+
+	/*
+	 * The SMPs of a plane need only the SMI device, which may be the only one that the user was given. A
+	 * GMP must then not fail with -ENODEV, which the engine would take for the loss of the whole port.
+	 */
+	if (port->plane && !umad->needs_gsi && (r == -EACCES || r == -ENODEV))
+		umad->gsi_error = r == -ENODEV ? -EPROTONOSUPPORT : r;
+	return r;
 }
 
 int transport_find_qp1(struct umad_transport *umad, struct madfsm_error *error)
@@ -71,9 +81,9 @@ int transport_find_qp1(struct umad_transport *umad, struct madfsm_error *error)
 }
 
 /*
- * Tells apart the kinds of port that have no QP0 to use, and fails with -EPROTONOSUPPORT for them. A virtual
- * function may well register an agent for SMPs, and then have each of them refused by its firmware. An
- * ordinary port is spared the probes.
+ * Tells apart the kinds of port that have no QP0, and fails with -EPROTONOSUPPORT for them. An ordinary port
+ * is spared the probe. A virtual function may register an agent for SMPs and then have each of them refused
+ * by its firmware, but only the program's first SMP, which has the M_Key, can show that.
  */
 static int examine_qp0(struct umad_transport *umad, bool is_registered)
 {
@@ -84,11 +94,10 @@ static int examine_qp0(struct umad_transport *umad, bool is_registered)
 		return 0;
 	if (probe_grh(umad) == -ENOMEM)
 		return -ENOMEM;
-	if (!is_registered && is_sm_disabled && port->kind == MADFSM_LOCAL_PORT_INFINIBAND)
+	if (!is_registered && is_sm_disabled && port->kind == MADFSM_LOCAL_PORT_INFINIBAND &&
+	    sysfs_has_xdr_rate(port->device, port->number))
 		port->kind = MADFSM_LOCAL_PORT_MULTI_PLANE;
-	if (!is_registered)
-		return -EPROTONOSUPPORT;
-	return umad->flags & MADFSM_UMAD_NO_SMP ? 0 : probe_smps(umad);
+	return is_registered ? 0 : -EPROTONOSUPPORT;
 }
 
 int transport_find_qp0(struct umad_transport *umad, struct madfsm_error *error)
@@ -104,7 +113,7 @@ int transport_find_qp0(struct umad_transport *umad, struct madfsm_error *error)
 	if (!port->plane && (r == 0 || r == -EPROTONOSUPPORT || r == -EINVAL))
 		r = examine_qp0(umad, r == 0);
 	if (r == -EPROTONOSUPPORT)
-		return explain_no_qp0(port, error);
+		return explain_no_qp0(&umad->chosen, error);
 	return r < 0 ? explain_open(device, port->number, r, error) : 0;
 }
 
@@ -128,11 +137,13 @@ int transport_open(struct umad_transport *umad, struct madfsm_error *error)
 {
 	int r = transport_open_main(umad, error);
 
-	if (r == 0 && umad->flags & MADFSM_UMAD_NO_SMP) {
+	if (r < 0 && !umad->gsi_error)
+		return r;
+	if (umad->flags & MADFSM_UMAD_NO_SMP) {
 		/* QP0 is not needed, but its absence shows what kind of port this is. */
 		transport_find_qp0(umad, NULL);
 		r = transport_find_qp1(umad, error);
-	} else if (r == 0) {
+	} else {
 		r = transport_find_qp0(umad, error);
 	}
 	if (r == 0)

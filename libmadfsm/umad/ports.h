@@ -20,8 +20,7 @@ struct survey {
 	size_t count;
 };
 
-/* The device on which the candidate has port.number. Its link's state is read there, and its SMPs go there.
- */
+/* Returns the device that carries the candidate's SMPs, and that shows the state of its link. */
 static inline const char *candidate_get_smi_device(const struct candidate *candidate)
 {
 	return *candidate->smi_device ? candidate->smi_device : candidate->port.device;
@@ -50,6 +49,9 @@ int sysfs_read_gid(const char *device, unsigned number, struct madfsm_local_port
 /* Each returns the value, at the cost of one query. They fail with -ENODEV if there is no such thing. */
 int64_t sysfs_read_attribute(const char *device, unsigned number, enum port_attribute attribute);
 int sysfs_read_p_key(const char *device, unsigned number, unsigned index);
+
+/* Whether the port's rate is XDR. This takes one query. */
+bool sysfs_has_xdr_rate(const char *device, unsigned number);
 
 /* Finds the name of the port's device file, which need not exist. Fails if ib_umad is not loaded. */
 int sysfs_find_umad(const char *device, unsigned number, char path[UMAD_PATH_SIZE]);
@@ -83,5 +85,8 @@ bool choice_includes(const struct survey *survey, size_t index, unsigned flags);
 int choice_make(const char *device, unsigned number, unsigned flags, struct survey *ret,
 		struct madfsm_error *error);
 
-/* Updates @chosen to where the same port and plane are now, since a device may return under another name. */
+/*
+ * Updates @chosen to where the same port and plane are now, since a device may return under another name. If
+ * no port has its GUID, the one with its name and number takes its place.
+ */
 int choice_find_again(struct candidate *chosen, unsigned flags, struct madfsm_error *error);

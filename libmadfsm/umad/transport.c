@@ -23,6 +23,8 @@ static int get_port(struct madfsm_transport *transport, struct madfsm_local_port
 	struct umad_transport *umad = umad_of(transport);
 
 	p_keys_check(umad);
+	if (umad->grh == GRH_AWAITS_LID)
+		probe_grh(umad);
 	return candidate_read(&umad->chosen, ret);
 }
 
@@ -113,7 +115,7 @@ int transport_write(struct umad_transport *umad, const struct madfsm_packet *pac
 	unsigned timeout_ms;
 
 	if (device->port_id < 0)
-		return -ENODEV;
+		return umad->gsi_error ?: -ENODEV;
 	if (class_is_smp(mgmt_class) && umad->flags & MADFSM_UMAD_NO_SMP)
 		return -EPROTONOSUPPORT;
 
@@ -139,13 +141,26 @@ int transport_write(struct umad_transport *umad, const struct madfsm_packet *pac
 	return r;
 }
 
+/* An SMP of no hops is handed to the firmware inside write(), which fails if the firmware refuses it. */
+static bool is_for_firmware(const union frame *frame)
+{
+	return frame_get_class(frame) == MADFSM_CLASS_SMP_DIRECTED &&
+	       !madfsm_dr_smp_get_hop_count(&frame->dr);
+}
+
 static int send_packet(struct madfsm_transport *transport, const struct madfsm_packet *packet)
 {
-	int r = transport_write(umad_of(transport), packet);
+	struct umad_transport *umad = umad_of(transport);
+	int r = transport_write(umad, packet);
 
+	if (r != -EINVAL)
+		return r;
 	/* After a refusal the engine reads the port again, and repeats the send if a GRH was missing. */
-	if (r == -EINVAL && !packet->address.has_grh)
-		probe_grh(umad_of(transport));
+	if (!packet->address.has_grh)
+		probe_grh(umad);
+	/* A port that requires a GRH is a virtual function, whose firmware usually serves no QP0. */
+	else if (umad->chosen.port.grh_required && is_for_firmware(packet->mad))
+		return -EPROTONOSUPPORT;
 	return r;
 }
 
@@ -216,6 +231,8 @@ static int serve(struct madfsm_transport *transport, const struct madfsm_service
 	struct device *device = device_for(umad, service->mgmt_class);
 	struct agent *agent;
 
+	if (device->port_id < 0)
+		return umad->gsi_error ?: -ENODEV;
 	if (agent_serves(device, service))
 		return 0;
 
@@ -229,9 +246,17 @@ static int serve(struct madfsm_transport *transport, const struct madfsm_service
 static int reopen(struct madfsm_transport *transport, struct madfsm_error *error)
 {
 	struct umad_transport *umad = umad_of(transport);
+	const struct candidate before = umad->chosen;
 
+	/* The devices of an adapter return one by one, so a port that had both waits for both. */
+	umad->needs_gsi |= umad->gsi.port_id >= 0;
 	transport_close(umad);
-	return choice_find_again(&umad->chosen, umad->flags, error) ?: transport_open(umad, error);
+
+	int r = choice_find_again(&umad->chosen, umad->flags, error) ?: transport_open(umad, error);
+	/* A replacement that does not open must not hide the original port, which may still return. */
+	if (r < 0)
+		umad->chosen = before;
+	return r;
 }
 
 static void free_transport(struct madfsm_transport *transport)

@@ -23,10 +23,12 @@ struct host_port {
 	unsigned state, phys_state;
 	uint64_t guid;
 	uint16_t p_keys[HOST_P_KEYS];
+	uint64_t m_key;
 	int open_errno;
 	bool no_qp0, smi_only, sm_disabled, grh_required, refuses_smps, unreadable, is_switch;
+	bool has_xdr_rate, no_lid;
 
-	unsigned sends;
+	unsigned sends, m_key_violations;
 	ib_mad_addr_t last_address;
 };
 
@@ -45,7 +47,7 @@ extern struct host {
 /* The two devices of an XDR adapter: its main port, and a port for each plane. */
 #define XDR_PORT(device, port_guid)                                                                          \
 	{                                                                                                    \
-		device, .guid = (port_guid), .no_qp0 = true, .sm_disabled = true                             \
+		device, .guid = (port_guid), .no_qp0 = true, .sm_disabled = true, .has_xdr_rate = true       \
 	}
 #define XDR_PLANE(device, number, port_guid)                                                                 \
 	{                                                                                                    \

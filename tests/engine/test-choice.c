@@ -7,8 +7,8 @@
 #define OMNI_PATH .kind = MADFSM_LOCAL_PORT_OMNI_PATH
 #define DOWN .state = MADFSM_PORT_STATE_DOWN
 
-/* A virtual function in a VM, which has a QP0 in the kernel that its firmware does not serve. */
-#define PASSED_THROUGH .sm_disabled = true, .grh_required = true, .refuses_smps = true
+/* A virtual function in a VM, where sysfs shows no physical function. */
+#define PASSED_THROUGH .sm_disabled = true, .grh_required = true, .no_qp0 = true
 
 static const struct choice {
 	const char *name;
@@ -36,9 +36,9 @@ static const struct choice {
 	  { { { "hfi1_0", OMNI_PATH }, { "mlx5_0", .state = MADFSM_PORT_STATE_INIT } } },
 	  "mlx5_0/1" },
 	{ "past-a-virtual-function", { { { "mlx5_0", PASSED_THROUGH }, { "mlx5_1" } } }, "mlx5_1/1" },
-	{ "past-refused-smps",
-	  { { { "mlx5_0", .sm_disabled = true, .refuses_smps = true }, { "mlx5_1" } } },
-	  "mlx5_1/1" },
+	{ "one-with-an-m-key",
+	  { { { "mlx5_0", .sm_disabled = true, .m_key = 0x1234 }, { "mlx5_1" } } },
+	  "mlx5_0/1" },
 	{ "omni-path-by-name", { { { "hfi1_0", OMNI_PATH }, { "mlx5_0" } } }, "hfi1_0/1", 0, "hfi1_0" },
 	{ "down-if-allowed", { { { "mlx5_0", DOWN } } }, "mlx5_0/1", .flags = MADFSM_UMAD_ALLOW_DOWN },
 	{ "no-qp0-if-not-needed",
@@ -70,8 +70,12 @@ static const struct choice {
 	  { { XDR_PORT("mlx5_0", 0xa) } },
 	  "mlx5_0 port 1 has no QP0, as on an XDR adapter whose SMI device has not been created: as root, run `rdma dev add smi-mlx5_0 type SMI parent mlx5_0`; the SA can be asked without it",
 	  -EPROTONOSUPPORT },
+	{ "no-qp0-and-not-xdr",
+	  { { { "mlx5_0", .no_qp0 = true, .sm_disabled = true } } },
+	  "mlx5_0 port 1 has no QP0, so it cannot send SMPs; the SA can still be asked. It may be a virtual function, or an XDR adapter that lacks its SMI device, though its rate is not XDR",
+	  -EPROTONOSUPPORT },
 	{ "virtual-function",
-	  { { { "ibp1s0v0", PASSED_THROUGH, .no_qp0 = true } } },
+	  { { { "ibp1s0v0", PASSED_THROUGH } } },
 	  "ibp1s0v0 port 1 has no QP0, as on a virtual function, so it cannot send SMPs; the SA can still be asked",
 	  -EPROTONOSUPPORT },
 	{ "no-qp1",
@@ -239,14 +243,14 @@ static void test_report(void)
 
 		g_assert_cmpstr(report->port.device, ==, expected[i].device);
 		g_assert_cmpint(report->port.kind, ==, expected[i].kind);
-		g_assert_cmpint(report->qp0, ==, expected[i].qp0);
-		g_assert_cmpint(report->qp1, ==, expected[i].qp1);
+		g_assert_cmpint(report->qp0_result, ==, expected[i].qp0);
+		g_assert_cmpint(report->qp1_result, ==, expected[i].qp1);
 		g_assert_cmpint(report->port.grh_required, ==, expected[i].grh_required);
 		g_assert_cmpstr(report->reason, ==, expected[i].reason);
 		g_assert_cmpint(report->is_default, ==, i == 3);
 		g_assert_cmpstr(report->smi_device, ==, report->port.plane ? "smi0" : "");
-		g_assert_cmpint(!*report->qp0_error.message, ==, !report->qp0);
-		g_assert_cmpint(!*report->qp1_error.message, ==, !report->qp1);
+		g_assert_cmpint(!*report->qp0_error.message, ==, !report->qp0_result);
+		g_assert_cmpint(!*report->qp1_error.message, ==, !report->qp1_result);
 	}
 	host_close(NULL);
 }
