@@ -54,14 +54,18 @@ static int64_t wait_and_get_sleep_us(struct madfsm_transport *transport, int64_t
 
 /*
  * ibsim's library replaces the last 32 bytes of a MAD with whatever lies beyond its buffer. A table of the SA
- * that reaches into those bytes is padded to a full MAD, which the engine reports as a table cut short.
+ * that reaches into those bytes is padded to a full MAD, which the engine reports as a table cut short. Of a
+ * directed route's return path, the hops that lie there become 0.
  */
 static int receive_and_mark_damage(struct madfsm_transport *transport, struct madfsm_packet *ret)
 {
 	int r = umad_transport_ops.receive(transport, ret);
 
-	if (r == 0 && ret->size > INTACT_SIZE && ret->size < MADFSM_MAD_SIZE &&
-	    frame_is_unsegmented_table(ret->mad)) {
+	if (r < 0 || ret->size <= INTACT_SIZE)
+		return r;
+
+	bool is_directed = madfsm_mad_header_get_mgmt_class(ret->mad) == MADFSM_CLASS_SMP_DIRECTED;
+	if (is_directed || (ret->size < MADFSM_MAD_SIZE && frame_is_unsegmented_table(ret->mad))) {
 		uint8_t *mad = umad_get_mad(umad_of(transport)->incoming.umad);
 
 		memset(mad + INTACT_SIZE, 0, MADFSM_MAD_SIZE - INTACT_SIZE);
