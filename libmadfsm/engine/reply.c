@@ -141,7 +141,7 @@ const char *error_get_words(int error)
 		return "the local port cannot register another management class, or this process has too many open files";
 	case EACCES:
 	case EPERM:
-		return "the local port is not allowed to send this; check the host's security policy for InfiniBand";
+		return "the local port is not allowed to send this; check the permissions of its umad device, and the host's security policy for InfiniBand";
 	case ENODEV:
 		return "the local device has gone away";
 	case ENOLINK:
