@@ -85,8 +85,12 @@ void query_post(struct query *query, const struct step *step)
 
 static enum patience choose_patience(const struct draft_port *port, enum topic topic)
 {
-	/* A far end that has had full patience, over a route that works, is hardly going to answer. */
-	if (topic == TOPIC_PROBE && state_of(port, topic) == SILENT && !port->peer &&
+	/* If the route has lost SMPs, it may have been out while the first try waited. */
+	bool had_patience = port->questions[topic].failures > 1 ||
+			    (has_failed(port, topic) && !route_has_lost(port->node));
+
+	/* A far end that has been given its time, over a route that works, is hardly going to answer. */
+	if (topic == TOPIC_PROBE && state_of(port, topic) == SILENT && !port->peer && had_patience &&
 	    !route_is_losing(port->node))
 		return PATIENCE_BRIEF;
 	if (port->questions[topic].failures || (topic == TOPIC_PROBE && port->peer) ||

@@ -93,7 +93,12 @@ bool route_is_losing(const struct draft_node *node)
 
 bool route_has_lost(const struct draft_node *node)
 {
-	return node->hops && node->entry->losses;
+	if (!node->hops)
+		return false;
+	for (unsigned number = 1; number <= node->n_ports; number++)
+		if (node->ports[number].losses && state_of(&node->ports[number], TOPIC_PROBE) == ANSWERED)
+			return true;
+	return node->entry->losses;
 }
 
 bool route_may_loop(const struct draft *draft, struct draft_node *node)

@@ -32,8 +32,10 @@ void route_count(struct draft_port *port, enum topic topic, unsigned lost_sends)
 /* Whether many of the SMPs that were counted at this port were lost, be it on its link or earlier. */
 bool draft_port_is_losing(const struct draft_port *port);
 
-/* Whether the node's route has lost many SMPs, or any at all. */
+/* Whether the node's route has lost many SMPs. */
 bool route_is_losing(const struct draft_node *node);
+
+/* Whether any SMP was lost on the way to the node, or to a neighbour that has answered its probe since. */
 bool route_has_lost(const struct draft_node *node);
 
 /*

@@ -234,6 +234,7 @@ static void test_hard_seeds(void)
 		2564746, /* a duplicate that is cabled to the first node by like ports finds that node again
 			  */
 		4618858, /* a walk strays through a mute switch, and still arrives where it should */
+		5766435, /* the route to a slow host is out for as long as its first probe waits */
 		1124486, 1147901, 1154033, /* moved cables look like a duplicate GUID */
 	};
 
