@@ -50,7 +50,8 @@ struct collect_plan {
 	/* Called when each repeated question about the item has been answered or refused. May be NULL. */
 	void (*finish_item)(const struct agent *agent);
 
-	/* Called when an agent ignores a GMP that went on SL 0 for lack of a path from the SA. May be NULL.
+	/*
+	 * Called when an agent ignores a GMP that went on SL 0 for lack of a path from the SA. May be NULL.
 	 */
 	void (*note_missing_path)(const struct agent *agent);
 };

@@ -121,7 +121,7 @@ static void take_confirmation(struct draft_port *owner, const struct answer *ans
 
 	if (!draft_port_matches(owner->number ? owner : node->entry, answer->attribute)) {
 		owner->questions[TOPIC_CONFIRM].state = MISROUTED;
-	} else if (!owner->number && node->vouches_for_parent &&
+	} else if (!owner->number && parent && node->vouches_for_parent &&
 		   state_of(parent->ports, TOPIC_CONFIRM) == SILENT) {
 		parent->ports->questions[TOPIC_CONFIRM] = (struct question){ ANSWERED };
 		if (answer->attempts == 1)

@@ -51,7 +51,8 @@ static bool is_behind_failed_route(const struct draft_port *owner)
 	return false;
 }
 
-/* A silent switch's second try goes to a child that can vouch for it. Returns that child's port 0, or NULL.
+/*
+ * A silent switch's second try goes to a child that can vouch for it. Returns that child's port 0, or NULL.
  */
 static struct draft_port *find_witness(const struct draft_port *owner)
 {

@@ -204,7 +204,8 @@ bool draft_match(struct draft *draft, struct draft_port *port)
 	if (port->peer && !probe_arrived_at(port, port->peer))
 		draft_unlink(draft, port);
 
-	/* Two probes that saw each other prove a link, unless it loops back, which two duplicates can mimic.
+	/*
+	 * Two probes that saw each other prove a link, unless it loops back, which two duplicates can mimic.
 	 */
 	for (struct draft_node *node = first; node; node = node->next_duplicate) {
 		struct draft_port *far = draft_node_get_port(node, port->seen_port);

@@ -31,11 +31,12 @@ static unsigned check_claim(struct discovery *discovery, struct draft_port *port
 {
 	struct draft_port *far = port->peer;
 
-	/* A duplicate's links stay out of the fabric, and only the first node with a GUID is compared with.
-	 */
+	/* A duplicate's links stay out of the fabric, so a claim on one of its ports needs no check. */
 	if (draft_node_is_duplicate(&discovery->draft, far->node)) {
 		draft_link_prove(port);
-	} else if (far->node == port->node || !draft_node_is_switch(far->node)) {
+		return 0;
+	}
+	if (far->node == port->node || !draft_node_is_switch(far->node)) {
 		if (state_of(far, TOPIC_COMPARE) != ASKED)
 			compare_start(discovery, port);
 	} else if (walk_has_proven(&discovery->draft, far) || has_avoided_lid(port)) {

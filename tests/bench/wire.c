@@ -188,7 +188,7 @@ static void transmit(struct request *request, int64_t at)
 		if (request->is_smp && (in_transit >= model.transit || wait > (model.queue - 1) * service)) {
 			seen.overruns++;
 		} else {
-			if (model.late && erand48(seed) < model.late)
+			if (model.late > 0 && erand48(seed) < model.late)
 				service += LATE_US;
 			target->busy_until = at + travel + wait + service;
 			int64_t back = target->busy_until + travel;

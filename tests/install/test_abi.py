@@ -25,7 +25,8 @@ def test_no_recorded_function_or_type_has_changed(staged, module, tmp_path):
 @pytest.mark.parametrize("module", MODULES)
 def test_no_function_is_added_to_a_recorded_version(staged, module):
     """Otherwise a program that uses it would start with an older library, and fail at the call."""
-    recorded = set(re.findall(r"<elf-symbol name='(\w+)' version='([\w.]+)'", (RECORD / f"lib{module}.abi").read_text()))
+    record = (RECORD / f"lib{module}.abi").read_text()
+    recorded = set(re.findall(r"<elf-symbol name='(\w+)' version='([\w.]+)'", record))
     exported = set(re.findall(r"(\w+)@@([\w.]+)", run("nm", "--dynamic", "--defined-only", staged.library(module))))
     versions = {version for _, version in recorded}
     assert sorted(name for name, version in exported - recorded if version in versions) == []

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A simulated fabric with an engine on one of its ports. A function here fails the test if it cannot succeed.
+/*
+ * A simulated fabric with an engine on one of its ports. A function here fails the test if it cannot succeed.
  */
 #pragma once
 

@@ -107,7 +107,8 @@ static void note_limits_of_sa(struct check *check)
 				g_strdup("the SA shows FDR10 as QDR, so a link at QDR may run at either"));
 }
 
-/* Like the limits of the SA, this one holds for every run on such a port, and leaves the exit status alone.
+/*
+ * Like the limits of the SA, this one holds for every run on such a port, and leaves the exit status alone.
  */
 static void note_plane_of_counters(struct cli *cli, struct check *check)
 {

@@ -254,7 +254,8 @@ static bool is_neighbour(const struct trials *trials, const struct madfsm_node_i
 	       madfsm_node_info_get_port_guid(info) == madfsm_node_info_get_port_guid(&trials->neighbour);
 }
 
-/* A request to the local port never crosses the cable, so the neighbour is the best choice, then any switch.
+/*
+ * A request to the local port never crosses the cable, so the neighbour is the best choice, then any switch.
  */
 static int rank_for_counters(const struct trials *trials, const struct madfsm_node_record *record)
 {

@@ -142,7 +142,8 @@ static const Report *choose_for_trials(const Report *reports, int count)
 											       : NULL;
 }
 
-/* Returns why the port is passed over, or NULL if it is usable and merely comes later. The caller frees it.
+/*
+ * Returns why the port is passed over, or NULL if it is usable and merely comes later. The caller frees it.
  */
 static char *explain_port(const Report *report)
 {

@@ -175,7 +175,8 @@ struct madfsm_engine *cli_open_for_scan(struct cli *cli);
  */
 GPtrArray *cli_open_all(struct cli *cli);
 
-/* Whether cli_open_all() has passed over an XDR port, whose planes cannot be scanned without an SMI device.
+/*
+ * Whether cli_open_all() has passed over an XDR port, whose planes cannot be scanned without an SMI device.
  */
 bool cli_has_skipped_planes(const struct cli *cli);
 
@@ -199,7 +200,8 @@ int cli_inspect_ports(struct cli *cli, struct madfsm_port_report **ret, struct m
 /* On a port with several planes, says which one @engine is open on, and which have no link. */
 void cli_mention_plane(const struct cli *cli, struct madfsm_engine *engine);
 
-/* Returns words such as "plane 2 of mlx5_0 has no link", or NULL if no plane is down. The caller frees them.
+/*
+ * Returns words such as "plane 2 of mlx5_0 has no link", or NULL if no plane is down. The caller frees them.
  */
 char *cli_describe_down_planes(const struct madfsm_local_port *port);
 

@@ -28,7 +28,8 @@ static void inspect_simulated(struct madfsm_engine *engine, struct madfsm_port_r
 	madfsm_engine_reopen(engine, NULL); /* a port that has hung fails the engine */
 }
 
-/* Reports on the chosen plane of the best adapter that has it. An ordinary port of that number will not do.
+/*
+ * Reports on the chosen plane of the best adapter that has it. An ordinary port of that number will not do.
  */
 static int inspect_plane(const struct cli_state *state, struct madfsm_port_report **ret,
 			 struct madfsm_error *error)

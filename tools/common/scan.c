@@ -80,7 +80,8 @@ bool cli_check_no_scan(const struct cli *cli, const char *path)
 	return false;
 }
 
-/* A wrong M_Key looks like silence. The local node may answer without one, so the silence begins next to it.
+/*
+ * A wrong M_Key looks like silence. The local node may answer without one, so the silence begins next to it.
  */
 static bool is_first_neighbour_silent(const Fabric *scan)
 {
