@@ -4,6 +4,12 @@
 
 #include "../graph/graph.h"
 
+struct netdisc_counters {
+	gatomicrefcount references;
+	GArray *ports;
+	bool lacks_paths;
+};
+
 static const char *const names[] = {
 	[NETDISC_COUNTER_SYMBOL_ERRORS] = "SymbolErrorCounter",
 	[NETDISC_COUNTER_LINK_ERROR_RECOVERIES] = "LinkErrorRecoveryCounter",
@@ -95,4 +101,14 @@ const struct netdisc_port_counters *netdisc_counters_find(const struct netdisc_c
 	if (!netdisc_counters_count(counters) || port > UINT8_MAX)
 		return NULL;
 	return bsearch(&key, counters->ports->data, counters->ports->len, sizeof key, compare_ports);
+}
+
+bool counters_lack_paths(const struct netdisc_counters *counters)
+{
+	return counters && counters->lacks_paths;
+}
+
+void counters_set_lack_paths(struct netdisc_counters *counters, bool lack_paths)
+{
+	counters->lacks_paths = lack_paths;
 }

@@ -6,12 +6,6 @@
 
 #include <glib.h>
 
-struct netdisc_counters {
-	gatomicrefcount references;
-	GArray *ports;
-	bool lacks_paths; /* a port that stayed silent was asked on SL 0, because the SA gave no path to it */
-};
-
 typedef struct netdisc_counters Counters;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counters, netdisc_counters_unref)
 
@@ -22,3 +16,7 @@ static inline GArray *port_counters_array_new(void)
 
 /* Takes ownership of @ports, which port_counters_array_new() has made. */
 struct netdisc_counters *counters_new_take(GArray *ports);
+
+/* Whether a port that stayed silent was asked on SL 0, because the SA gave no path to it. */
+bool counters_lack_paths(const struct netdisc_counters *counters);
+void counters_set_lack_paths(struct netdisc_counters *counters, bool lack_paths);

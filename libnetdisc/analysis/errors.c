@@ -109,5 +109,5 @@ void netdisc_check_counters(struct netdisc_findings *findings, const struct netd
 		}
 	}
 	if (first_unread)
-		report_unread(findings, first_unread, n_unread, later && later->lacks_paths);
+		report_unread(findings, first_unread, n_unread, counters_lack_paths(later));
 }

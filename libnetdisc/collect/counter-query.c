@@ -167,7 +167,7 @@ static void on_collected(int error, const struct madfsm_error *cause, void *data
 	struct netdisc_counter_query *query = data;
 	g_autoptr(Counters) counters = counters_new_take(query->results);
 
-	counters->lacks_paths = query->lacks_paths;
+	counters_set_lack_paths(counters, query->lacks_paths);
 	query->callback(error, error ? NULL : counters, cause, query->data);
 	g_free(query);
 }

@@ -198,6 +198,13 @@ static void take_failure(struct comparison *comparison, const struct answer *ans
 		abandon(comparison, REASON_SILENCE);
 }
 
+/* While an answer waited for repeats, a cable that the known side had just seen up may have bounced. */
+static bool is_late_down(const struct comparison *comparison, const struct answer *answer)
+{
+	return comparison->side == PROBED && answer->attempts > 1 &&
+	       get_value(comparison, answer->attribute) == UINT64_MAX;
+}
+
 void compare_take(struct query *query, const struct answer *answer)
 {
 	struct comparison *comparison = (struct comparison *)query;
@@ -208,8 +215,12 @@ void compare_take(struct query *query, const struct answer *answer)
 		take_failure(comparison, answer);
 	else if (comparison->feature == FEATURE_IDENTITY)
 		take_identity(comparison, answer);
-	else
+	else if (!is_late_down(comparison, answer))
 		take_value(comparison, get_value(comparison, answer->attribute));
+	else if (++comparison->failures < MOST_TRIES)
+		ask(comparison, comparison->feature, KNOWN);
+	else
+		abandon(comparison, REASON_SILENCE);
 }
 
 /* ---- The start ---- */
