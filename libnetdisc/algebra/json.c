@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Changes and gaps as JSON. docs/fabric.md lists the keys, which are kept for good. */
+/* Changes and gaps as JSON. docs/reference/fabric.md lists the keys, which are kept for good. */
 #include "diff.h"
 
 #include "../graph/json-words.h"

@@ -14,7 +14,7 @@ import pytest
 import harness
 
 ROOT = harness.ROOT
-PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if page.exists()]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BUILDS_OR_INSTALLS = re.compile(r"(^|[;&|] *)(\w+=\S* +)*(\./dev|\.ci/run|meson|apt|apt-get|sudo)\b")
 CHECK = """statuses=("${{PIPESTATUS[@]}}")
 [[ " ${{statuses[*]}}" =~ ^({earlier})*\\ {status}$ ]] || {{ echo {place}: exit "${{statuses[*]}}" >&2; exit 1; }}
@@ -54,9 +54,13 @@ def script(name, text):
     return "".join(parts)
 
 
+def title(page):
+    return str(page.relative_to(ROOT))
+
+
 def each_page(language):
     pages = [page for page in PAGES if any(blocks(page.read_text(), language))]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", pages, ids=title)
 
 
 @pytest.fixture
@@ -114,7 +118,16 @@ def test_the_c_is_a_whole_program_or_taken_from_one_that_is_built(page, tools, d
         tools.run("cc", "-Wall", "-Wextra", "-Werror", "-x", "c", "-", *flags.stdout.split(), input=code, env=developer)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    """The names that a forge gives to the page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", re.sub(r"(?s)```.*?```", "", page.read_text()))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=title)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!\w+:|#)([^)#]+)", re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text())):
-        assert (page.parent / target).exists(), f"{page.name} links to {target}"
+    prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), f"{page.name} links to {path}"
+        assert not anchor or anchor in anchors(target), f"{page.name} links to {path}#{anchor}"

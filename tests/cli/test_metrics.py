@@ -39,7 +39,7 @@ def test_promtool_accepts_them(tools, options):
 def test_the_manual_and_the_rules_name_the_families_that_there_are(tools):
     metrics = sweep(tools, *SMALL, "--counters", "--traps", "--compact-metrics")
     families = set(re.findall(r"# TYPE netdisc_(\w+)", metrics.text))
-    series, _, alerts = (ROOT / "docs/metrics.md").read_text().partition("## Alerts")
+    series, _, alerts = (ROOT / "docs/reference/metrics.md").read_text().partition("## Alerts")
     first_cells = "".join(re.findall(r"(?m)^\| (`[a-z].*?) \|", series.partition("## The series")[2]))
     assert set(re.findall(r"`(\w+)`", first_cells)) - {"netdisc_"} == families
     assert set(re.findall(r"netdisc_(\w+)", RULES.read_text())) <= families

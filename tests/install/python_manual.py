@@ -1,8 +1,8 @@
-"""The examples of docs/python.md."""
+"""The examples of docs/programming/python.md."""
 import re
 
 from harness import ROOT
 
-MANUAL = (ROOT / "docs" / "python.md").read_text()
+MANUAL = (ROOT / "docs" / "programming" / "python.md").read_text()
 PROGRAM = "".join(re.findall(r"(?ms)^```python\n(.*?)^```$", MANUAL))
 OUTPUT = "".join(re.findall(r"(?ms)^```text\n(.*?)^```$", MANUAL))

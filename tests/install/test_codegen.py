@@ -7,7 +7,7 @@ import pytest
 from harness import ROOT
 from installed import STRICT, run
 
-MANUAL = (ROOT / "docs" / "attributes.md").read_text()
+MANUAL = (ROOT / "docs" / "programming" / "attributes.md").read_text()
 
 
 def block(language, containing):

@@ -14,7 +14,7 @@ Scans the fabric with netdisc's engine, and has the flags, output and exit
 statuses of *ibnetdiscover*(8). A link to it named *ibnetdiscover* serves
 existing scripts. The result goes to standard output, or replaces
 _TOPOLOGY-FILE_ once it is complete. Whatever did not answer is named on
-standard error. The page docs/migrating.md in netdisc's source lists every
+standard error. The page docs/reference/migrating.md in netdisc's source lists every
 difference.
 
 # OPTIONS

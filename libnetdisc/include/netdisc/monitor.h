@@ -2,7 +2,7 @@
 /*
  * Watches a fabric on an engine's loop: sweeps it at an interval, splices each sweep into what is known, and
  * tells what happened. A sweep that finds news reads again what has changed, so that neither a timeout nor a
- * cable moved during a scan gives a false event. docs/sweeps.md says what is scanned when.
+ * cable moved during a scan gives a false event. docs/reference/sweeps.md says what is scanned when.
  */
 #pragma once
 

@@ -86,7 +86,7 @@ int netdisc_sim_list_ports(struct netdisc_sim *sim, uint64_t guid, unsigned port
  *             service-time TIME | queue N | transit N
  *   Time      advance TIME | clock real|virtual | after N|TIME CHANGE
  *
- * docs/simulator.md says what each does.
+ * docs/reference/simulator.md says what each does.
  */
 int netdisc_sim_apply(struct netdisc_sim *sim, const char *changes, struct madfsm_error *error);
 
