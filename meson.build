@@ -1,9 +1,9 @@
 project(
   'netdisc',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'BSD-2-Clause',
-  meson_version: '>= 1.0.0',
+  meson_version: '>= 0.61.0',
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 
@@ -48,7 +48,7 @@ foreach family : ['madfsm', 'netdisc']
   public_library += {
     family: {
       # Only an incompatible change may alter the first number, which is the soname.
-      'version': '0.1.0',
+      'version': '0.2.0',
       'gnu_symbol_visibility': 'hidden',
       # A family's libraries share one script, so it names functions that each of them lacks.
       'link_args': ['-Wl,--version-script=' + version_script] + cc.get_supported_link_arguments('-Wl,--undefined-version'),

@@ -29,9 +29,9 @@
 MADFSM_BEGIN_DECLS
 
 /* The release that a program is compiled against. */
-#define MADFSM_VERSION "0.1.0"
+#define MADFSM_VERSION "0.2.0"
 #define MADFSM_VERSION_MAJOR 0
-#define MADFSM_VERSION_MINOR 1
+#define MADFSM_VERSION_MINOR 2
 #define MADFSM_VERSION_MICRO 0
 
 /* Whether that release is the given one or a later one. It works in #if. */
