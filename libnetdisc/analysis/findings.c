@@ -59,6 +59,7 @@ static void finding_free(void *data)
 
 	g_free((char *)finding->text);
 	g_free(finding_get_entry(finding)->silent_ports);
+	g_clear_pointer(&finding_get_entry(finding)->missing, g_array_unref);
 	g_free(finding);
 }
 
@@ -113,6 +114,17 @@ struct netdisc_finding *findings_add(struct netdisc_findings *findings, enum net
 	entry->finding = (struct netdisc_finding){ kind, g_string_free(text, FALSE), port, other };
 	g_ptr_array_add(findings->list, entry);
 	return &entry->finding;
+}
+
+void finding_add_missing(struct netdisc_finding *finding, const struct netdisc_node *far, unsigned number)
+{
+	const struct missing_cables cables = { finding->port->node, far, number };
+	struct finding_entry *entry = finding_get_entry(finding);
+
+	if (!number)
+		return;
+	entry->missing = entry->missing ?: g_array_new(FALSE, FALSE, sizeof cables);
+	g_array_append_val(entry->missing, cables);
 }
 
 void findings_fold(struct netdisc_findings *findings, size_t first, const char *format, ...)

@@ -13,12 +13,22 @@ struct netdisc_findings {
 	GPtrArray *summaries;
 };
 
+/* Cables that the fabric's pattern has, and the fabric lacks. */
+struct missing_cables {
+	const struct netdisc_node *node; /* a switch, or any adapter of a host */
+	const struct netdisc_node
+		*far; /* the switch to which they should lead, or NULL if that is not known */
+	unsigned number;
+};
+
 /* What a list holds of each finding. The public struct is released, and so keeps its size. */
 struct finding_entry {
 	struct netdisc_finding finding;
 	const char *summary; /* one of the list's summaries, or NULL */
 	const struct netdisc_port **silent_ports;
 	size_t n_silent_ports;
+	GArray *missing;                   /* of struct missing_cables, or NULL */
+	const struct netdisc_node *wanted; /* for wrong-rail, the leaf on which the adapter belongs */
 };
 
 static inline struct finding_entry *finding_get_entry(const struct netdisc_finding *finding)
@@ -33,6 +43,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, netdisc_findings_free)
 struct netdisc_finding *findings_add(struct netdisc_findings *findings, enum netdisc_finding_kind kind,
 				     const struct netdisc_port *port, const struct netdisc_port *other,
 				     const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* Notes that @number cables are missing between the finding's node and @far. It does nothing for 0. */
+void finding_add_missing(struct netdisc_finding *finding, const struct netdisc_node *far, unsigned number);
 
 /* Gives one summary to the findings from index @first to the end of the list, if there are several. */
 void findings_fold(struct netdisc_findings *findings, size_t first, const char *format, ...)

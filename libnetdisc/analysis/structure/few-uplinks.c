@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Warns of switches that have fewer uplinks than their siblings. */
+#include "missing-cables.h"
 #include "uplinks.h"
 
 struct shortage {
@@ -174,6 +175,26 @@ static char *describe_shortage(const struct shortage *shortage, bool is_one)
 	return g_string_free(text, FALSE);
 }
 
+/* Where both switches have unknown ports, the cable between them may be there. */
+static void note_missing_cables(struct netdisc_finding *finding, const struct shortage *shortage)
+{
+	const struct uplinks *example = find_example(shortage);
+	const struct switch_node *sw = shortage->uplinks->sw;
+	unsigned n_left = shortage->n_wanted - shortage->uplinks->n_cables - sw->n_unknown;
+
+	for (unsigned i = 0; example && i < example->sw->n_trunks; i++) {
+		const struct trunk *trunk = &example->sw->trunks[i];
+		const unsigned n_possible =
+			switch_count_cables_to(sw, trunk->to) + MIN(sw->n_unknown, trunk->to->n_unknown);
+
+		if (!switch_is_above(trunk->to, example->sw) || n_possible >= trunk->n_cables)
+			continue;
+		finding_add_missing(finding, trunk->to->node, trunk->n_cables - n_possible);
+		n_left -= MIN(n_left, trunk->n_cables - n_possible);
+	}
+	finding_add_missing(finding, NULL, n_left);
+}
+
 static void report(Findings *findings, const struct shortage *shortages, size_t n_shortages)
 {
 	enum { MIN_FOLDED = 3 }; /* two switches may well lack the same cable by chance */
@@ -184,7 +205,9 @@ static void report(Findings *findings, const struct shortage *shortages, size_t 
 		g_autofree char *words = describe_shortage(shortage, true);
 		const struct netdisc_node *node = shortage->uplinks->sw->node;
 
-		findings_add(findings, NETDISC_FINDING_FEW_UPLINKS, node->ports, NULL, "has %s", words);
+		note_missing_cables(findings_add(findings, NETDISC_FINDING_FEW_UPLINKS, node->ports, NULL,
+						 "has %s", words),
+				    shortage);
 		g_ptr_array_add(nodes, (void *)node);
 	}
 	if (n_shortages < MIN_FOLDED && !shortages->other)
@@ -212,4 +235,18 @@ void warn_of_few_uplinks(Findings *findings, const Structure *structure)
 			end++;
 		report(findings, shortages + first, end - first);
 	}
+}
+
+GArray *structure_list_missing_cables(const Structure *structure)
+{
+	g_autoptr(Findings) findings = netdisc_findings_new(structure->fabric);
+	GArray *all = g_array_new(FALSE, FALSE, sizeof(struct missing_cables));
+
+	warn_of_few_uplinks(findings, structure);
+	for (unsigned i = 0; i < findings->list->len; i++) {
+		const GArray *missing = finding_get_entry(findings->list->pdata[i])->missing;
+
+		g_array_append_vals(all, missing->data, missing->len);
+	}
+	return all;
 }

@@ -354,15 +354,37 @@ static int compare_gaps(const void *a, const void *b)
 		       COMPARE(first->host, second->host);
 }
 
+static void note_missing_links(struct netdisc_finding *finding, const struct gap *gap)
+{
+	unsigned n_left = gap->n_lacking;
+
+	for (unsigned i = 0; gap->mate && i < gap->mate->n_links; i++) {
+		const struct switch_node *leaf = gap->mate->links[i].leaf;
+		const struct host_node earlier = { .links = gap->mate->links, .n_links = i };
+
+		if (leaf && count_links_to(&earlier, leaf) == count_links_to(gap->host, leaf)) {
+			const unsigned number =
+				count_links_to(gap->mate, leaf) - count_links_to(gap->host, leaf);
+
+			finding_add_missing(finding, leaf->node, number);
+			n_left -= number;
+		}
+	}
+	finding_add_missing(finding, NULL, n_left);
+}
+
 static void report(Findings *findings, const struct gap *gaps, unsigned n_gaps)
 {
 	g_autoptr(GPtrArray) adapters = g_ptr_array_new();
 	const size_t first = netdisc_findings_count(findings);
 
 	FOR_EACH_IN(gap, gaps, n_gaps) {
-		findings_add(findings, NETDISC_FINDING_MISSING_ADAPTER, NULL, NULL, "%s: has %s",
-			     netdisc_host_get_name(gap->host->host), gap->words)
-			->port = gap->host->links->port;
+		struct netdisc_finding *finding =
+			findings_add(findings, NETDISC_FINDING_MISSING_ADAPTER, NULL, NULL, "%s: has %s",
+				     netdisc_host_get_name(gap->host->host), gap->words);
+
+		finding->port = gap->host->links->port;
+		note_missing_links(finding, gap);
 		g_ptr_array_add(adapters, gap->host->links->port->node);
 	}
 
