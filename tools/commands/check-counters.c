@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The step of netdisc check that judges two readings of the live counters, or the one that a file holds. */
 #include "check.h"
-#include "readings.h"
 
 #include <netdisc/counter-check.h>
 
@@ -30,7 +29,8 @@ static void judge(struct check *check, const struct readings *readings)
 {
 	const size_t n_unchecked = check_count(check, LEVEL_UNCHECKED);
 
-	check->counters = netdisc_counters_ref(readings->latest);
+	check->readings = (struct readings){ netdisc_counters_ref(readings->earlier),
+					     netdisc_counters_ref(readings->latest), readings->elapsed_us };
 	netdisc_check_counters_full(check->findings, readings->earlier, readings->latest,
 				    readings->elapsed_us, &thresholds);
 	check->has_gaps |= check_count(check, LEVEL_UNCHECKED) > n_unchecked;

@@ -10,7 +10,7 @@ bool check_firmware(struct check *check)
 		return true;
 
 	g_autoptr(Fabric) fabric = netdisc_fabric_ref(check->fabric);
-	if (!check->path && !firmware_read_in_passing(check->cli, &fabric))
+	if (!check->path && !check->has_asked_firmware && !firmware_read_in_passing(check->cli, &fabric))
 		return false;
 	netdisc_check_firmware(check->findings, fabric);
 	return true;

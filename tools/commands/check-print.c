@@ -51,7 +51,7 @@ static void put_counters(struct json_writer *json, const struct check *check)
 	const struct netdisc_port_counters *port;
 
 	json_open_array(json, "counters");
-	for (size_t i = 0; (port = netdisc_counters_get(check->counters, i)); i++) {
+	for (size_t i = 0; (port = netdisc_counters_get(check->readings.latest, i)); i++) {
 		const struct netdisc_node *node = netdisc_fabric_find_node(check->fabric, port->guid);
 
 		json_open_object(json, NULL);
@@ -207,14 +207,11 @@ static void print_unchecked(const struct check *check)
 		cli_warn("not checked: %s", (const char *)check->unchecked->pdata[i]);
 }
 
-static void print_notes(const struct check *check)
+void check_print_totals(const struct check *check)
 {
 	size_t n_findings = check_count(check, LEVEL_FINDING);
 	size_t n_nodes = netdisc_fabric_count_nodes(check->fabric),
 	       n_links = netdisc_fabric_count_links(check->fabric);
-
-	fflush(stdout);
-	print_unchecked(check);
 
 	const size_t n_warnings = check_count(check, LEVEL_WARNING);
 	g_autofree char *warnings = g_strdup_printf(" and %zu warning%s", n_warnings, cli_plural(n_warnings));
@@ -228,5 +225,7 @@ void check_print(const struct check *check)
 		print_json(check);
 	else
 		print_text(check);
-	print_notes(check);
+	fflush(stdout);
+	print_unchecked(check);
+	check_print_totals(check);
 }

@@ -6,7 +6,6 @@
 #include <netdisc/routing-query.h>
 
 typedef struct netdisc_routing Routing;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Routing, netdisc_routing_free)
 
 struct wait {
 	Routing *routing;
@@ -123,8 +122,8 @@ bool check_routing(struct check *check)
 	if (dump && !tables)
 		return false;
 
-	g_autoptr(Routing) routing = judge(check, tables);
-	if (routing)
-		add_verdict(check, routing);
-	return routing;
+	check->routing = judge(check, tables);
+	if (check->routing)
+		add_verdict(check, check->routing);
+	return check->routing;
 }

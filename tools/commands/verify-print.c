@@ -132,7 +132,7 @@ static void print_csv(GPtrArray *const *by_kind)
 			put_csv(&csv, by_kind[i]->pdata[j]);
 }
 
-static void print_totals(const Verification *verification, GPtrArray *const *by_kind)
+void verify_print_totals(const Verification *verification)
 {
 	const size_t n_planned = netdisc_verification_count_planned(verification);
 	const size_t n_inside = netdisc_verification_count_inside(verification);
@@ -142,10 +142,13 @@ static void print_totals(const Verification *verification, GPtrArray *const *by_
 		cli_warn(
 			"the plan lacks %zu link%s between switches with one system GUID, taken to be inside a director",
 			n_inside, cli_plural(n_inside));
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-		if (by_kind[i]->len)
-			g_string_append_printf(text, "%s %u %s", text->len ? "," : ";", by_kind[i]->len,
+	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+		g_autoptr(GPtrArray) findings = select_kind(verification, kinds[i]);
+
+		if (findings->len)
+			g_string_append_printf(text, "%s %u %s", text->len ? "," : ";", findings->len,
 					       netdisc_finding_kind_get_name(kinds[i]));
+	}
 	cli_warn("%zu of %zu cable%s as planned%s", netdisc_verification_count_correct(verification),
 		 n_planned, cli_plural(n_planned), text->str);
 }
@@ -164,7 +167,7 @@ void verify_print(const Verification *verification, enum table_format format, bo
 		print_text(by_kind[i], shows_all);
 	fflush(stdout);
 	print_text(by_kind[G_N_ELEMENTS(kinds) - 1], shows_all);
-	print_totals(verification, by_kind);
+	verify_print_totals(verification);
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
 		g_ptr_array_unref(by_kind[i]);
 }

@@ -2,10 +2,6 @@
 /* netdisc verify: the fabric's cables against a plan. */
 #include "verify.h"
 
-typedef struct netdisc_plan Plan;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, netdisc_plan_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verification, netdisc_verification_free)
-
 static const char *load, *format_name;
 static bool shows_all;
 
@@ -16,14 +12,14 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-static Plan *load_plans(const struct cli *cli)
+Plan *verify_load_plans(char *const *paths, unsigned n_paths)
 {
 	g_autoptr(Plan) plan = netdisc_plan_new();
 	struct madfsm_error error;
 	const char *note;
 
-	for (unsigned i = 0; i < cli->n_arguments; i++) {
-		if (netdisc_plan_load(plan, cli->arguments[i], &error) < 0) {
+	for (unsigned i = 0; i < n_paths; i++) {
+		if (netdisc_plan_load(plan, paths[i], &error) < 0) {
 			cli_warn("%s", error.message);
 			return NULL;
 		}
@@ -33,7 +29,7 @@ static Plan *load_plans(const struct cli *cli)
 	return g_steal_pointer(&plan);
 }
 
-static enum cli_status get_status(const Verification *verification)
+enum cli_status verify_get_status(const Verification *verification, uint64_t ignored)
 {
 	const struct netdisc_cable_finding *finding;
 	enum cli_status status = STATUS_CLEAN;
@@ -41,6 +37,8 @@ static enum cli_status get_status(const Verification *verification)
 	for (size_t i = 0; (finding = netdisc_verification_get(verification, i)); i++) {
 		if (finding->is_bad_row)
 			return STATUS_FAILED;
+		if (ignored >> finding->kind & 1)
+			continue;
 		if (finding->kind != NETDISC_FINDING_UNCHECKED)
 			status = STATUS_FINDINGS;
 		else if (status == STATUS_CLEAN)
@@ -56,7 +54,7 @@ static enum cli_status run(struct cli *cli)
 	if (!table_parse_format(format_name, &format) || (load && !cli_check_no_scan(cli, load)))
 		return STATUS_FAILED;
 
-	g_autoptr(Plan) plan = load_plans(cli);
+	g_autoptr(Plan) plan = verify_load_plans(cli->arguments, cli->n_arguments);
 	if (!plan)
 		return STATUS_FAILED;
 
@@ -67,7 +65,7 @@ static enum cli_status run(struct cli *cli)
 	g_autoptr(Verification) verification = netdisc_plan_verify(plan, fabric);
 	const enum cli_status scan_status = cli_report_problems(fabric, NULL);
 	verify_print(verification, format, shows_all);
-	return get_status(verification) ?: scan_status;
+	return verify_get_status(verification, 0) ?: scan_status;
 }
 
 const struct command command_verify = {
