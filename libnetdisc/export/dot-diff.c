@@ -120,13 +120,14 @@ static void mark_gap(struct scene *scene, const struct netdisc_diff *diff, const
 			add_unseen_link(scene, diff, port);
 }
 
-void dot_write_diff(const struct netdisc_diff *diff, FILE *stream)
+void dot_write_diff(const struct netdisc_diff *diff, bool only_problems, FILE *stream)
 {
 	const size_t n_changes = netdisc_diff_count_changes(diff), n_unseen = netdisc_diff_count_unseen(diff);
 	g_autofree char *title = g_strdup_printf("Changes: %zu, unseen parts: %zu", n_changes, n_unseen);
 	g_autoptr(Scene) scene = scene_new();
 
 	scene->is_diff = true;
+	scene->only_problems = only_problems;
 	scene_add_fabric(scene, diff->fabric[NETDISC_NEW]);
 	add_lacking_nodes(scene, diff);
 	for (size_t i = 0; i < n_changes; i++)

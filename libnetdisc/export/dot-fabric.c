@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The picture of a fabric, with its degraded links and what did not answer. */
+/* The picture of a fabric, with what is wrong in it and what did not answer. */
 #include "dot-scene.h"
 #include "dot.h"
 
@@ -72,7 +72,7 @@ void scene_mark_faults(struct scene *scene, const struct netdisc_fabric *fabric,
 		mark_problem(scene, netdisc_fabric_get_problem(fabric, i), fabric, earlier);
 }
 
-void dot_write_fabric(const struct netdisc_fabric *fabric, FILE *stream)
+static void draw(const struct netdisc_fabric *fabric, bool only_problems, FILE *stream)
 {
 	g_autoptr(Scene) scene = scene_new();
 	unsigned switches = 0;
@@ -82,8 +82,20 @@ void dot_write_fabric(const struct netdisc_fabric *fabric, FILE *stream)
 
 	g_autofree char *title = g_strdup_printf("Switches: %u, other nodes: %u, links: %zu", switches,
 						 fabric->nodes->len - switches, fabric->n_links);
+	scene->only_problems = only_problems;
 	scene_add_fabric(scene, fabric);
 	scene_mark_faults(scene, fabric, NULL);
+	scene_mark_findings(scene, fabric);
 	scene_lay_out(scene);
 	scene_write(scene, title, stream);
+}
+
+void dot_write_fabric(const struct netdisc_fabric *fabric, FILE *stream)
+{
+	draw(fabric, false, stream);
+}
+
+void dot_write_problems(const struct netdisc_fabric *fabric, FILE *stream)
+{
+	draw(fabric, true, stream);
 }

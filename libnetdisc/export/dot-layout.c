@@ -10,20 +10,13 @@ static bool is_switch(const struct vertex *vertex)
 	return node_is_switch(vertex->node);
 }
 
-static struct vertex *neighbour(const struct vertex *vertex, unsigned index)
-{
-	const struct cable *cable = vertex->cables->pdata[index];
-
-	return cable->end[cable->end[0] == vertex];
-}
-
 static unsigned count_host_cables(const struct vertex *vertex)
 {
 	unsigned count = 0;
 
 	for (unsigned i = 0; i < vertex->cables->len; i++)
-		count += !is_switch(neighbour(vertex, i)) &&
-			 !node_is_aggregation_node(neighbour(vertex, i)->node);
+		count += !is_switch(vertex_get_neighbour(vertex, i)) &&
+			 !node_is_aggregation_node(vertex_get_neighbour(vertex, i)->node);
 	return count;
 }
 
@@ -34,7 +27,7 @@ static unsigned count_host_cables(const struct vertex *vertex)
 static bool is_leaf(const struct vertex *vertex)
 {
 	for (unsigned i = 0; i < vertex->cables->len; i++)
-		if (neighbour(vertex, i)->hosts >= 4 * vertex->hosts)
+		if (vertex_get_neighbour(vertex, i)->hosts >= 4 * vertex->hosts)
 			return false;
 	return vertex->hosts > 0;
 }
@@ -43,7 +36,7 @@ static void climb(GQueue *queue)
 {
 	for (const struct vertex *vertex; (vertex = g_queue_pop_head(queue));)
 		for (unsigned i = 0; i < vertex->cables->len; i++) {
-			struct vertex *upper = neighbour(vertex, i);
+			struct vertex *upper = vertex_get_neighbour(vertex, i);
 
 			if (is_switch(upper) && !upper->tier) {
 				upper->tier = vertex->tier + 1;
@@ -82,7 +75,7 @@ static bool can_fold(const struct vertex *host)
 		return false;
 	for (unsigned i = 0; i < host->cables->len; i++) {
 		const struct cable *cable = host->cables->pdata[i];
-		const struct vertex *leaf = neighbour(host, i);
+		const struct vertex *leaf = vertex_get_neighbour(host, i);
 
 		if (!is_switch(leaf) || cable->note || (host->mark && host->mark != leaf->mark))
 			return false;
@@ -96,9 +89,9 @@ static void fold(struct vertex *host)
 	for (unsigned i = 0; i < host->cables->len && !node_is_aggregation_node(host->node); i++) {
 		unsigned first = 0;
 
-		while (neighbour(host, first) != neighbour(host, i))
+		while (vertex_get_neighbour(host, first) != vertex_get_neighbour(host, i))
 			first++;
-		neighbour(host, i)->hosts += first == i;
+		vertex_get_neighbour(host, i)->hosts += first == i;
 	}
 }
 
@@ -108,7 +101,7 @@ static void fold_hosts(struct scene *scene)
 
 	for (unsigned i = 0; i < scene->vertices->len; i++)
 		hosts += !is_switch(scene->vertices->pdata[i]);
-	scene->folds = hosts > MAX_DRAWN_HOSTS;
+	scene->folds = hosts > MAX_DRAWN_HOSTS || scene->only_problems;
 	for (unsigned i = 0; scene->folds && i < scene->vertices->len; i++)
 		if (can_fold(scene->vertices->pdata[i]))
 			fold(scene->vertices->pdata[i]);
@@ -154,7 +147,7 @@ static void number_vertices(struct scene *scene)
 		struct vertex *vertex = scene->vertices->pdata[i];
 
 		vertex->id = i;
-		width = (vertex->tier == tier ? width : 0) + !vertex->folded;
+		width = (vertex->tier == tier ? width : 0) + vertex_is_drawn(vertex);
 		tier = vertex->tier;
 		scene->widest_tier = MAX(scene->widest_tier, width);
 	}
@@ -164,6 +157,8 @@ void scene_lay_out(struct scene *scene)
 {
 	find_tiers(scene->vertices);
 	fold_hosts(scene);
+	if (scene->only_problems)
+		scene_narrow(scene);
 	g_ptr_array_sort(scene->vertices, compare_vertices);
 	number_vertices(scene);
 	for (unsigned i = 0; i < scene->cables->len; i++) {

@@ -46,19 +46,35 @@ struct vertex *scene_add_node(struct scene *scene, const struct netdisc_node *no
 	return vertex;
 }
 
-struct cable *scene_add_link(struct scene *scene, const struct netdisc_port *port, enum mark mark)
+static struct cable *add_cable(struct scene *scene, const struct netdisc_node *a,
+			       const struct netdisc_node *b, struct cable details)
 {
-	const struct netdisc_port *ends[] = { port, port->peer };
-	struct cable *cable = g_new(struct cable, 1);
+	struct cable *cable = g_memdup2(&details, sizeof details);
 
-	*cable = (struct cable){ .mark = mark, .width = link_get_width(port), .speed = link_get_speed(port) };
 	for (int i = 0; i < 2; i++) {
-		cable->end[i] = scene_get_vertex(scene, ends[i]->node);
+		cable->end[i] = scene_get_vertex(scene, i ? b : a);
 		g_ptr_array_add(cable->end[i]->cables, cable);
-		g_hash_table_insert(scene->by_part, (void *)ends[i], cable);
 	}
 	g_ptr_array_add(scene->cables, cable);
 	return cable;
+}
+
+struct cable *scene_add_link(struct scene *scene, const struct netdisc_port *port, enum mark mark)
+{
+	const struct cable details = { .mark = mark,
+				       .width = link_get_width(port),
+				       .speed = link_get_speed(port) };
+	struct cable *cable = add_cable(scene, port->node, port->peer->node, details);
+
+	g_hash_table_insert(scene->by_part, (void *)port, cable);
+	g_hash_table_insert(scene->by_part, (void *)port->peer, cable);
+	return cable;
+}
+
+void scene_add_missing_cable(struct scene *scene, const struct netdisc_node *a, const struct netdisc_node *b,
+			     unsigned note)
+{
+	add_cable(scene, a, b, (struct cable){ .mark = MARK_MISSING, .note = note });
 }
 
 unsigned scene_add_note(struct scene *scene, enum mark mark, char *text)

@@ -8,7 +8,17 @@
 #include <stdio.h>
 
 /* Marks are drawn in this order, so a later one lies on top. */
-enum mark { MARK_NONE, MARK_UNSEEN, MARK_ADDED, MARK_REMOVED, MARK_CHANGED, MARK_DEGRADED, N_MARKS };
+enum mark {
+	MARK_NONE,
+	MARK_UNSEEN,
+	MARK_ADDED,
+	MARK_REMOVED,
+	MARK_CHANGED,
+	MARK_MISSING,
+	MARK_MISPLACED,
+	MARK_DEGRADED,
+	N_MARKS
+};
 
 struct note {
 	enum mark mark;
@@ -22,6 +32,7 @@ struct vertex {
 	unsigned id, note;    /* notes are numbered from 1 */
 	unsigned tier, hosts; /* tier 0 holds the hosts, and 1 the leaves */
 	bool folded;          /* the host is not drawn, but only counted at its leaves */
+	bool hidden;          /* the node is not drawn, because no problem is near it */
 };
 
 struct cable {
@@ -35,9 +46,22 @@ struct scene {
 	GPtrArray *vertices, *cables;
 	GArray *notes;
 	GHashTable *by_part; /* a node's vertex, and a port's cable */
-	bool is_diff, folds;
+	bool is_diff, only_problems, folds;
 	unsigned widest_tier;
 };
+
+static inline bool vertex_is_drawn(const struct vertex *vertex)
+{
+	return !vertex->folded && !vertex->hidden;
+}
+
+/* The far end of the vertex's cable number @index. */
+static inline struct vertex *vertex_get_neighbour(const struct vertex *vertex, unsigned index)
+{
+	const struct cable *cable = vertex->cables->pdata[index];
+
+	return cable->end[cable->end[0] == vertex];
+}
 
 struct scene *scene_new(void);
 void scene_free(struct scene *scene);
@@ -48,6 +72,10 @@ struct vertex *scene_add_node(struct scene *scene, const struct netdisc_node *no
 
 /* The nodes of both ends must have vertices. */
 struct cable *scene_add_link(struct scene *scene, const struct netdisc_port *port, enum mark mark);
+
+/* Adds a cable that is not there, and so has neither ports nor a rate. */
+void scene_add_missing_cable(struct scene *scene, const struct netdisc_node *a, const struct netdisc_node *b,
+			     unsigned note);
 
 static inline struct vertex *scene_get_vertex(const struct scene *scene, const struct netdisc_node *node)
 {
@@ -67,6 +95,12 @@ void scene_add_fabric(struct scene *scene, const struct netdisc_fabric *fabric);
 /* Marks degraded links and problems, unless they are marked already. @earlier may be NULL. */
 void scene_mark_faults(struct scene *scene, const struct netdisc_fabric *fabric,
 		       const struct netdisc_fabric *earlier);
+
+/* Marks what the checks find in the fabric alone, and adds the cables that are missing from its pattern. */
+void scene_mark_findings(struct scene *scene, const struct netdisc_fabric *fabric);
+
+/* Hides the nodes that are near no mark and no note. Hosts must have been folded. */
+void scene_narrow(struct scene *scene);
 
 /*
  * Finds tiers, folds hosts, and sorts vertices by tier and name, and cables so that a bundle lies together.

@@ -20,6 +20,8 @@ static const struct {
 	[MARK_ADDED] = { "added", "#00873e", "#d9f2e1", "solid" },
 	[MARK_REMOVED] = { "removed", "#d7191c", "#fbdcdc", "dashed" },
 	[MARK_CHANGED] = { "changed", "#0057d9", "#cfe2ff", "solid" },
+	[MARK_MISSING] = { "missing", "#d7191c", "#fbdcdc", "dotted" },
+	[MARK_MISPLACED] = { "misplaced", "#00838f", "#d5f1f4", "solid" },
 	[MARK_DEGRADED] = { "degraded", "#e86a00", "#ffe5c7", "solid" },
 };
 
@@ -106,7 +108,8 @@ static void put_vertex(const struct picture *picture, const struct vertex *verte
 	if (vertex->note)
 		fprintf(stream, "<font color=\"%s\"><b>(%u)</b></font> ",
 			styles[get_note(picture, vertex->note)->mark].ink, vertex->note);
-	put_string(stream, netdisc_node_get_name(vertex->node));
+	put_string(stream, picture->scene->only_problems ? netdisc_node_get_short_name(vertex->node)
+							 : netdisc_node_get_name(vertex->node));
 	if (vertex->hosts)
 		fprintf(stream, "<br/><font point-size=\"10\">%u host%s</font>", vertex->hosts,
 			vertex->hosts == 1 ? "" : "s");
@@ -119,10 +122,20 @@ static void put_vertex(const struct picture *picture, const struct vertex *verte
 		outline ? ", penwidth=2.5" : "");
 }
 
-/* Invisible links keep a tier in the order of its names, which is how an operator looks for one. */
+static void put_invisible_link(const struct picture *picture, const struct vertex *a, const struct vertex *b)
+{
+	fprintf(picture->stream, "\t\t\"0x%016" PRIx64 "\" -- \"0x%016" PRIx64 "\" [style=invis];\n",
+		a->node->guid, b->node->guid);
+}
+
+/*
+ * Invisible links keep a tier in the order of its names, which is how an operator looks for one. Where only
+ * problems are drawn, it matters more that few lines cross.
+ */
 static void put_tier(const struct picture *picture, const GPtrArray *tier)
 {
 	const struct vertex *const *vertices = (const void *)tier->pdata;
+	const bool is_ordered = picture->usual && vertices[0]->tier && !picture->scene->only_problems;
 
 	fprintf(picture->stream, "\tsubgraph tier%u {\n\t\trank=same;\n", vertices[0]->tier);
 	if (has_columns(picture) && vertices[0]->tier > 1)
@@ -130,9 +143,8 @@ static void put_tier(const struct picture *picture, const GPtrArray *tier)
 			MIN(picture->scene->widest_tier / tier->len / 2, 2));
 	for (unsigned i = 0; i < tier->len; i++)
 		put_vertex(picture, vertices[i]);
-	for (unsigned i = 1; picture->usual && vertices[0]->tier && i < tier->len; i++)
-		fprintf(picture->stream, "\t\t\"0x%016" PRIx64 "\" -- \"0x%016" PRIx64 "\" [style=invis];\n",
-			vertices[i - 1]->node->guid, vertices[i]->node->guid);
+	for (unsigned i = 1; is_ordered && i < tier->len; i++)
+		put_invisible_link(picture, vertices[i - 1], vertices[i]);
 	fputs("\t}\n", picture->stream);
 }
 
@@ -140,15 +152,20 @@ static void put_tiers(const struct picture *picture)
 {
 	const GPtrArray *vertices = picture->scene->vertices;
 	g_autoptr(GPtrArray) tier = g_ptr_array_new();
+	const struct vertex *above = NULL;
 
 	for (unsigned i = 0; i < vertices->len; i++) {
 		struct vertex *vertex = vertices->pdata[i],
 			      *next = i + 1 < vertices->len ? vertices->pdata[i + 1] : NULL;
 
-		if (!vertex->folded)
+		if (vertex_is_drawn(vertex))
 			g_ptr_array_add(tier, vertex);
 		if (tier->len && (!next || next->tier != vertex->tier)) {
 			put_tier(picture, tier);
+			/* Without the hidden nodes, no cable may be left to keep one tier above the next. */
+			if (above && picture->scene->only_problems)
+				put_invisible_link(picture, above, tier->pdata[0]);
+			above = tier->pdata[0];
 			g_ptr_array_set_size(tier, 0);
 		}
 	}
@@ -168,8 +185,11 @@ static GArray *find_bundles(const struct scene *scene)
 		if (bundle.count > 1)
 			snprintf(bundle.label, sizeof bundle.label, "%u \u00d7 ", bundle.count);
 		rate_format(bundle.cable->width, bundle.cable->speed, rate);
-		g_strlcat(bundle.label, *rate ? rate : "unknown rate", sizeof bundle.label);
-		if (!bundle.cable->end[0]->folded && !bundle.cable->end[1]->folded)
+		if (bundle.cable->mark == MARK_MISSING)
+			snprintf(bundle.label, sizeof bundle.label, "%u missing", bundle.count);
+		else
+			g_strlcat(bundle.label, *rate ? rate : "unknown rate", sizeof bundle.label);
+		if (vertex_is_drawn(bundle.cable->end[0]) && vertex_is_drawn(bundle.cable->end[1]))
 			g_array_append_val(bundles, bundle);
 	}
 	return bundles;
@@ -186,7 +206,7 @@ static const char *find_usual_label(const GArray *bundles)
 		unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, label)) + 1;
 
 		g_hash_table_insert(counts, label, GUINT_TO_POINTER(count));
-		if (count > most) {
+		if (count > most && g_array_index(bundles, struct bundle, i).cable->mark != MARK_MISSING) {
 			most = count;
 			usual = label;
 		}
@@ -225,7 +245,9 @@ static void put_bundle(const struct picture *picture, const struct bundle *bundl
 		cable->end[0]->node->guid, cable->end[1]->node->guid);
 	put_string(stream, cable->note ? get_note(picture, cable->note)->text : bundle->label);
 	fputc('"', stream);
-	if (labelled)
+	/* Labels would hide each other in a crowded picture, and a missing cable's note stands at its lower
+	 * end. */
+	if (labelled && !(picture->usual && cable->mark == MARK_MISSING))
 		put_label(picture, bundle);
 	if (labelled || cable->mark)
 		fprintf(stream, ", color=\"%s\", fontcolor=\"%s\", style=%s, penwidth=%s", ink, ink,
@@ -249,6 +271,13 @@ static void put_wrapped(FILE *stream, const char *text)
 	put_string(stream, text);
 }
 
+static bool can_have_mark(const struct scene *scene, enum mark mark)
+{
+	if (mark == MARK_MISSING || mark == MARK_MISPLACED)
+		return !scene->is_diff;
+	return scene->is_diff || mark == MARK_UNSEEN || mark == MARK_DEGRADED;
+}
+
 #define ROW "\t\t<tr><td align=\"left\" balign=\"left\">"
 #define END_ROW "</td></tr>\n"
 
@@ -262,7 +291,7 @@ static void put_legend(const struct picture *picture, const char *title)
 		title);
 	fputs(ROW "Legend:", stream);
 	for (enum mark mark = MARK_NONE + 1; mark < N_MARKS; mark++)
-		if (picture->scene->is_diff || mark == MARK_UNSEEN || mark == MARK_DEGRADED)
+		if (can_have_mark(picture->scene, mark))
 			fprintf(stream, "  <font color=\"%s\">\u25a0 %s</font>", styles[mark].ink,
 				styles[mark].name);
 	if (picture->usual)
@@ -270,6 +299,10 @@ static void put_legend(const struct picture *picture, const char *title)
 	if (picture->scene->folds)
 		fprintf(stream, "%sHosts that are not drawn are counted in their switch.",
 			picture->usual ? " " : "<br/>");
+	if (picture->scene->only_problems)
+		fputs(notes->len ? "<br/>Only the problems and their surroundings are drawn."
+				 : "<br/>There is no problem to draw.",
+		      stream);
 	fputs(END_ROW, stream);
 
 	for (unsigned number = 1; number <= MIN(notes->len, MAX_NOTES); number++) {

@@ -19,6 +19,7 @@ static const struct format formats[] = {
 	{ NETDISC_FORMAT_PORTS, "ports", ports_recognise, ports_read, ports_write },
 	{ .name = "iblinkinfo", linkinfo_recognise, linkinfo_read },
 	{ NETDISC_FORMAT_DOT, "dot", .write = dot_write_fabric },
+	{ NETDISC_FORMAT_DOT_PROBLEMS, "dot-problems", .write = dot_write_problems },
 	{ NETDISC_FORMAT_CSV, "csv", .write = cable_list_write },
 	{ NETDISC_FORMAT_SLURM, "slurm", .write = slurm_write, .check = scheduler_check },
 	{ NETDISC_FORMAT_SLURM_YAML, "slurm-yaml", .write = slurm_yaml_write, .check = scheduler_check },

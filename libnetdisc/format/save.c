@@ -64,10 +64,20 @@ int netdisc_fabric_save(const struct netdisc_fabric *fabric, enum netdisc_format
 
 static void fill_with_diff(FILE *stream, void *diff)
 {
-	dot_write_diff(diff, stream);
+	dot_write_diff(diff, false, stream);
 }
 
 int netdisc_diff_write_dot(const struct netdisc_diff *diff, FILE *stream, struct madfsm_error *error)
 {
 	return stream_fill(stream, fill_with_diff, (void *)diff, error);
+}
+
+static void fill_with_problems(FILE *stream, void *diff)
+{
+	dot_write_diff(diff, true, stream);
+}
+
+int netdisc_diff_write_dot_problems(const struct netdisc_diff *diff, FILE *stream, struct madfsm_error *error)
+{
+	return stream_fill(stream, fill_with_problems, (void *)diff, error);
 }

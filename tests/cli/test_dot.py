@@ -8,6 +8,7 @@ import pytest
 pytestmark = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 
 UNSEEN, ADDED, REMOVED, CHANGED, DEGRADED = "#8e44ad", "#00873e", "#d7191c", "#0057d9", "#e86a00"
+MISSING, MISPLACED = REMOVED, "#00838f"
 
 
 def words(item):
@@ -34,7 +35,7 @@ class Picture:
 
 @pytest.fixture
 def draw(netdisc, tools):
-    return lambda *command, **options: Picture(tools, netdisc(*command, "--format", "dot", **options).stdout)
+    return lambda *command, form="dot", **options: Picture(tools, netdisc(*command, "--format", form, **options).stdout)
 
 
 def test_a_small_fabric_has_its_tiers_and_hosts(draw):
@@ -93,11 +94,65 @@ def test_hostile_names_are_drawn_as_they_are(netdisc, tools, tmp_path, name):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_graphviz_takes_any_shape(draw, seed):
-    assert draw("discover", "--sim", f"random:{2 + seed * 3}:{4 + seed * 6}:{seed}").edges
+    command = ("discover", "--sim", f"random:{2 + seed * 3}:{4 + seed * 6}:{seed}")
+    whole, narrow = draw(*command), draw(*command, form="dot-problems")
+    assert whole.edges
+    assert len(narrow.in_colour(DEGRADED)) == len(whole.in_colour(DEGRADED))
 
 
-def test_a_real_cluster_shows_its_thin_bundles(draw, corpus):
+@pytest.mark.parametrize("form", ["dot", "dot-problems"])
+def test_a_missing_uplink_is_a_dotted_line(draw, form):
+    picture = draw("discover", "--sim", "fattree:8:2", "--fault", "unplug leaf02:7", form=form)
+    assert [edge["ends"] for edge in picture.edges if edge.get("style") == "dotted"] == [
+        ("spine02", "(1) leaf02 4 hosts")]
+    assert "(1) few-uplinks: leaf02: has 3 uplinks" in picture.legend
+
+
+def test_no_cable_is_called_missing_behind_a_port_that_is_unknown(draw):
+    picture = draw("discover", "--sim", "fattree:8:2", "--fault", "dead spine02", status=3)
+    assert picture.in_colour(MISSING) == [] and "(1) leaf0" in picture.legend
+
+
+def test_crossed_rails_and_a_missing_adapter_are_drawn_with_their_leaves(draw):
+    faults = ('unplug unit02-leaf00:3; unplug unit02-leaf01:3; plug unit02-leaf00:3 "gpu0034 mlx5_1"; '
+              'plug unit02-leaf01:3 "gpu0034 mlx5_0"; unplug unit01-leaf02:4')
+    picture = draw("discover", "--sim", "rails:4:16:4", "--fault", faults, form="dot-problems")
+    assert sorted(picture.in_colour(MISPLACED)) == [("unit02-leaf00 15 hosts", "gpu0034 mlx5_1"),
+                                                    ("unit02-leaf01 15 hosts", "gpu0034 mlx5_0")]
+    assert picture.in_colour(MISSING) == [("unit01-leaf02 15 hosts", "(1) gpu0019 mlx5_0")]
+    assert not any("unit03" in label for label in picture.nodes)
+
+
+def test_neighbours_are_drawn_only_while_they_are_few(draw):
+    small = draw("discover", "--sim", "fattree:8:2", "--fault", "dead node00005", form="dot-problems", status=3)
+    assert sorted(small.nodes) == ["(1) leaf01 3 hosts 1 port unknown", *(f"spine0{n}" for n in range(4))]
+    large = draw("discover", "--sim", "fattree:36:2", "--fault", "rate leaf01:19 1xHDR", form="dot-problems")
+    assert sorted(large.nodes) == ["leaf01 18 hosts", "spine00"]
+
+
+def test_a_healthy_fabric_has_no_problem_to_draw(draw):
+    picture = draw("discover", "--sim", "fattree:8:2", form="dot-problems")
+    assert not picture.nodes and "There is no problem to draw." in picture.legend
+
+
+def test_a_diff_is_narrowed_to_its_changes(netdisc, draw):
+    netdisc("discover", "--sim", "fattree:36:2", "-o", "before.snap")
+    picture = draw("diff", "before.snap", "--sim", "fattree:36:2", "--fault", "unplug leaf01:19; dead node00100",
+                   form="dot-problems", status=1)
+    assert picture.in_colour(REMOVED) == [("spine00", "leaf01 18 hosts")]
+    assert sorted(picture.nodes) == ["(2) node00100 mlx5_0", "leaf01 18 hosts", "leaf05 17 hosts 1 port unknown",
+                                     "spine00"]
+
+
+def test_a_real_cluster_shows_its_thin_bundles_and_missing_cables(draw, corpus):
     picture = draw("show", corpus / "topograph-example.topo")
-    assert len(picture.nodes) == 40
-    assert [words(edge) for edge in picture.edges if words(edge)] == ["4xNDR"] * 6
+    trunks = [edge for edge in picture.edges if "SPINE" in edge["ends"][0] and "LEAF" in edge["ends"][1]]
+    assert sum("IBSPINE" in label or "IBLEAF" in label for label in picture.nodes) == 40
+    assert [words(edge) for edge in trunks if words(edge)] == ["4xNDR"] * 6
     assert "Lines are 2 \u00d7 4xNDR" in picture.legend
+    assert len(picture.in_colour(MISSING)) == 9 * 31 - sum(edge["color"] != MISSING for edge in trunks) + 6
+
+
+def test_the_problems_of_a_large_cluster_take_few_nodes(draw, corpus):
+    picture = draw("show", corpus / "selene-compute.topo", form="dot-problems")
+    assert (len(picture.nodes), len(picture.in_colour(MISSING))) == (53, 29)

@@ -410,8 +410,8 @@ def test_completion_of_the_drop_in(tools, complete):
 
 def test_completion_offers_values(complete, hosts):
     assert complete("netdisc", "show", "--format", "") == {"text", "ports", "json", "snapshot", "cache", "dot", "csv",
-                                                           "slurm", "slurm-yaml", "kubernetes"}
-    assert complete("netdisc", "diff", "--format", "") == {"text", "json", "dot"}
+                                                           "dot-problems", "slurm", "slurm-yaml", "kubernetes"}
+    assert complete("netdisc", "diff", "--format", "") == {"text", "json", "dot", "dot-problems"}
     assert complete("netdisc", "check", "--format", "=", "j") == {"json"}
     assert complete("netdisc", "discover", "--via", "") == {"dr", "sa"}
     assert complete("netdisc", "show", "") == complete("netdisc", "discover", "-o", "h") == {hosts}

@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT };
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT, FORMAT_DOT_PROBLEMS };
 
 /* The ANSI codes of a terminal's text colours. */
 enum colour { RED = 31, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
@@ -16,7 +16,7 @@ static const char *format_name;
 static GPtrArray *ignored_lists;
 
 static const struct cli_option options[] = {
-	{ "format", "FORMAT", "text (default), json or dot", .text = &format_name },
+	{ "format", "FORMAT", "text (default), json, dot or dot-problems", .text = &format_name },
 	{ "ignore", "KIND,...", "Leave out these kinds of change", .list = &ignored_lists },
 	{ 0 },
 };
@@ -101,8 +101,10 @@ static enum cli_status report(const struct comparison *comparison, const Diff *d
 		print_text(diff);
 	else if (format == FORMAT_JSON)
 		print_json(diff);
-	else
+	else if (format == FORMAT_DOT)
 		netdisc_diff_write_dot(diff, stdout, NULL);
+	else
+		netdisc_diff_write_dot_problems(diff, stdout, NULL);
 	fflush(stdout);
 
 	/* The diff may lack a node whose GUID is shared, so the warnings use the fabric as it was read. */
@@ -122,7 +124,7 @@ static Fabric *scan(struct cli *cli, const struct comparison *comparison)
 
 static enum cli_status run(struct cli *cli)
 {
-	static const char *const formats[] = { "text", "json", "dot", NULL };
+	static const char *const formats[] = { "text", "json", "dot", "dot-problems", NULL };
 	const char *new_name = cli->arguments[1];
 	struct comparison comparison = { .old_name = cli->arguments[0], .new_name = new_name };
 	g_autoptr(Fabric) older = NULL, newer = NULL;

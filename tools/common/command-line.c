@@ -12,7 +12,7 @@ static struct {
 
 static const struct cli_option output_options[] = {
 	{ "format", "FORMAT",
-	  "text (default), ports, json, snapshot, cache, dot, csv, slurm, slurm-yaml or kubernetes",
+	  "text (default), ports, json, snapshot, cache, dot, dot-problems, csv, slurm, slurm-yaml or kubernetes",
 	  .text = &typed.format },
 	{ "output", "FILE", "Replace FILE; .json, .snap, .cache, .dot and .csv set the format", 'o',
 	  .text = &typed.output },

@@ -6,7 +6,7 @@ netdisc-diff - say what changed between two fabrics
 
 # SYNOPSIS
 
-*netdisc diff* _OLD_ [_NEW_] [*--via* *dr*|*sa*] [*--format* *text*|*json*|*dot*] [*--ignore* _KIND_,...]
+*netdisc diff* _OLD_ [_NEW_] [*--via* *dr*|*sa*] [*--format* *text*|*json*|*dot*|*dot-problems*] [*--ignore* _KIND_,...]
 
 # DESCRIPTION
 
@@ -50,7 +50,8 @@ If one of them is partial, that is a warning, and all of _OLD_ is unseen.
 
 *--format* _FORMAT_
 	*text* has one line an entry. *json* is an object with the arrays *changes*
-	and *unseen*. *dot* is a picture for Graphviz.
+	and *unseen*. *dot* is a picture for Graphviz, and *dot-problems* is one of
+	only the changes and their surroundings.
 
 *--via* *dr*|*sa*
 	With *sa*, take the live fabric from the subnet administrator, and send no

@@ -16,8 +16,10 @@ standard error.
 
 The format *dot* is a picture for Graphviz. Switches are ranked by tier, parallel
 cables are one line with their count and rate, and beyond 16 hosts those with
-nothing to show are counted in their switch. Degraded links and ports that did
-not answer are coloured and numbered, and the legend names their ends.
+nothing to show are counted in their switch. Missing, misplaced and degraded
+cables and ports that did not answer are coloured and numbered, and the legend
+names their ends. The format *dot-problems* draws only those and their
+surroundings.
 
 The format *csv* is the list of cables, which *netdisc-verify*(1) reads as a plan.
 

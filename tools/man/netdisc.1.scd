@@ -143,7 +143,8 @@ abbreviated.
 
 *--format* _FORMAT_
 	*text* (that of ibnetdiscover, and the default), *ports*, *json*,
-	*snapshot*, *cache*, *dot*, *csv*, *slurm*, *slurm-yaml* or *kubernetes*;
+	*snapshot*, *cache*, *dot*, *dot-problems*, *csv*,
+	*slurm*, *slurm-yaml* or *kubernetes*;
 	see *netdisc-show*(1). The binary *snapshot* and *cache* are not
 	written to a terminal. Input is recognised by its content, and *-* is
 	standard input.

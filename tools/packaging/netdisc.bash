@@ -23,7 +23,7 @@ _netdisc_value_name() { # HELP FLAG
 }
 
 _netdisc_formats() { # HELP
-	grep -e '^      --format ' <<<"$1" | grep -owE 'text|ports|json|snapshot|cache|dot|csv|slurm-yaml|slurm|kubernetes'
+	grep -e '^      --format ' <<<"$1" | grep -owE 'text|ports|json|snapshot|cache|dot-problems|dot|csv|slurm-yaml|slurm|kubernetes'
 }
 
 # The command names its kinds when it refuses one. Those already typed stay in front of each offer.

@@ -40,6 +40,10 @@ int netdisc_diff_apply(const struct netdisc_diff *diff, const struct netdisc_fab
 /* Draws both fabrics as one Graphviz graph, and flushes @stream. Fails with the error of the write. */
 int netdisc_diff_write_dot(const struct netdisc_diff *diff, FILE *stream, struct madfsm_error *error);
 
+/* Does the same, but draws only the changes, the unseen parts, the degraded links, and their surroundings. */
+int netdisc_diff_write_dot_problems(const struct netdisc_diff *diff, FILE *stream,
+				    struct madfsm_error *error);
+
 /* ---- Changes: what both sides know, and know differently ---- */
 
 /* Later releases may add kinds. */

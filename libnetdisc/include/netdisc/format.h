@@ -21,6 +21,9 @@ enum netdisc_format {
 	NETDISC_FORMAT_SLURM,      /* topology.conf */
 	NETDISC_FORMAT_SLURM_YAML, /* topology.yaml */
 	NETDISC_FORMAT_KUBERNETES, /* commands that label the nodes */
+
+	NETDISC_FORMAT_DOT_PROBLEMS, /* Graphviz, with only the problems and their surroundings; written only
+				      */
 };
 
 /* "text", or NULL for a number that is no format. Formats are numbered from 0 without gaps. */
