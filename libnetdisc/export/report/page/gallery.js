@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Lays out sheets. The marked ones come first, and those for which there is no room become links. */
+"use strict";
+
+/* A section with no more cells than this is drawn whole. */
+const FEW_CELLS = 2500;
+/* No section draws more cells than this at once. */
+const MOST_CELLS = 12000;
+const FIRST_LINKS = 24;
+
+function sizeOf(sheet) {
+	return sheet.rows.length * sheet.columns.length;
+}
+
+function drawSheet(view, sheet, chosenRow) {
+	return el("section.sheet",
+		el("header", el("h3", link(address(view, sheet.id), sheet.title)), el("span.tally", tally(sheet.marks))),
+		el("div.scroll", drawGrid(sheet, chosenRow)));
+}
+
+function sheetLinks(view, label, sheets, first) {
+	const list = el("ul.chips");
+	const more = drawSome(list, sheets, first, sheet =>
+		el("li", link(address(view, sheet.id), sheet.title, tally(sheet.marks))));
+
+	return sheets.length > 0 && [el("p.note", label), list, more];
+}
+
+function chooseSheets(marked, plain, paper) {
+	let room = paper ? Infinity : MOST_CELLS;
+
+	if ([...marked, ...plain].reduce((sum, sheet) => sum + sizeOf(sheet), 0) <= FEW_CELLS)
+		return [...marked, ...plain];
+	return marked.length ? marked.filter(sheet => (room -= sizeOf(sheet)) >= 0) : plain.slice(0, 1);
+}
+
+/* A section is { title, note, sheets }. */
+function drawSection(view, { title, note, sheets }, paper) {
+	const marked = sheets.filter(sheet => sheet.marks.length);
+	const plain = sheets.filter(sheet => !sheet.marks.length);
+	const drawn = new Set(chooseSheets(marked, plain, paper));
+	const [moreMarked, morePlain] = [marked, plain].map(some => some.filter(sheet => !drawn.has(sheet)));
+	const marks = [...new Set(marked.flatMap(sheet => sheet.marks))];
+
+	return el("section",
+		el("header.heading", el("h2", title),
+			el("span.tally", marks.length ? tally(marks, { inWords: true }) : "Nothing is marked")),
+		el("p.note", note),
+		el("div.sheets", [...drawn].map(sheet => drawSheet(view, sheet))),
+		sheetLinks(view, `${number(moreMarked.length)} more with marks:`, moreMarked, LIST_STEP),
+		sheetLinks(view, `${number(morePlain.length)} more with nothing marked:`, morePlain,
+			paper ? Infinity : FIRST_LINKS));
+}
+
+function drawLegend() {
+	const key = (style, sign, meaning) => el("li.badge", el(`span.glyph${style}`, sign), meaning);
+	const kinds = Object.entries(MARK_KINDS).map(([kind, look]) => key(`.${kind}`, look.glyph, look.meaning));
+
+	return el("ul.legend", { "aria-label": "Legend" },
+		key(".cabled", "·", "a cable"), key(".cabled", "2", "two cables"), kinds[0],
+		key(".missing.partial", MARK_KINDS.missing.glyph, "some missing"), kinds.slice(1),
+		key(".cabled.several", "", "several marks"));
+}
+
+function drawKeysHint() {
+	return el("p.note.keys", "In a grid, the arrow keys move, ", el("kbd", "N"), " goes to the next mark, and ",
+		el("kbd", "Enter"), " opens the port.");
+}
+
+/* One sheet alone, with what its marks mean. Returns null if the sections have no such sheet. */
+function drawZoomed(view, sections, id, chosenRow) {
+	const section = sections.find(one => one.sheets.some(sheet => sheet.id === id));
+	const sheet = section?.sheets.find(one => one.id === id);
+
+	return sheet && [
+		el("p.crumbs", link(address(view), capital(view))),
+		el("h1", section.title), el("p.note", section.note), drawLegend(),
+		el("div.sheets", drawSheet(view, sheet, chosenRow)), drawKeysHint(),
+		drawEntriesAbout(sheet.marks.map(mark => mark.entry)),
+	];
+}
+
+/* Maps the address of each row to the sheet that shows it best, which is one where that row has a mark. */
+function indexRows(sections) {
+	const index = new Map();
+
+	for (const sheet of sections.flatMap(section => section.sheets)) {
+		for (const row of sheet.rows) {
+			if (!index.has(row.href) || sheet.marks.length &&
+			    sheet.columns.some(column => sheet.cells.get(row.key, column.key).marks.length))
+				index.set(row.href, sheet);
+		}
+	}
+	return index;
+}

@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The hosts: by rail where the fabric has rails, by adapter where a host has several, and otherwise by switch port. */
+"use strict";
+
+/* For a host's missing link that belongs in none of the other columns. */
+const UNPLACED = { key: "unplaced", label: "Not found", isAside: true };
+
+function hostHeading(host) {
+	return { key: host, label: hosts.name[host], href: hostAddress(host) };
+}
+
+function missingLinksOf(host) {
+	return marksOfHost(host).filter(mark => mark.mark === "missing");
+}
+
+function addCable(cell, place) {
+	cell.places.push(place);
+	cell.marks.push(...marksAt(place).filter(mark => mark.mark !== "missing"));
+}
+
+/* The switch at which a missing link of a host should end, or undefined. */
+function switchOfMark(mark) {
+	return markPlaces(mark).map(place => nodeAt[place]).find(node => switchOf.has(node));
+}
+
+function unitSheets(unit, members) {
+	const cells = new Cells();
+	const railOf = node => switchOf.get(node)?.unit === unit ? switchOf.get(node).rail : Infinity;
+	const order = node => node === UNPLACED.key ? Infinity : Math.min(railOf(node), Number.MAX_SAFE_INTEGER);
+	const heading = node => ({
+		...switchHeading(node),
+		label: railOf(node) === Infinity ? nodes.name[node] : `${railOf(node)} · ${nodes.name[node]}`,
+	});
+
+	for (const host of members) {
+		hosts.links[host].forEach(place => addCable(cells.at(host, peerNode(place)), place));
+		missingLinksOf(host).forEach(mark => cells.at(host, switchOfMark(mark) ?? UNPLACED.key).marks.push(mark));
+	}
+	return makeSheets({
+		id: `unit-${unit}`,
+		title: `Unit ${unit}`,
+		rows: members.map(hostHeading),
+		columnsFor: rows => cells.columnsOf(rows).sort((a, b) => order(a) - order(b))
+			.map(node => node === UNPLACED.key ? UNPLACED : heading(node)),
+		cells,
+		noun: "Host",
+	});
+}
+
+/* "mlx5_2" for the adapter "gpu041 mlx5_2". A port other than the first adds its number. */
+function deviceAt(host, place) {
+	const name = nodes.name[nodeAt[place]];
+	const device = name.startsWith(hosts.name[host]) && name.slice(hosts.name[host].length).trim() || "adapter";
+
+	return portNumber(place) > 1 ? `${device} port ${portNumber(place)}` : device;
+}
+
+function kindSheets(kind, members) {
+	const cells = new Cells();
+
+	for (const host of members)
+		hosts.links[host].forEach(place => addCable(cells.at(host, deviceAt(host, place)), place));
+
+	const devices = cells.columnsOf(members);
+
+	for (const host of members) {
+		const marks = missingLinksOf(host);
+		const empty = devices.filter(device => !cells.get(host, device).places.length);
+
+		marks.forEach((mark, index) =>
+			cells.at(host, empty.length === marks.length ? empty[index] : UNPLACED.key).marks.push(mark));
+	}
+	return makeSheets({
+		id: `kind-${kind + 1}`,
+		rows: members.map(hostHeading),
+		columnsFor: rows => cells.columnsOf(rows)
+			.sort((a, b) => (a === UNPLACED.key) - (b === UNPLACED.key) || byName(a, b))
+			.map(key => key === UNPLACED.key ? UNPLACED : { key, label: key }),
+		cells,
+		noun: "Host",
+	});
+}
+
+function isEndNode(node) {
+	return !switchOf.has(node) && !isAggregationNode(node);
+}
+
+/* A row for each of these nodes, and a column for each port that leads to an end node without a row of its own. */
+function portSheets(id, members, hasOwnRow, noun) {
+	const cells = new Cells();
+
+	for (const node of members) {
+		for (const place of [firstPlace[node], ...portsOf(node)]) {
+			const lost = marksAt(place).filter(mark => mark.mark === "missing" && !hasOwnRow(mark.host) &&
+				(mark.host !== undefined || mark.other !== undefined &&
+				 markPlaces(mark).some(end => isEndNode(nodeAt[end]) && !hasOwnRow(nodes.host[nodeAt[end]]))));
+
+			if (isLinked(place) && isEndNode(peerNode(place)) && !hasOwnRow(nodes.host[peerNode(place)]))
+				addCable(cells.at(node, portNumber(place)), ports.peer[place]);
+			if (lost.length)
+				Object.assign(cells.at(node, portNumber(place)), { port: place }).marks.push(...lost);
+		}
+	}
+	return makeSheets({
+		id,
+		rows: members.filter(node => cells.rows.has(node)).map(switchHeading),
+		columnsFor: rows => cells.columnsOf(rows).sort((a, b) => a - b)
+			.map(key => key ? { key, label: String(key) } : { ...UNPLACED, key }),
+		cells,
+		noun,
+	});
+}
+
+function sheetsBy(members, keyOf, make) {
+	return [...groupBy(members, keyOf)].sort(([a], [b]) => a - b).flatMap(([key, some]) => make(key, some));
+}
+
+const hostSections = once(() => {
+	const hasOwnRow = host => hosts.unit[host] > 0 || hosts.links[host]?.length > 1;
+	const rowed = [...hosts.name.keys()].filter(hasOwnRow);
+	const groups = switchOf.size ? tiers.flatMap(tier => tier.groups) : [[...nodes.name.keys()]];
+
+	return [{
+		title: "Hosts by rail",
+		note: "A unit is the leaves that serve the same hosts. Each row is a host, and each column is a rail's leaf.",
+		sheets: sheetsBy(rowed.filter(host => hosts.unit[host]), host => hosts.unit[host], unitSheets),
+	}, {
+		title: "Hosts by adapter",
+		note: "These hosts are on no rails that netdisc could tell. Each row is a host, and each column is an adapter.",
+		sheets: sheetsBy(rowed.filter(host => !hosts.unit[host]), host => hosts.kind[host], kindSheets),
+	}, {
+		title: rowed.length ? "Other adapters by port" : "Adapters by port",
+		note: "These are hosts with one link, adapters of no known host, and routers. Each column is a port number.",
+		sheets: groups.flatMap((group, index) =>
+			portSheets(`ports-${index + 1}`, group, hasOwnRow, switchOf.size ? "Switch" : "Node")),
+	}].filter(section => section.sheets.length);
+});
+const hostRows = once(() => indexRows(hostSections()));
+
+/* Where the grid shows a host, or undefined if it has no row. */
+function gridAddress(host) {
+	const sheet = hostRows().get(hostAddress(host));
+
+	return sheet && address("hosts", sheet.id, hosts.name[host]);
+}
+
+function drawHosts([id, name], paper) {
+	if (id)
+		return drawZoomed("hosts", hostSections(), id, address("host", name));
+	if (!hostSections().length)
+		return [el("h1", "Hosts"), el("p", "No adapter with a link was found.")];
+	return [
+		el("h1", "Hosts"), drawLegend(),
+		hostSections().map(section => drawSection("hosts", section, paper)), drawKeysHint(),
+	];
+}

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The marks that netdisc has put on cables and nodes: where each belongs, and how it looks. */
+"use strict";
+
+/* Where there is room for only one glyph, the earliest kind in this table is shown. */
+const MARK_KINDS = {
+	missing: { glyph: "✕", meaning: "missing" },
+	wrong: { glyph: "⇄", meaning: "in the wrong place" },
+	unseen: { glyph: "?", meaning: "unseen" },
+	slow: { glyph: "▼", meaning: "slow" },
+	fault: { glyph: "!", meaning: "other fault" },
+	errors: { glyph: "E", meaning: "errors" },
+	hot: { glyph: "H", meaning: "hot" },
+	changed: { glyph: "Δ", meaning: "changed" },
+};
+
+/* A mark on a whole adapter also lies on its cables, because only cables are drawn. */
+function markPlaces(mark) {
+	if (mark.at === undefined)
+		return [];
+	if (mark.other !== undefined)
+		return [mark.at, mark.other];
+	if (mark.mark === "missing")
+		return [mark.at];
+
+	const node = nodeAt[mark.at];
+	const near = portNumber(mark.at) || switchOf.has(node) ? [mark.at] : [mark.at, ...portsOf(node)];
+
+	return [...near, ...near.filter(isLinked).map(place => ports.peer[place])];
+}
+
+function indexMarks(keysOf) {
+	const index = new Map();
+
+	for (const mark of data.marks)
+		new Set(keysOf(mark)).forEach(key => addTo(index, key, mark));
+	return key => index.get(key) ?? [];
+}
+
+const marksAt = indexMarks(markPlaces);
+const marksOfNode = indexMarks(mark => markPlaces(mark).map(place => nodeAt[place]));
+const marksOfHost = indexMarks(mark => [mark.host, ...markPlaces(mark).map(place => nodes.host[nodeAt[place]])]);
+const marksOfEntry = indexMarks(mark => [mark.entry]);
+
+function kindsOf(marks) {
+	return marks.length ? Object.keys(MARK_KINDS).filter(kind => marks.some(mark => mark.mark === kind)) : [];
+}
+
+function markText(mark) {
+	return data.entries[mark.entry]?.text ??
+		`${mark.at === undefined ? hosts.name[mark.host] : placeName(mark.at)}: ${MARK_KINDS[mark.mark].meaning}`;
+}
+
+function meanings(marks) {
+	return kindsOf(marks).map(kind => MARK_KINDS[kind].meaning).join(", ");
+}
+
+function glyph(kind) {
+	return el(`span.glyph.${kind}`, { "aria-hidden": "true" }, MARK_KINDS[kind].glyph);
+}
+
+function badges(marks) {
+	return kindsOf(marks).map(kind => el("span.badge", glyph(kind), MARK_KINDS[kind].meaning));
+}
+
+/* Counts cables, so several marks of one kind on one cable count once. */
+function countMarks(marks) {
+	const counts = new Map();
+
+	for (const mark of marks) {
+		const isCable = mark.mark !== "missing" && isLinked(mark.at);
+
+		counts.set(isCable ? Math.min(mark.at, ports.peer[mark.at]) : mark, mark.count ?? 1);
+	}
+	return [...counts.values()].reduce((sum, count) => sum + count, 0);
+}
+
+function tally(marks, { inWords = false } = {}) {
+	return kindsOf(marks).map(kind => el("span.badge", glyph(kind),
+		number(countMarks(marks.filter(mark => mark.mark === kind))),
+		el(inWords ? "span" : "span.spoken", ` ${MARK_KINDS[kind].meaning}`)));
+}

@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * A sheet is one grid of cables, small enough for a screen or a page. The map and the hosts are made of sheets.
+ * It has rows and columns, each { key, label, href }, and its cells hold places and marks.
+ */
+"use strict";
+
+const SHEET_ROWS = 48;
+const SHEET_COLUMNS = 40;
+const EMPTY_CELL = { places: [], marks: [] };
+
+/* What lies on each row, by the key of its column. */
+class Cells {
+	rows = new Map();
+
+	at(row, column) {
+		if (!this.rows.has(row))
+			this.rows.set(row, new Map());
+
+		const cells = this.rows.get(row);
+
+		if (!cells.has(column))
+			cells.set(column, { places: [], marks: [] });
+		return cells.get(column);
+	}
+
+	get(row, column) {
+		return this.rows.get(row)?.get(column) ?? EMPTY_CELL;
+	}
+
+	columnsOf(rows) {
+		const columns = new Set();
+
+		rows.forEach(row => this.rows.get(row)?.forEach((_, column) => columns.add(column)));
+		return [...columns];
+	}
+}
+
+function switchHeading(node) {
+	return { key: node, label: nodes.name[node], href: nodeAddress(node) };
+}
+
+/* Cuts a grid into sheets. columnsFor(keys of rows) gives the columns that those rows need. */
+function makeSheets({ id, title, rows, columnsFor, cells, noun }) {
+	const parts = chunks(rows, SHEET_ROWS).flatMap(some =>
+		chunks(columnsFor(some.map(row => row.key)), SHEET_COLUMNS).map(columns => ({ rows: some, columns })));
+
+	return parts.map((part, index) => ({
+		...part,
+		cells,
+		id: parts.length > 1 ? `${id}.${index + 1}` : id,
+		title: (title ?? spanOfNames(part.rows.map(row => row.label))) +
+			(parts.length > 1 ? ` (${index + 1} of ${parts.length})` : ""),
+		noun,
+		marks: [...new Set(part.rows.flatMap(row =>
+			part.columns.flatMap(column => cells.get(row.key, column.key).marks)))],
+	}));
+}
+
+function describeCell(row, column, cell) {
+	const cables = cell.places.length ? plural(cell.places.length, "cable") : "no cable";
+	const state = [!column.isAside && cables, meanings(cell.marks)].filter(Boolean).join(", ");
+
+	return `${row.label}, ${column.label}: ${state || "nothing marked"}`;
+}
+
+function cellTip(row, column, cell) {
+	return [describeCell(row, column, cell), ...new Set(cell.marks.map(markText)), ...cell.places.map(cableText)];
+}
+
+/* A cell leads to the port that is marked, or else to its first cable, or else to its row. */
+function cellAddress(row, cell) {
+	const place = cell.places.find(one => marksAt(one).length) ?? cell.places[0] ?? cell.port;
+
+	return place === undefined ? row.href : placeAddress(place);
+}
+
+function drawCell(row, column, cell) {
+	const [kind, ...others] = kindsOf(cell.marks);
+	const count = cell.places.length;
+
+	if (!kind)
+		return el(count ? "td.cabled" : "td", count > 1 ? String(count) : count && "·");
+
+	const isPartial = kind === "missing" && count > 0;
+
+	return el(`td.marked.${kind}${isPartial ? ".partial" : ""}${others.length ? ".several" : ""}`,
+		{ "aria-label": describeCell(row, column, cell) }, MARK_KINDS[kind].glyph);
+}
+
+function drawHeading(heading, scope, isMarked) {
+	const { href, label } = heading;
+
+	return el(isMarked ? "th.flagged" : "th", { scope },
+		href ? el("a", { href, tabindex: -1 }, label) : el("span", label));
+}
+
+function drawGrid(sheet, chosenRow) {
+	const { rows, columns, cells } = sheet;
+	const isMarked = (row, column) => cells.get(row.key, column.key).marks.length > 0;
+	const isUpright = columns.every(column => column.label.length <= 2);
+	const grid = el(`table.grid${isUpright ? "" : ".turned"}`, { role: "grid", "aria-label": sheet.title },
+		el("thead", el("tr", el("th.corner", { scope: "col" }, sheet.noun), columns.map(column =>
+			drawHeading(column, "col", rows.some(row => isMarked(row, column)))))),
+		el("tbody", rows.map(row => el(row.href === chosenRow ? "tr.chosen" : "tr",
+			drawHeading(row, "row", columns.some(column => isMarked(row, column))),
+			columns.map(column => drawCell(row, column, cells.get(row.key, column.key)))))));
+
+	grid.style.setProperty("--columns", columns.length);
+	operateGrid(grid, element => {
+		const row = rows[element.parentElement.rowIndex - 1];
+		const column = columns[element.cellIndex - 1];
+
+		if (!row || !column)
+			return { href: (row ?? column)?.href };
+
+		const cell = cells.get(row.key, column.key);
+
+		return { href: cellAddress(row, cell), tip: cellTip(row, column, cell) };
+	});
+	return grid;
+}
