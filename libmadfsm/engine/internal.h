@@ -33,7 +33,7 @@ struct operation {
 		madfsm_reply_fn reply;
 		madfsm_timer_fn timer;
 		madfsm_serve_fn serve;
-		madfsm_port_fn port;
+		madfsm_port_change_fn port;
 	} callback;
 	void *data;
 };

@@ -120,7 +120,7 @@ void port_watch_on_alarm(struct madfsm_engine *engine, struct operation *operati
 		operation->callback.port(&change, operation->data);
 }
 
-int madfsm_engine_watch_port(struct madfsm_engine *engine, madfsm_port_fn callback, void *data,
+int madfsm_engine_watch_port(struct madfsm_engine *engine, madfsm_port_change_fn callback, void *data,
 			     madfsm_handle *ret)
 {
 	int r = callback ? operation_check_new(engine, PORT_WATCH) : -EINVAL;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Reads the details of the traps that tell of changes to a fabric. */
-#include <madfsm/notice.h>
+#include "notice-decode.h"
 
 static void decode_local_changes(const struct madfsm_local_trap_details *details, struct madfsm_trap *trap)
 {
@@ -10,7 +10,7 @@ static void decode_local_changes(const struct madfsm_local_trap_details *details
 		trap->changes = madfsm_local_trap_details_get_change_flags(details);
 }
 
-struct madfsm_trap madfsm_notice_decode(const struct madfsm_notice *notice)
+struct madfsm_trap notice_decode(const struct madfsm_notice *notice)
 {
 	const void *details = madfsm_notice_get_data_details(notice);
 	struct madfsm_trap trap = {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* An engine's subscriptions: their lifetimes, and what each has been told. */
+#include "notice-decode.h"
 #include "notice-private.h"
 
 #include <stdlib.h>
@@ -61,7 +62,7 @@ static struct madfsm_subscription *first_untold(struct subscriber *subscriber)
 
 void subscriber_tell_notice(struct subscriber *subscriber, const struct madfsm_notice *notice)
 {
-	const struct madfsm_trap trap = madfsm_notice_decode(notice);
+	const struct madfsm_trap trap = notice_decode(notice);
 	const struct madfsm_subscription_event event = {
 		.kind = MADFSM_SUBSCRIPTION_NOTICE,
 		.trap = &trap,
@@ -174,9 +175,9 @@ static int subscriber_new(struct madfsm_engine *engine)
 	return r;
 }
 
-int madfsm_subscribe(struct madfsm_engine *engine, const struct madfsm_subscription_options *options,
-		     madfsm_subscription_fn callback, void *data, struct madfsm_subscription **ret,
-		     struct madfsm_error *error)
+int madfsm_subscription_new(struct madfsm_engine *engine, const struct madfsm_subscription_options *options,
+			    madfsm_subscription_fn callback, void *data, struct madfsm_subscription **ret,
+			    struct madfsm_error *error)
 {
 	if (!callback || (options && !RESERVED_IS_ZERO(options)))
 		return madfsm_error_set(error, -EINVAL, "cannot subscribe to traps: %s",

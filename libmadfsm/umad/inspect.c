@@ -8,7 +8,7 @@
 
 /* Fails only with -ENOMEM. Any other error is part of the report. */
 static int try_port(struct umad_transport *umad, const struct candidate *candidate,
-		    struct madfsm_port_report *report)
+		    struct madfsm_umad_inspection *report)
 {
 	int64_t phys_state = sysfs_read_attribute(candidate_get_smi_device(candidate), candidate->port.number,
 						  PORT_PHYS_STATE);
@@ -35,7 +35,7 @@ static int try_port(struct umad_transport *umad, const struct candidate *candida
 
 /* Returns what keeps madfsm_umad_open() from taking the port whatever the others are like, or NULL. */
 static const char *find_obstacle(enum grade grade, bool is_tried, bool smps,
-				 const struct madfsm_port_report *report)
+				 const struct madfsm_umad_inspection *report)
 {
 	static const char *const untried[] = {
 		[NO_LINK] = "it has no link",
@@ -54,7 +54,7 @@ static const char *find_obstacle(enum grade grade, bool is_tried, bool smps,
 	return open_error ? "it cannot be opened" : NULL;
 }
 
-static void give_reasons(const struct survey *survey, unsigned flags, struct madfsm_port_report *reports)
+static void give_reasons(const struct survey *survey, unsigned flags, struct madfsm_umad_inspection *reports)
 {
 	static const char *const merits[] = {
 		[ACTIVE] = "it is the first active port by name that can be used",
@@ -66,7 +66,7 @@ static void give_reasons(const struct survey *survey, unsigned flags, struct mad
 
 	for (size_t i = 0; i < survey->count; i++) {
 		const struct candidate *candidate = &survey->candidates[i];
-		struct madfsm_port_report *report = &reports[i];
+		struct madfsm_umad_inspection *report = &reports[i];
 		const char *obstacle = find_obstacle(candidate->grade, choice_includes(survey, i, flags),
 						     !(flags & MADFSM_UMAD_NO_SMP), report);
 
@@ -84,8 +84,8 @@ static void give_reasons(const struct survey *survey, unsigned flags, struct mad
 	}
 }
 
-int madfsm_umad_inspect(const char *device, unsigned port, unsigned flags, struct madfsm_port_report **ret,
-			struct madfsm_error *error)
+int madfsm_umad_inspect(const char *device, unsigned port, unsigned flags,
+			struct madfsm_umad_inspection **ret, struct madfsm_error *error)
 {
 	struct survey survey;
 	int r = survey_take(device, port, 0, &survey, error);
@@ -93,7 +93,7 @@ int madfsm_umad_inspect(const char *device, unsigned port, unsigned flags, struc
 	if (r < 0)
 		return r;
 
-	struct madfsm_port_report *reports = calloc(survey.count, sizeof *reports);
+	struct madfsm_umad_inspection *reports = calloc(survey.count, sizeof *reports);
 	struct umad_transport *umad = transport_new(0);
 	r = reports && umad ? 0 : -ENOMEM;
 	for (size_t i = 0; i < survey.count && r == 0; i++)

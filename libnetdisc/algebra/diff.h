@@ -66,8 +66,7 @@ static inline bool diff_knows_port(const struct netdisc_diff *diff, enum netdisc
 
 	if (!counterpart)
 		return diff_get_match(diff, side, port->node)->counterpart != NULL;
-	return counterpart->peer || port_is_down(counterpart) ||
-	       netdisc_fabric_has_loopback(diff->fabric[!side], counterpart);
+	return counterpart->peer || port_is_down(counterpart) || netdisc_port_has_loopback(counterpart);
 }
 
 /* @port is NULL for a change of the node itself. */

@@ -29,7 +29,7 @@ void node_take_momentary_fields(struct netdisc_node *node, const struct netdisc_
 				const struct netdisc_node *second)
 {
 	FOR_EACH_FIELD(field, node_fields, node_get_momentary_fields()) {
-		struct netdisc_value value;
+		struct netdisc_field_value value;
 
 		if ((first && field_get(field, first, &value)) ||
 		    (second && field_get(field, second, &value)))

@@ -31,7 +31,7 @@ static bool is_left_open(const struct merge *merge, const struct netdisc_port *e
 		return false;
 
 	const struct netdisc_port *port = netdisc_node_get_port(counterpart, end->number);
-	return !port->peer && !port_is_down(port) && !netdisc_fabric_has_loopback(merge->newer, port);
+	return !port->peer && !port_is_down(port) && !netdisc_port_has_loopback(port);
 }
 
 static bool survives(const struct merge *merge, const struct netdisc_port *port)
@@ -45,7 +45,7 @@ static void merge_port(const struct merge *merge, struct netdisc_port *port, con
 {
 	bool lives_on = older && survives(merge, older);
 
-	if (older && newer && port_is_down(older) && netdisc_fabric_has_loopback(merge->newer, newer))
+	if (older && newer && port_is_down(older) && netdisc_port_has_loopback(newer))
 		port_inherit_addresses(port, older);
 	else if (older && newer)
 		port_inherit(port, older, newer, lives_on);

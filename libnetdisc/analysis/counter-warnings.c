@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-#define BLOCKS NETDISC_DETAIL_FEC_UNCORRECTABLE_BLOCKS
+#define BLOCKS NETDISC_COUNTER_DETAIL_FEC_UNCORRECTABLE_BLOCKS
 
 enum {
 	HEAVY_WAIT_PER_SECOND = 10 * 1000 * 1000,
@@ -112,9 +112,10 @@ static bool has_flapped(const struct judge *judge, const struct netdisc_port *po
 /* The detail that gives another reason for the port's discards than a link that was down, or -1. */
 static int find_reason_for_discards(const struct suspect *suspect)
 {
-	for (unsigned detail = 0; suspect->details.later && netdisc_detail_get_name(detail); detail++)
-		if (netdisc_detail_get_counter(detail) == NETDISC_COUNTER_XMIT_DISCARDS &&
-		    detail != NETDISC_DETAIL_INACTIVE_DISCARDS && suspect->details.later->values[detail])
+	for (unsigned detail = 0; suspect->details.later && netdisc_counter_detail_get_name(detail); detail++)
+		if (netdisc_counter_detail_get_counter(detail) == NETDISC_COUNTER_XMIT_DISCARDS &&
+		    detail != NETDISC_COUNTER_DETAIL_INACTIVE_DISCARDS &&
+		    suspect->details.later->values[detail])
 			return (int)detail;
 	return -1;
 }
@@ -202,9 +203,9 @@ static void append_counter(GString *text, const struct judge *judge, const struc
 }
 
 static void append_detail(GString *text, const struct judge *judge, const struct link_end *details,
-			  enum netdisc_detail detail)
+			  enum netdisc_counter_detail detail)
 {
-	append_value(text, netdisc_detail_get_name(detail), details, detail,
+	append_value(text, netdisc_counter_detail_get_name(detail), details, detail,
 		     judge->thresholds.details[detail]);
 }
 

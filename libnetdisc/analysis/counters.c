@@ -48,31 +48,37 @@ static const struct {
 	const char *name;
 	int counter;
 } detail_table[] = {
-	[NETDISC_DETAIL_FEC_MODE] = { "FECModeActive", -ENOENT },
-	[NETDISC_DETAIL_FEC_CORRECTABLE_BLOCKS] = { "PortFECCorrectableBlockCounter", -ENOENT },
-	[NETDISC_DETAIL_FEC_UNCORRECTABLE_BLOCKS] = { "PortFECUncorrectableBlockCounter", -ENOENT },
-	[NETDISC_DETAIL_FEC_CORRECTED_SYMBOLS] = { "PortFECCorrectedSymbolCounter", -ENOENT },
-	[NETDISC_DETAIL_LOCAL_PHYSICAL_ERRORS] = { "PortLocalPhysicalErrors", NETDISC_COUNTER_RCV_ERRORS },
-	[NETDISC_DETAIL_MALFORMED_PACKETS] = { "PortMalformedPacketErrors", NETDISC_COUNTER_RCV_ERRORS },
-	[NETDISC_DETAIL_BUFFER_OVERRUNS] = { "PortBufferOverrunErrors", NETDISC_COUNTER_RCV_ERRORS },
-	[NETDISC_DETAIL_DLID_MAPPING_ERRORS] = { "PortDLIDMappingErrors",
-						 NETDISC_COUNTER_RCV_SWITCH_RELAY_ERRORS },
-	[NETDISC_DETAIL_VL_MAPPING_ERRORS] = { "PortVLMappingErrors",
-					       NETDISC_COUNTER_RCV_SWITCH_RELAY_ERRORS },
-	[NETDISC_DETAIL_LOOPING_ERRORS] = { "PortLoopingErrors", NETDISC_COUNTER_RCV_SWITCH_RELAY_ERRORS },
-	[NETDISC_DETAIL_INACTIVE_DISCARDS] = { "PortInactiveDiscards", NETDISC_COUNTER_XMIT_DISCARDS },
-	[NETDISC_DETAIL_NEIGHBOR_MTU_DISCARDS] = { "PortNeighborMTUDiscards", NETDISC_COUNTER_XMIT_DISCARDS },
-	[NETDISC_DETAIL_LIFETIME_DISCARDS] = { "PortSwLifetimeLimitDiscards", NETDISC_COUNTER_XMIT_DISCARDS },
-	[NETDISC_DETAIL_HOQ_LIFETIME_DISCARDS] = { "PortSwHOQLifetimeLimitDiscards",
-						   NETDISC_COUNTER_XMIT_DISCARDS },
+	[NETDISC_COUNTER_DETAIL_FEC_MODE] = { "FECModeActive", -ENOENT },
+	[NETDISC_COUNTER_DETAIL_FEC_CORRECTABLE_BLOCKS] = { "PortFECCorrectableBlockCounter", -ENOENT },
+	[NETDISC_COUNTER_DETAIL_FEC_UNCORRECTABLE_BLOCKS] = { "PortFECUncorrectableBlockCounter", -ENOENT },
+	[NETDISC_COUNTER_DETAIL_FEC_CORRECTED_SYMBOLS] = { "PortFECCorrectedSymbolCounter", -ENOENT },
+	[NETDISC_COUNTER_DETAIL_LOCAL_PHYSICAL_ERRORS] = { "PortLocalPhysicalErrors",
+							   NETDISC_COUNTER_RCV_ERRORS },
+	[NETDISC_COUNTER_DETAIL_MALFORMED_PACKETS] = { "PortMalformedPacketErrors",
+						       NETDISC_COUNTER_RCV_ERRORS },
+	[NETDISC_COUNTER_DETAIL_BUFFER_OVERRUNS] = { "PortBufferOverrunErrors", NETDISC_COUNTER_RCV_ERRORS },
+	[NETDISC_COUNTER_DETAIL_DLID_MAPPING_ERRORS] = { "PortDLIDMappingErrors",
+							 NETDISC_COUNTER_RCV_SWITCH_RELAY_ERRORS },
+	[NETDISC_COUNTER_DETAIL_VL_MAPPING_ERRORS] = { "PortVLMappingErrors",
+						       NETDISC_COUNTER_RCV_SWITCH_RELAY_ERRORS },
+	[NETDISC_COUNTER_DETAIL_LOOPING_ERRORS] = { "PortLoopingErrors",
+						    NETDISC_COUNTER_RCV_SWITCH_RELAY_ERRORS },
+	[NETDISC_COUNTER_DETAIL_INACTIVE_DISCARDS] = { "PortInactiveDiscards",
+						       NETDISC_COUNTER_XMIT_DISCARDS },
+	[NETDISC_COUNTER_DETAIL_NEIGHBOR_MTU_DISCARDS] = { "PortNeighborMTUDiscards",
+							   NETDISC_COUNTER_XMIT_DISCARDS },
+	[NETDISC_COUNTER_DETAIL_LIFETIME_DISCARDS] = { "PortSwLifetimeLimitDiscards",
+						       NETDISC_COUNTER_XMIT_DISCARDS },
+	[NETDISC_COUNTER_DETAIL_HOQ_LIFETIME_DISCARDS] = { "PortSwHOQLifetimeLimitDiscards",
+							   NETDISC_COUNTER_XMIT_DISCARDS },
 };
 
-const char *netdisc_detail_get_name(enum netdisc_detail detail)
+const char *netdisc_counter_detail_get_name(enum netdisc_counter_detail detail)
 {
 	return (unsigned)detail < G_N_ELEMENTS(detail_table) ? detail_table[detail].name : NULL;
 }
 
-int netdisc_detail_get_counter(enum netdisc_detail detail)
+int netdisc_counter_detail_get_counter(enum netdisc_counter_detail detail)
 {
 	return (unsigned)detail < G_N_ELEMENTS(detail_table) ? detail_table[detail].counter : -ENOENT;
 }
@@ -112,10 +118,9 @@ struct netdisc_counters *netdisc_counters_new(const struct netdisc_port_counters
 	return counters_new_take(g_array_append_vals(port_counters_array_new(), ports, (guint)n_ports));
 }
 
-struct netdisc_counters *netdisc_counters_new_with_details(const struct netdisc_port_counters *ports,
-							   size_t n_ports,
-							   const struct netdisc_port_counters *details,
-							   size_t n_details)
+struct netdisc_counters *netdisc_counters_new_full(const struct netdisc_port_counters *ports, size_t n_ports,
+						   const struct netdisc_port_counters *details,
+						   size_t n_details)
 {
 	struct netdisc_counters *counters = netdisc_counters_new(ports, n_ports);
 
@@ -196,13 +201,13 @@ static struct netdisc_port_counters subtract_details(const struct netdisc_port_c
 {
 	struct netdisc_port_counters base = before ? *before : (struct netdisc_port_counters){ 0 };
 
-	base.known |= 1U << NETDISC_DETAIL_FEC_MODE;
-	base.values[NETDISC_DETAIL_FEC_MODE] = 0;
+	base.known |= 1U << NETDISC_COUNTER_DETAIL_FEC_MODE;
+	base.values[NETDISC_COUNTER_DETAIL_FEC_MODE] = 0;
 	return subtract_port(now, &base);
 }
 
-struct netdisc_counters *netdisc_counters_subtract(const struct netdisc_counters *later,
-						   const struct netdisc_counters *earlier)
+struct netdisc_counters *netdisc_counters_new_difference(const struct netdisc_counters *earlier,
+							 const struct netdisc_counters *later)
 {
 	struct netdisc_counters *rises = counters_new_take(port_counters_array_new());
 	const struct netdisc_port_counters *now;
@@ -273,7 +278,8 @@ uint64_t netdisc_counters_rank_port(const struct netdisc_counters *counters, uin
 
 	for (unsigned counter = 0; counts && counter < G_N_ELEMENTS(names); counter++)
 		rank = rank_add(rank, counter_get_harm(counter), counts->values[counter]);
-	return details ? rank_add(rank, HARM_DAMAGE, details->values[NETDISC_DETAIL_FEC_UNCORRECTABLE_BLOCKS])
+	return details ? rank_add(rank, HARM_DAMAGE,
+				  details->values[NETDISC_COUNTER_DETAIL_FEC_UNCORRECTABLE_BLOCKS])
 		       : rank;
 }
 

@@ -58,7 +58,7 @@ static void finding_free(void *data)
 	struct netdisc_finding *finding = data;
 
 	g_free((char *)finding->text);
-	g_free(finding_get_entry(finding)->silent_ports);
+	g_free((void *)finding->silent_ports);
 	g_clear_pointer(&finding_get_entry(finding)->missing, g_array_unref);
 	g_free(finding);
 }
@@ -138,35 +138,22 @@ void findings_fold(struct netdisc_findings *findings, size_t first, const char *
 	va_end(arguments);
 	g_ptr_array_add(findings->summaries, summary);
 	for (size_t i = first; i < findings->list->len; i++)
-		finding_get_entry(findings->list->pdata[i])->summary = summary;
+		((struct netdisc_finding *)findings->list->pdata[i])->summary = summary;
 }
 
-const char *netdisc_finding_get_summary(const struct netdisc_finding *finding)
+/* A program built with release 0.1 may pass a struct that ends before `summary`, and so has no ports. */
+static char *finding_to_json(const char *kind, const struct netdisc_finding *details, bool with_ports)
 {
-	return finding_get_entry(finding)->summary;
-}
-
-const struct netdisc_port *netdisc_finding_get_silent_port(const struct netdisc_finding *finding,
-							   size_t index)
-{
-	const struct finding_entry *entry = finding_get_entry(finding);
-
-	return index < entry->n_silent_ports ? entry->silent_ports[index] : NULL;
-}
-
-static char *entry_to_json(const char *kind, const struct finding_entry *entry)
-{
-	const struct netdisc_finding *details = &entry->finding;
 	struct json_writer *json = json_begin_entry(kind);
 
 	if (details->port)
 		json_put_port(json, "at", details->port);
 	if (details->other)
 		json_put_port(json, "other", details->other);
-	if (entry->n_silent_ports) {
+	if (with_ports && details->n_silent_ports) {
 		json_open_array(json, "ports");
-		for (size_t i = 0; i < entry->n_silent_ports; i++)
-			json_put_port(json, NULL, entry->silent_ports[i]);
+		for (size_t i = 0; i < details->n_silent_ports; i++)
+			json_put_port(json, NULL, details->silent_ports[i]);
 		json_close_array(json);
 	}
 	if (details->value) {
@@ -179,12 +166,12 @@ static char *entry_to_json(const char *kind, const struct finding_entry *entry)
 
 char *details_to_json(const char *kind, const struct netdisc_finding *details)
 {
-	return entry_to_json(kind, &(struct finding_entry){ *details });
+	return finding_to_json(kind, details, false);
 }
 
 char *netdisc_finding_to_json_full(const struct netdisc_finding *finding)
 {
-	return entry_to_json(netdisc_finding_kind_get_name(finding->kind), finding_get_entry(finding));
+	return finding_to_json(netdisc_finding_kind_get_name(finding->kind), finding, true);
 }
 
 char *netdisc_finding_to_json(const struct netdisc_finding *finding)

@@ -21,12 +21,9 @@ struct missing_cables {
 	unsigned number;
 };
 
-/* What a list holds of each finding. The public struct is released, and so keeps its size. */
+/* What a list holds of each finding: the public struct, and what only pictures and reports need. */
 struct finding_entry {
 	struct netdisc_finding finding;
-	const char *summary; /* one of the list's summaries, or NULL */
-	const struct netdisc_port **silent_ports;
-	size_t n_silent_ports;
 	GArray *missing;                   /* of struct missing_cables, or NULL */
 	const struct netdisc_node *wanted; /* for wrong-rail, the leaf on which the adapter belongs */
 };

@@ -47,7 +47,7 @@ char *netdisc_nodes_fold(const struct netdisc_node *const *nodes, size_t n_nodes
 	g_autoptr(GPtrArray) names = list_distinct_names(nodes, n_nodes);
 
 	for (unsigned n_shown = names->len;; n_shown = n_shown * 3 / 4) {
-		g_autofree char *list = netdisc_host_list_fold((const char *const *)names->pdata, n_shown);
+		g_autofree char *list = host_list_fold((const char *const *)names->pdata, n_shown);
 
 		if (n_shown > 1 && strlen(list) > MAX_LIST_LENGTH)
 			continue;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../graph/graph.h"
+#include "../graph/naming.h"
 
 #include <netdisc/names.h>
 

@@ -187,7 +187,7 @@ static void append_chips(GString *text, const GPtrArray *chips, bool is_brief)
 	for (unsigned i = 0; i < chips->len; i++)
 		slots[i] = get_slot(chips->pdata[i]);
 
-	g_autofree char *list = netdisc_host_list_fold(slots, chips->len);
+	g_autofree char *list = host_list_fold(slots, chips->len);
 	g_string_append_printf(text, "%u chips of %s", chips->len, director);
 	if (!is_brief || strlen(list) <= MAX_LIST_LENGTH)
 		g_string_append_printf(text, " (%s)", list);
@@ -209,7 +209,7 @@ static void append_hosts(GString *text, const GPtrArray *chips, bool is_brief)
 		}
 
 	g_autofree const char **array = (const char **)g_hash_table_get_keys_as_array(names, &n_names);
-	g_autofree char *list = netdisc_host_list_fold(array, n_names);
+	g_autofree char *list = host_list_fold(array, n_names);
 	if (is_brief && strlen(list) > MAX_LIST_LENGTH)
 		g_string_append_printf(text, "; %s served %u hosts", subject, n_names);
 	else if (n_names)
@@ -262,14 +262,14 @@ static void add_switch(Findings *findings, const struct cause *cause, const Fabr
 	const struct netdisc_port **ports = list_ports(cause, findings->fabric);
 	g_autofree char *text = describe_switch(cause, ports, earlier, false);
 	g_autofree char *brief = describe_switch(cause, ports, earlier, true);
-	struct finding_entry *entry =
-		finding_get_entry(findings_add(findings, NETDISC_FINDING_NO_ANSWER, NULL, NULL, "%s", text));
+	struct netdisc_finding *finding =
+		findings_add(findings, NETDISC_FINDING_NO_ANSWER, NULL, NULL, "%s", text);
 
-	entry->finding.port = ports[0];
-	entry->silent_ports = ports;
-	entry->n_silent_ports = cause->problems->len;
+	finding->port = ports[0];
+	finding->silent_ports = ports;
+	finding->n_silent_ports = cause->problems->len;
 	if (strcmp(brief, text) != 0) {
-		entry->summary = brief;
+		finding->summary = brief;
 		g_ptr_array_add(findings->summaries, g_steal_pointer(&brief));
 	}
 }
@@ -304,7 +304,7 @@ static bool adds_nothing(const struct cause *cause)
 	return !cause || (cause->problems->len == 1 && cause->kind != SWITCH_SEEN_EARLIER);
 }
 
-void netdisc_check_problems_by_cause(struct netdisc_findings *findings, const struct netdisc_fabric *earlier)
+void netdisc_check_problems_full(struct netdisc_findings *findings, const struct netdisc_fabric *earlier)
 {
 	g_autoptr(GHashTable) by_subject = g_hash_table_new_full(NULL, NULL, NULL, cause_free);
 	g_autoptr(GHashTable) by_problem = g_hash_table_new(NULL, NULL);
@@ -338,7 +338,7 @@ size_t netdisc_fabric_count_unknown_ports(const struct netdisc_fabric *fabric,
 			const struct netdisc_port *port = netdisc_node_get_port(node, at);
 
 			if (netdisc_port_get_link(port) == NETDISC_LINK_UNKNOWN &&
-			    !netdisc_fabric_has_loopback(fabric, port) && !number++ && ret_first)
+			    !netdisc_port_has_loopback(port) && !number++ && ret_first)
 				*ret_first = port;
 		}
 	}

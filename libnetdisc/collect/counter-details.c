@@ -67,12 +67,12 @@ static bool uses_fec(const struct agent *agent)
 {
 	const struct reading *reading = agent->state;
 
-	return reading->details.values[NETDISC_DETAIL_FEC_MODE] != MADFSM_FEC_MODE_NONE;
+	return reading->details.values[NETDISC_COUNTER_DETAIL_FEC_MODE] != MADFSM_FEC_MODE_NONE;
 }
 
 /* ---- The answers ---- */
 
-static void record_field(const struct agent *agent, enum netdisc_detail detail,
+static void record_field(const struct agent *agent, enum netdisc_counter_detail detail,
 			 const struct madfsm_layout *layout, const char *name, const void *attribute)
 {
 	struct reading *reading = agent->state;
@@ -86,8 +86,8 @@ static void record_field(const struct agent *agent, enum netdisc_detail detail,
 static void record_fields(const struct agent *agent, const struct madfsm_layout *layout,
 			  const void *attribute)
 {
-	for (unsigned detail = 0; netdisc_detail_get_name(detail); detail++)
-		record_field(agent, detail, layout, netdisc_detail_get_name(detail), attribute);
+	for (unsigned detail = 0; netdisc_counter_detail_get_name(detail); detail++)
+		record_field(agent, detail, layout, netdisc_counter_detail_get_name(detail), attribute);
 }
 
 static void decode_capabilities(const struct agent *agent, const void *info)
@@ -120,13 +120,13 @@ static void decode_fec_counters(const struct agent *agent, const void *attribute
 	const struct reading *reading = agent->state;
 
 	if (reading->capabilities & MADFSM_PERF_CAP_RS_FEC_COUNTERS &&
-	    reading->details.values[NETDISC_DETAIL_FEC_MODE] != MADFSM_FEC_MODE_FIRE_CODE) {
+	    reading->details.values[NETDISC_COUNTER_DETAIL_FEC_MODE] != MADFSM_FEC_MODE_FIRE_CODE) {
 		record_fields(agent, layout, attribute);
 		return;
 	}
-	record_field(agent, NETDISC_DETAIL_FEC_CORRECTABLE_BLOCKS, layout, "FECCorrectableBlockCounterLane",
-		     attribute);
-	record_field(agent, NETDISC_DETAIL_FEC_UNCORRECTABLE_BLOCKS, layout,
+	record_field(agent, NETDISC_COUNTER_DETAIL_FEC_CORRECTABLE_BLOCKS, layout,
+		     "FECCorrectableBlockCounterLane", attribute);
+	record_field(agent, NETDISC_COUNTER_DETAIL_FEC_UNCORRECTABLE_BLOCKS, layout,
 		     "FECUncorrectableBlockCounterLane", attribute);
 }
 

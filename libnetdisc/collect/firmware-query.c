@@ -55,7 +55,7 @@ static const struct question questions[] = {
 /* A switch is asked at port 0, and an adapter at its first active port, since all of them tell the same. */
 const struct netdisc_port *node_get_firmware_port(const struct netdisc_node *node)
 {
-	if (!netdisc_node_can_tell_firmware(node))
+	if (!netdisc_node_can_report_firmware(node))
 		return NULL;
 	if (node_is_switch(node))
 		return node->ports->lid ? node->ports : NULL;
@@ -159,13 +159,17 @@ int firmware_query_start(struct madfsm_engine *engine, const struct netdisc_fabr
 }
 
 int netdisc_firmware_query_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,
-				 unsigned timeout_ms, unsigned first_timeout_ms,
+				 const struct netdisc_firmware_query_options *options,
 				 netdisc_firmware_query_fn callback, void *data,
 				 struct netdisc_firmware_query **ret)
 {
-	return firmware_query_start(engine, fabric,
-				    (struct firmware_settings){ timeout_ms, first_timeout_ms }, callback,
-				    data, ret);
+	struct firmware_settings settings = { 0 };
+
+	if (options && !RESERVED_IS_ZERO(options))
+		return -EINVAL;
+	if (options)
+		settings = (struct firmware_settings){ options->timeout_ms, options->first_timeout_ms };
+	return firmware_query_start(engine, fabric, settings, callback, data, ret);
 }
 
 void netdisc_firmware_query_cancel(struct netdisc_firmware_query *query)

@@ -45,7 +45,7 @@ static void report_progress(const struct reading *reading, size_t done, size_t t
 	const struct netdisc_routing_options *options = reading->options;
 
 	if (options->progress &&
-	    !options->progress(NETDISC_ROUTING_READING_LANES, done, total, options->data))
+	    !options->progress(NETDISC_ROUTING_STEP_READING_LANES, done, total, options->data))
 		madfsm_group_cancel(reading->result.group);
 }
 

@@ -303,16 +303,21 @@ static void on_collected(int error, const struct madfsm_error *cause, void *data
 	check_free(check);
 }
 
-static int start(struct madfsm_engine *engine, struct netdisc_findings *findings, bool is_via_sa,
-		 netdisc_manager_check_fn callback, void *data, struct netdisc_manager_check **ret)
+int netdisc_manager_check_start_full(struct madfsm_engine *engine, struct netdisc_findings *findings,
+				     const struct netdisc_manager_check_options *options,
+				     netdisc_manager_check_fn callback, void *data,
+				     struct netdisc_manager_check **ret)
 {
-	if (!callback)
+	const unsigned flags = options ? options->flags : 0;
+
+	if (!callback || flags & ~NETDISC_MANAGER_CHECK_VIA_SA || (options && !RESERVED_IS_ZERO(options)))
 		return -EINVAL;
 
 	g_autoptr(GPtrArray) ports = fabric_list_managers(findings->fabric);
 	struct netdisc_manager_check *check = g_new(struct netdisc_manager_check, 1);
 	*check = (struct netdisc_manager_check){ NULL, findings, callback, data,
-						 manager_states_new(findings->fabric, ports, is_via_sa) };
+						 manager_states_new(findings->fabric, ports,
+								    flags & NETDISC_MANAGER_CHECK_VIA_SA) };
 
 	int r = manager_states_read(engine, check->managers, on_collected, check, &check->group);
 	if (r < 0)
@@ -326,14 +331,7 @@ int netdisc_manager_check_start(struct madfsm_engine *engine, struct netdisc_fin
 				netdisc_manager_check_fn callback, void *data,
 				struct netdisc_manager_check **ret)
 {
-	return start(engine, findings, false, callback, data, ret);
-}
-
-int netdisc_manager_check_start_via_sa(struct madfsm_engine *engine, struct netdisc_findings *findings,
-				       netdisc_manager_check_fn callback, void *data,
-				       struct netdisc_manager_check **ret)
-{
-	return start(engine, findings, true, callback, data, ret);
+	return netdisc_manager_check_start_full(engine, findings, NULL, callback, data, ret);
 }
 
 void netdisc_manager_check_cancel(struct netdisc_manager_check *check)

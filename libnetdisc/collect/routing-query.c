@@ -118,7 +118,7 @@ static void report_progress(size_t blocks, size_t total, void *data)
 {
 	struct netdisc_routing_query *query = data;
 
-	if (!query->options.progress(NETDISC_ROUTING_READING_TABLES, blocks, MAX(blocks, total),
+	if (!query->options.progress(NETDISC_ROUTING_STEP_READING_TABLES, blocks, MAX(blocks, total),
 				     query->options.data))
 		netdisc_routing_query_cancel(query);
 }
@@ -202,7 +202,7 @@ static void on_tables(int error, const struct netdisc_tables *tables, const stru
 	if (error)
 		finish(query, error, cause);
 	else
-		end_step(query, netdisc_routing_judge(query->fabric, tables, &query->options, &query->routing)
+		end_step(query, netdisc_routing_new(query->fabric, tables, &query->options, &query->routing)
 					?: pause_if_suspect(query));
 }
 
@@ -212,8 +212,8 @@ static void on_given_tables(int error, void *data)
 
 	query->timer = 0;
 	error = error
-			?: netdisc_routing_judge(query->fabric, query->given_tables, &query->options,
-						 &query->routing);
+			?: netdisc_routing_new(query->fabric, query->given_tables, &query->options,
+					       &query->routing);
 	end_step(query, error ?: read_lanes(query, false));
 }
 

@@ -80,7 +80,7 @@ static void link_node(ibnd_fabric_t *fabric, ibnd_node_t *to, const Fabric *from
 
 		if (netdisc_port_get_peer(port))
 			to->ports[number]->remoteport = find_port(fabric, netdisc_port_get_peer(port));
-		else if (to->ports[number] && netdisc_fabric_has_loopback(from, port))
+		else if (to->ports[number] && netdisc_port_has_loopback(port))
 			to->ports[number]->remoteport = to->ports[number];
 	}
 }

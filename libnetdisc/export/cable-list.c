@@ -19,7 +19,7 @@ static char *name_for_plan(const struct name_index *index, const struct netdisc_
 	g_autoptr(GPtrArray) fitting = g_ptr_array_new();
 	g_autofree char *as_read = g_strdup(name);
 
-	if (netdisc_node_has_own_name(node) && !netdisc_node_shares_name(node))
+	if (node_has_own_name(node) && !netdisc_node_shares_name(node))
 		name_index_find(index, csv_tidy(as_read), fitting);
 	if (*as_read && fitting->len == 1 && fitting->pdata[0] == node)
 		return g_strdup(name);

@@ -61,7 +61,7 @@ static void mark_findings(struct scene *scene, const Findings *findings)
 	const char *last_text = NULL;
 
 	for (size_t i = 0; (finding = netdisc_findings_get(findings, i)); i++) {
-		const char *text = netdisc_finding_get_summary(finding) ?: finding->text;
+		const char *text = finding->summary ?: finding->text;
 
 		if (!mark_of(finding))
 			continue;

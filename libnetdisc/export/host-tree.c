@@ -123,7 +123,7 @@ static void join_cabled(struct growth *growth)
 
 static char *make_legal_name(const struct netdisc_node *node)
 {
-	const bool is_named = netdisc_node_has_own_name(node) && !netdisc_node_shares_name(node);
+	const bool is_named = node_has_own_name(node) && !netdisc_node_shares_name(node);
 	GString *name = g_string_new(NULL);
 
 	for (const char *at = netdisc_node_get_short_name(node); is_named && *at && name->len < MAX_STEM;

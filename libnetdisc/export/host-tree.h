@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../graph/graph.h"
+#include "../graph/naming.h"
 
 /* One or more switches that are equally near to the same hosts. */
 struct branch {

@@ -22,7 +22,7 @@ int scheduler_check(const struct netdisc_fabric *fabric, struct madfsm_error *er
 
 static char *fold(const GPtrArray *names)
 {
-	return netdisc_host_list_fold((const char *const *)names->pdata, names->len);
+	return host_list_fold((const char *const *)names->pdata, names->len);
 }
 
 static void write_branches(const struct netdisc_fabric *fabric, FILE *stream, const char *indent,

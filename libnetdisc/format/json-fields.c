@@ -38,14 +38,15 @@ static int set_text(struct reader *reader, const struct netdisc_field *field, vo
 		    const struct json_value *shown, const struct json_value *hex)
 {
 	if (shown->given)
-		field_set(field, owner, &(struct netdisc_value){ 0, shown->text->str, shown->text->len });
+		field_set(field, owner,
+			  &(struct netdisc_field_value){ 0, shown->text->str, shown->text->len });
 	if (!hex->given)
 		return 0;
 
 	g_autofree char *exact = g_malloc0(field_get_size(field));
 	if (!text_from_hex(span_of(hex->text->str), exact, field_get_size(field) - 1))
 		return reader_fail(reader, "\"%s_hex\" must be pairs of hexadecimal digits", field->key);
-	field_set(field, owner, &(struct netdisc_value){ 0, exact, strlen(exact) });
+	field_set(field, owner, &(struct netdisc_field_value){ 0, exact, strlen(exact) });
 	return 0;
 }
 

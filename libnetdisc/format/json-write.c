@@ -3,7 +3,7 @@
 #include "json.h"
 
 FIELD_INLINE void put_field(struct json_writer *json, const struct netdisc_field *field,
-			    const struct netdisc_value *value)
+			    const struct netdisc_field_value *value)
 {
 	switch (field->type) {
 	case FIELD_NUMBER:
@@ -36,7 +36,7 @@ FIELD_INLINE void put_field(struct json_writer *json, const struct netdisc_field
 FIELD_INLINE void put_fields(struct json_writer *json, const struct netdisc_field *table, uint32_t bits,
 			     const void *owner)
 {
-	struct netdisc_value value;
+	struct netdisc_field_value value;
 
 	FOR_EACH_FIELD(field, table, bits)
 		if (field_get(field, owner, &value))

@@ -108,7 +108,7 @@ int netdisc_names_load(const char *path, struct netdisc_names **ret, struct madf
 	return 0;
 }
 
-const char *netdisc_names_get_warning(const struct netdisc_names *names, size_t index)
+const char *netdisc_names_get_note(const struct netdisc_names *names, size_t index)
 {
 	return index < names->warnings->len ? names->warnings->pdata[index] : NULL;
 }

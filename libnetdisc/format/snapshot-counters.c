@@ -46,7 +46,8 @@ static struct netdisc_port_counters take_port(struct bytes *in, bool is_details)
 			continue;
 
 		const uint64_t value = bytes_take64(in);
-		if (is_details ? netdisc_detail_get_name(counter) : netdisc_counter_get_name(counter)) {
+		if (is_details ? netdisc_counter_detail_get_name(counter)
+			       : netdisc_counter_get_name(counter)) {
 			port.known |= 1U << counter;
 			port.values[counter] = value;
 		}

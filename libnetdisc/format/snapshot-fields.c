@@ -19,7 +19,7 @@ static void put_entry(struct section *section, const struct netdisc_node *node,
 {
 	const void *owner = port ? (const void *)port : node;
 	GString *out = section->out;
-	struct netdisc_value value = { 0 };
+	struct netdisc_field_value value = { 0 };
 
 	if (!section->start) {
 		section->start = snapshot_begin_section(out, section->name);

@@ -26,7 +26,7 @@ static void put_header(GString *out, const struct netdisc_fabric *fabric)
 FIELD_INLINE void put_fields(GString *out, const struct netdisc_field *table, uint32_t bits,
 			     const void *owner)
 {
-	struct netdisc_value value;
+	struct netdisc_field_value value;
 
 	FOR_EACH_FIELD(field, table, bits)
 		if (field_get(field, owner, &value))

@@ -73,7 +73,7 @@ static inline int snapshot_refuse(struct reader *reader, const char *why)
 
 /* Writes a value that is known. */
 FIELD_INLINE void snapshot_put_value(GString *out, const struct netdisc_field *field,
-				     const struct netdisc_value *value)
+				     const struct netdisc_field_value *value)
 {
 	if (field_is_number(field))
 		bytes_put_number(out, value->number, field->size);
@@ -90,7 +90,7 @@ FIELD_INLINE bool snapshot_take_value(struct bytes *in, const struct netdisc_fie
 	struct span bytes = field->type == FIELD_TEXT ? span_of(bytes_take_string(in))
 						      : bytes_take_span(in, field_get_size(field));
 	if (in->overrun ||
-	    !field_set(field, owner, &(struct netdisc_value){ 0, bytes.at, span_length(bytes) }))
+	    !field_set(field, owner, &(struct netdisc_field_value){ 0, bytes.at, span_length(bytes) }))
 		return false;
 	if (field->type == FIELD_ATTRIBUTE)
 		field_decode_later(field, owner);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Writes forwarding tables in the text of dump_fts. */
 #include "../tables/tables.h"
+#include "formats.h"
 #include "put.h"
 
 #include <madfsm/transport.h>
@@ -107,18 +108,28 @@ static void write_table(struct writer *writer, const struct netdisc_node *node, 
 	g_string_truncate(writer->text, 0);
 }
 
-int netdisc_tables_write(const struct netdisc_tables *tables, const struct netdisc_fabric *fabric,
-			 const uint64_t *switches, size_t n_switches, FILE *stream)
+/* What netdisc_tables_write() was asked for. */
+struct selection {
+	const struct netdisc_tables *tables;
+	const struct netdisc_fabric *fabric;
+	const uint64_t *switches; /* NULL for all */
+	size_t count;
+};
+
+static void write_selection(FILE *stream, void *data)
 {
+	const struct selection *selection = data;
+	const struct netdisc_tables *tables = selection->tables;
+	const struct netdisc_fabric *fabric = selection->fabric;
 	g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GString) text = g_string_new(NULL);
 	struct writer writer = { stream, fabric, .lines = lines, .text = text };
-	const size_t count = switches ? n_switches : netdisc_tables_count_switches(tables);
 
 	g_ptr_array_set_size(lines, MADFSM_MAX_UNICAST_LID + 1);
 	netdisc_bfs_new_from_origin(fabric, &writer.bfs);
-	for (size_t i = 0; i < count && !ferror(stream); i++) {
-		const uint64_t guid = switches ? switches[i] : netdisc_tables_get_guid(tables, i);
+	for (size_t i = 0; i < selection->count && !ferror(stream); i++) {
+		const uint64_t guid =
+			selection->switches ? selection->switches[i] : netdisc_tables_get_guid(tables, i);
 		const struct netdisc_node *node = netdisc_fabric_find_node(fabric, guid);
 		const struct table_row *row = tables_find_row(tables, guid);
 
@@ -126,5 +137,14 @@ int netdisc_tables_write(const struct netdisc_tables *tables, const struct netdi
 			write_table(&writer, node, row);
 	}
 	netdisc_bfs_free(writer.bfs);
-	return ferror(stream) ? -EIO : 0;
+}
+
+int netdisc_tables_write(const struct netdisc_tables *tables, const struct netdisc_fabric *fabric,
+			 const uint64_t *switches, size_t n_switches, FILE *stream,
+			 struct madfsm_error *error)
+{
+	struct selection selection = { tables, fabric, switches,
+				       switches ? n_switches : netdisc_tables_count_switches(tables) };
+
+	return stream_fill(stream, write_selection, &selection, error);
 }

@@ -31,7 +31,7 @@ static bool is_called(struct span name, const char *known)
 /* Marks the threshold of @name as given, and returns its place, or NULL for a name that can have none. */
 static uint64_t *claim_threshold(struct netdisc_thresholds *thresholds, struct span name)
 {
-	const enum netdisc_detail blocks = NETDISC_DETAIL_FEC_UNCORRECTABLE_BLOCKS;
+	const enum netdisc_counter_detail blocks = NETDISC_COUNTER_DETAIL_FEC_UNCORRECTABLE_BLOCKS;
 
 	for (unsigned counter = 0; counter < NETDISC_MAX_COUNTERS; counter++) {
 		if ((netdisc_counter_is_error(counter) || counter == NETDISC_COUNTER_XMIT_WAIT) &&
@@ -40,7 +40,10 @@ static uint64_t *claim_threshold(struct netdisc_thresholds *thresholds, struct s
 			return &thresholds->values[counter];
 		}
 	}
-	return is_called(name, netdisc_detail_get_name(blocks)) ? &thresholds->details[blocks] : NULL;
+	if (!is_called(name, netdisc_counter_detail_get_name(blocks)))
+		return NULL;
+	thresholds->given_details |= 1U << blocks;
+	return &thresholds->details[blocks];
 }
 
 static int read_line(struct reader *reader, struct span line, struct netdisc_thresholds *thresholds)

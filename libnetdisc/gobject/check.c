@@ -94,7 +94,7 @@ struct netdisc_findings *ndg_begin_checks(NdgFabric *fabric, NdgFabric *earlier,
 	struct netdisc_findings *findings = netdisc_findings_new(fabric->fabric);
 
 	if (!via_sa)
-		netdisc_check_problems_by_cause(findings, earlier ? earlier->fabric : NULL);
+		netdisc_check_problems_full(findings, earlier ? earlier->fabric : NULL);
 	netdisc_check_addresses(findings);
 	netdisc_check_links(findings);
 	netdisc_check_structure(findings, ndg_fabric_get_structure(fabric));
@@ -125,8 +125,7 @@ GList *ndg_fabric_check(NdgFabric *self, NdgFabric *earlier, gboolean routing, G
 	if (routing && !ndg_fabric_need_tables(self, error))
 		return NULL;
 
-	const int result =
-		routing ? netdisc_routing_judge(self->fabric, self->tables, &options, &verdict) : 0;
+	const int result = routing ? netdisc_routing_new(self->fabric, self->tables, &options, &verdict) : 0;
 	if (result < 0)
 		return ndg_fail(error, result, "cannot judge the routing: %s", g_strerror(-result));
 

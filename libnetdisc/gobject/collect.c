@@ -144,10 +144,13 @@ static NdgCall *ask_firmware(NdgCall *call, netdisc_firmware_query_fn callback)
 	const struct question *question = call->data;
 	const uint64_t engine_timeout_ms = madfsm_engine_get_option(call->engine, MADFSM_OPTION_TIMEOUT_MS);
 	const unsigned timeout_ms = MAX((unsigned)engine_timeout_ms / FIRMWARE_TIMEOUT_DIVISOR, 1);
+	const struct netdisc_firmware_query_options options = {
+		.timeout_ms = timeout_ms,
+		.first_timeout_ms = question->findings ? timeout_ms / FIRST_ANSWER_DIVISOR : 0,
+	};
 	struct netdisc_firmware_query *query = NULL;
-	const int started = netdisc_firmware_query_start(
-		call->engine, question->fabric->fabric, timeout_ms,
-		question->findings ? timeout_ms / FIRST_ANSWER_DIVISOR : 0, callback, call, &query);
+	const int started = netdisc_firmware_query_start(call->engine, question->fabric->fabric, &options,
+							 callback, call, &query);
 
 	return NDG_CALL_FOLLOW(call, started, netdisc_firmware_query_cancel, query);
 }
@@ -228,9 +231,10 @@ static void on_checked_firmware(int result, const struct netdisc_fabric *fabric,
 	}
 	netdisc_check_firmware(question->findings, fabric ?: question->fabric->fabric);
 
-	const int started =
-		(question->via_sa ? netdisc_manager_check_start_via_sa : netdisc_manager_check_start)(
-			call->engine, question->findings, on_managers, call, &check);
+	const struct netdisc_manager_check_options options = { question->via_sa ? NETDISC_MANAGER_CHECK_VIA_SA
+										: 0 };
+	const int started = netdisc_manager_check_start_full(call->engine, question->findings, &options,
+							     on_managers, call, &check);
 	NDG_CALL_FOLLOW(call, started, netdisc_manager_check_cancel, check);
 }
 

@@ -2,7 +2,7 @@
 /* Loading and saving. */
 #include "private.h"
 
-#include <netdisc/dumps.h>
+#include <netdisc/tables.h>
 
 static NdgFabric *take_survey(const struct netdisc_survey *survey)
 {
@@ -99,7 +99,7 @@ NdgFabric *ndg_fabric_with_tables(NdgFabric *self, const char *path, GError **er
 	g_autoptr(netdisc_tables) tables = NULL;
 	struct madfsm_error cause = { "" };
 
-	if (!ndg_succeeded(netdisc_dump_load(path, self->fabric, NULL, &tables, &cause), &cause, error))
+	if (!ndg_succeeded(netdisc_tables_load(path, self->fabric, NULL, &tables, &cause), &cause, error))
 		return NULL;
 	return ndg_fabric_derive(self, NULL, tables, NULL);
 }

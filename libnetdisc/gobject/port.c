@@ -44,7 +44,7 @@ int ndg_port_get_lmc(NdgPort *self)
 
 const char *ndg_port_get_link_status(NdgPort *self)
 {
-	return netdisc_port_get_link_name(self->port);
+	return netdisc_link_get_name(netdisc_port_get_link(self->port));
 }
 
 int ndg_port_get_width(NdgPort *self)
@@ -72,19 +72,19 @@ NdgPort *ndg_port_get_peer(NdgPort *self)
 
 char *ndg_port_get_label(NdgPort *self)
 {
-	char label[NETDISC_LABEL_SIZE];
+	char label[NETDISC_LABEL_TEXT_SIZE];
 
 	return g_strdup(netdisc_port_format_label(self->port, label));
 }
 
 const char *ndg_port_get_state(NdgPort *self)
 {
-	return netdisc_port_get_state_name(self->port);
+	return netdisc_port_state_get_name(netdisc_port_get_state(self->port));
 }
 
 const char *ndg_port_get_physical_state(NdgPort *self)
 {
-	return netdisc_port_get_physical_state_name(self->port);
+	return netdisc_physical_state_get_name(netdisc_port_get_physical_state(self->port));
 }
 
 GVariant *ndg_port_get_counters(NdgPort *self)

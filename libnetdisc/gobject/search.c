@@ -85,7 +85,7 @@ GList *ndg_search_get_path(NdgSearch *self, NdgNode *node, GError **error)
 	if (!own)
 		return NULL;
 
-	int length = netdisc_bfs_get_path(self->bfs, own, 0, &ports);
+	int length = netdisc_bfs_dup_path(self->bfs, own, 0, &ports);
 	if (length < 0)
 		return fail_to_reach(own, length, error);
 	while (length-- > 0)

@@ -112,17 +112,7 @@ guint ndg_trace_get_lid(NdgTrace *self)
 
 const char *ndg_trace_get_end(NdgTrace *self)
 {
-	switch (netdisc_trace_get_end(self->trace)) {
-	case NETDISC_TRACE_ARRIVED:
-		return "arrived";
-	case NETDISC_TRACE_LOST:
-		return "lost";
-	case NETDISC_TRACE_LOOP:
-		return "loop";
-	case NETDISC_TRACE_UNKNOWN:
-		break;
-	}
-	return "unknown";
+	return netdisc_trace_end_get_name(netdisc_trace_get_end(self->trace));
 }
 
 const char *ndg_trace_get_message(NdgTrace *self)

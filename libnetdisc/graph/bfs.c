@@ -190,7 +190,7 @@ static int find_arrival(const struct netdisc_bfs *bfs, const struct netdisc_node
 	return netdisc_bfs_get_hops(bfs, port->peer->node) + 1;
 }
 
-int netdisc_bfs_get_path(const struct netdisc_bfs *bfs, const struct netdisc_node *node, unsigned port,
+int netdisc_bfs_dup_path(const struct netdisc_bfs *bfs, const struct netdisc_node *node, unsigned port,
 			 const struct netdisc_port ***ret)
 {
 	const struct netdisc_port *arrival = NULL;

@@ -27,7 +27,7 @@ struct netdisc_field {
 	const char *key;
 	uint32_t bit, source;
 	uint16_t offset, size, known_offset;
-	struct netdisc_value (*decode)(const void *owner);
+	struct netdisc_field_value (*decode)(const void *owner);
 	bool is_of_port;
 	enum field_type type;
 
@@ -43,9 +43,9 @@ struct netdisc_field {
 
 /* ---- What the rows use ---- */
 
-#define NO_VALUE ((struct netdisc_value){ 0 })
-#define NUMBER_VALUE(expression) ((struct netdisc_value){ .number = (expression) })
-#define TEXT_VALUE(text, most) ((struct netdisc_value){ .bytes = (text), .size = strnlen(text, most) })
+#define NO_VALUE ((struct netdisc_field_value){ 0 })
+#define NUMBER_VALUE(expression) ((struct netdisc_field_value){ .number = (expression) })
+#define TEXT_VALUE(text, most) ((struct netdisc_field_value){ .bytes = (text), .size = strnlen(text, most) })
 #define WORDS(...)                                                                                           \
 	.words = (const char *const[]){ __VA_ARGS__ },                                                       \
 	.max = sizeof((const char *[]){ __VA_ARGS__ }) / sizeof(char *) - 1
@@ -76,7 +76,7 @@ static inline uint64_t physical_state_settle(uint64_t state)
 /* NOLINTBEGIN(bugprone-macro-parentheses, bugprone-sizeof-expression): the arguments are names and types */
 
 #define FIELD_DECODER(name, c_type, member, from, value, ...)                                                \
-	static inline struct netdisc_value decode_##name(const void *owner)                                  \
+	static inline struct netdisc_field_value decode_##name(const void *owner)                            \
 	{                                                                                                    \
 		G_GNUC_UNUSED const struct netdisc_node *node = owner;                                       \
 		G_GNUC_UNUSED const struct netdisc_port *port = owner;                                       \

@@ -24,8 +24,9 @@ bool netdisc_field_is_number(const struct netdisc_field *field)
 	return field_is_number(field);
 }
 
-bool netdisc_field_has_lasting_change(const struct netdisc_field *field, const struct netdisc_value *before,
-				      const struct netdisc_value *after)
+bool netdisc_field_has_lasting_change(const struct netdisc_field *field,
+				      const struct netdisc_field_value *before,
+				      const struct netdisc_field_value *after)
 {
 	if (before && after && field->settle)
 		return field->settle(before->number) != field->settle(after->number);
@@ -35,18 +36,19 @@ bool netdisc_field_has_lasting_change(const struct netdisc_field *field, const s
 }
 
 int netdisc_node_get_field(const struct netdisc_node *node, const struct netdisc_field *field,
-			   struct netdisc_value *ret)
+			   struct netdisc_field_value *ret)
 {
 	return field->is_of_port ? -EINVAL : field_get(field, node, ret) ? 0 : -ENODATA;
 }
 
 int netdisc_port_get_field(const struct netdisc_port *port, const struct netdisc_field *field,
-			   struct netdisc_value *ret)
+			   struct netdisc_field_value *ret)
 {
 	return !field->is_of_port ? -EINVAL : field_get(field, port, ret) ? 0 : -ENODATA;
 }
 
-static int set_checked(const struct netdisc_field *field, void *owner, const struct netdisc_value *value)
+static int set_checked(const struct netdisc_field *field, void *owner,
+		       const struct netdisc_field_value *value)
 {
 	if (!value) {
 		field_forget(field, owner);
@@ -61,13 +63,13 @@ static int set_checked(const struct netdisc_field *field, void *owner, const str
 }
 
 int netdisc_node_set_field(struct netdisc_node *node, const struct netdisc_field *field,
-			   const struct netdisc_value *value)
+			   const struct netdisc_field_value *value)
 {
 	return field->is_of_port ? -EINVAL : set_checked(field, node, value);
 }
 
 int netdisc_port_set_field(struct netdisc_port *port, const struct netdisc_field *field,
-			   const struct netdisc_value *value)
+			   const struct netdisc_field_value *value)
 {
 	return field->is_of_port ? set_checked(field, port, value) : -EINVAL;
 }

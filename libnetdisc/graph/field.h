@@ -146,19 +146,21 @@ FIELD_INLINE void field_store_number(void *member, size_t size, uint64_t number)
 }
 
 /* Returns false, and leaves *@ret alone, if the value is not known. */
-FIELD_INLINE bool field_get(const struct netdisc_field *field, const void *owner, struct netdisc_value *ret)
+FIELD_INLINE bool field_get(const struct netdisc_field *field, const void *owner,
+			    struct netdisc_field_value *ret)
 {
 	if (!(*field_get_known(field, owner) & field->bit))
 		return false;
 	if (field_is_number(field)) {
-		*ret = (struct netdisc_value){ field_load_number(field_get_member(field, owner),
-								 field->size) };
+		*ret = (struct netdisc_field_value){ field_load_number(field_get_member(field, owner),
+								       field->size) };
 		return true;
 	}
 
 	const void *bytes = field_get_bytes(field, owner);
-	*ret = (struct netdisc_value){ 0, bytes,
-				       field->type == FIELD_TEXT ? strlen(bytes) : field_get_size(field) };
+	*ret = (struct netdisc_field_value){ 0, bytes,
+					     field->type == FIELD_TEXT ? strlen(bytes)
+								       : field_get_size(field) };
 	return true;
 }
 
@@ -182,7 +184,7 @@ FIELD_INLINE bool field_has_place(const struct netdisc_field *field, const void 
 }
 
 FIELD_INLINE bool field_is_possible(const struct netdisc_field *field, const void *owner,
-				    const struct netdisc_value *value)
+				    const struct netdisc_field_value *value)
 {
 	if (!field_has_place(field, owner) || field_is_number(field) != !value->bytes)
 		return false;
@@ -238,7 +240,8 @@ FIELD_INLINE bool field_set_number(const struct netdisc_field *field, void *owne
 	return true;
 }
 
-FIELD_INLINE bool field_set(const struct netdisc_field *field, void *owner, const struct netdisc_value *value)
+FIELD_INLINE bool field_set(const struct netdisc_field *field, void *owner,
+			    const struct netdisc_field_value *value)
 {
 	if (field_is_number(field) && !value->bytes)
 		return field_set_number(field, owner, value->number);
@@ -260,7 +263,7 @@ FIELD_INLINE bool field_set(const struct netdisc_field *field, void *owner, cons
 }
 
 /* NULL is a value that is not known. */
-FIELD_INLINE bool field_values_equal(const struct netdisc_value *a, const struct netdisc_value *b)
+FIELD_INLINE bool field_values_equal(const struct netdisc_field_value *a, const struct netdisc_field_value *b)
 {
 	if (!a || !b)
 		return a == b;
@@ -272,12 +275,12 @@ FIELD_INLINE bool field_values_equal(const struct netdisc_value *a, const struct
 /* Whether @owner has the value that its attributes give, or has none where they give none. */
 FIELD_INLINE bool field_follows_from_source(const struct netdisc_field *field, const void *owner)
 {
-	struct netdisc_value own;
+	struct netdisc_field_value own;
 
 	if (!(*field_get_known(field, owner) & field->source))
 		return !(*field_get_known(field, owner) & field->bit);
 
-	const struct netdisc_value decoded = field->decode(owner);
+	const struct netdisc_field_value decoded = field->decode(owner);
 	return field_get(field, owner, &own) ? field_values_equal(&own, &decoded)
 					     : !field_is_possible(field, owner, &decoded);
 }
@@ -288,7 +291,7 @@ FIELD_INLINE bool field_follows_from_source(const struct netdisc_field *field, c
 FIELD_INLINE void fields_decode(const struct netdisc_field *table, uint32_t bits, void *owner)
 {
 	FOR_EACH_FIELD(field, table, bits) {
-		const struct netdisc_value value = field->decode(owner);
+		const struct netdisc_field_value value = field->decode(owner);
 
 		field_set(field, owner, &value);
 	}
@@ -308,7 +311,7 @@ FIELD_INLINE void field_decode_later(const struct netdisc_field *attribute, void
 /* Gives @owner the values that @from has for the set @bits. */
 FIELD_INLINE void fields_copy(const struct netdisc_field *table, uint32_t bits, void *owner, const void *from)
 {
-	struct netdisc_value value;
+	struct netdisc_field_value value;
 
 	FOR_EACH_FIELD(field, table, bits)
 		if (field_get(field, from, &value))

@@ -25,7 +25,7 @@ void netdisc_node_set_firmware_version(struct netdisc_node *node, uint32_t major
 		return;
 	g_snprintf(text, sizeof text, "%" PRIu32 ".%" PRIu32 ".%" PRIu32, major, minor, subminor);
 	field_set(&node_fields[NODE_FIRMWARE_VERSION_INDEX], node,
-		  &(struct netdisc_value){ 0, text, strlen(text) });
+		  &(struct netdisc_field_value){ 0, text, strlen(text) });
 }
 
 const char *netdisc_node_get_psid(const struct netdisc_node *node)
@@ -35,7 +35,7 @@ const char *netdisc_node_get_psid(const struct netdisc_node *node)
 
 void netdisc_node_set_psid(struct netdisc_node *node, const void *bytes, size_t length)
 {
-	const struct netdisc_value value = { 0, bytes, strnlen(bytes, MIN(length, (size_t)PSID_SIZE)) };
+	const struct netdisc_field_value value = { 0, bytes, strnlen(bytes, MIN(length, (size_t)PSID_SIZE)) };
 
 	if (value.size)
 		field_set(&node_fields[NODE_PSID_INDEX], node, &value);
@@ -70,7 +70,7 @@ void netdisc_node_set_uptime_s(struct netdisc_node *node, uint32_t uptime_s)
 		field_set_number(&node_fields[NODE_UPTIME_INDEX], node, uptime_s);
 }
 
-bool netdisc_node_can_tell_firmware(const struct netdisc_node *node)
+bool netdisc_node_can_report_firmware(const struct netdisc_node *node)
 {
 	return netdisc_node_get_vendor_id(node) == MELLANOX && !netdisc_node_is_aggregation_node(node);
 }

@@ -119,7 +119,10 @@ enum netdisc_speed port_decode_speed(const struct netdisc_port *port);
 void port_info_encode_speed(struct madfsm_port_info *info, enum netdisc_speed speed);
 
 /* Whether it calls itself the processor inside a switch, which is no host and has no cable. */
-bool node_is_aggregation_node(const struct netdisc_node *node);
+static inline bool node_is_aggregation_node(const struct netdisc_node *node)
+{
+	return !node_is_switch(node) && strstr(node->description, "Aggregation Node");
+}
 
 /* The order in which a fabric holds its problems. Routes do not count. */
 int problem_compare(const struct netdisc_problem *a, const struct netdisc_problem *b);

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Folds names into a host list, as Slurm writes them. */
 #include "graph.h"
-
-#include <netdisc/host.h>
+#include "naming.h"
 
 enum {
 	MAX_DIGITS = 18,     /* what a uint64_t surely holds */
@@ -87,7 +86,7 @@ static void append_ranges(GString *text, const struct name *first, const struct 
 	g_string_append_c(text, ']');
 }
 
-char *netdisc_host_list_fold(const char *const *names, size_t n_names)
+char *host_list_fold(const char *const *names, size_t n_names)
 {
 	g_autoptr(GArray) array = sort_distinct(names, n_names);
 	const struct name *sorted = (const void *)array->data;

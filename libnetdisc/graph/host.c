@@ -95,7 +95,7 @@ static bool is_factory_description(const struct netdisc_node *node)
 	       (strchr(node->name, ' ') && netdisc_node_shares_name(node));
 }
 
-bool netdisc_node_has_own_name(const struct netdisc_node *node)
+bool node_has_own_name(const struct netdisc_node *node)
 {
 	struct managed_switch parts;
 

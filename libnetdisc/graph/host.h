@@ -3,6 +3,7 @@
 #pragma once
 
 #include "graph.h"
+#include "naming.h"
 
 /* The parts of "MF0;core1:MCS8500/L16/U2". They point into the description. */
 struct managed_switch {

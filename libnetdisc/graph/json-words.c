@@ -21,21 +21,24 @@ const char *netdisc_node_type_get_name(enum netdisc_node_type type)
 	return (unsigned)type < G_N_ELEMENTS(json_types) ? json_types[type] : NULL;
 }
 
-const char *netdisc_port_get_link_name(const struct netdisc_port *port)
+const char *netdisc_link_get_name(enum netdisc_link link)
 {
-	return json_links[netdisc_port_get_link(port)];
+	return (unsigned)link < G_N_ELEMENTS(json_links) ? json_links[link] : NULL;
 }
 
-const char *netdisc_port_get_state_name(const struct netdisc_port *port)
+static const char *get_word(const struct netdisc_field *field, int code)
 {
-	return port->known & PORT_STATE ? port_fields[PORT_STATE_INDEX].words[port->state] : NULL;
+	return code >= 0 && (unsigned)code <= field->max ? field->words[code] : NULL;
 }
 
-const char *netdisc_port_get_physical_state_name(const struct netdisc_port *port)
+const char *netdisc_port_state_get_name(int state)
 {
-	return port->known & PORT_PHYSICAL_STATE
-		       ? port_fields[PORT_PHYSICAL_STATE_INDEX].words[port->physical_state]
-		       : NULL;
+	return get_word(&port_fields[PORT_STATE_INDEX], state);
+}
+
+const char *netdisc_physical_state_get_name(int state)
+{
+	return get_word(&port_fields[PORT_PHYSICAL_STATE_INDEX], state);
 }
 
 struct json_writer *json_begin_entry(const char *kind)

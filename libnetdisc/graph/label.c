@@ -50,7 +50,7 @@ static const struct panel *find_panel(const struct netdisc_node *node)
 	return NULL;
 }
 
-char *netdisc_port_format_label(const struct netdisc_port *port, char text[NETDISC_LABEL_SIZE])
+char *netdisc_port_format_label(const struct netdisc_port *port, char text[NETDISC_LABEL_TEXT_SIZE])
 {
 	const struct panel *panel = find_panel(port->node);
 
@@ -62,11 +62,11 @@ char *netdisc_port_format_label(const struct netdisc_port *port, char text[NETDI
 	const unsigned cage = index / panel->splits / panel->ports_per_cage + 1;
 
 	if (panel->ports_per_cage > 1 && panel->splits > 1)
-		snprintf(text, NETDISC_LABEL_SIZE, "1/%u/%u/%u", cage, in_cage, split);
+		snprintf(text, NETDISC_LABEL_TEXT_SIZE, "1/%u/%u/%u", cage, in_cage, split);
 	else if (panel->ports_per_cage > 1)
-		snprintf(text, NETDISC_LABEL_SIZE, "1/%u/%u", cage, in_cage);
+		snprintf(text, NETDISC_LABEL_TEXT_SIZE, "1/%u/%u", cage, in_cage);
 	else if (panel->splits > 1)
-		snprintf(text, NETDISC_LABEL_SIZE, "%u/%u", cage, split);
+		snprintf(text, NETDISC_LABEL_TEXT_SIZE, "%u/%u", cage, split);
 	else
 		return NULL;
 	return text;
@@ -157,7 +157,7 @@ static const struct netdisc_port *find_on_chip(const struct netdisc_node *node, 
 static const struct netdisc_port *find_in_chassis(const struct netdisc_node *node, const struct label *label)
 {
 	const unsigned *numbers = label->numbers;
-	char slot[NETDISC_LABEL_SIZE];
+	char slot[NETDISC_LABEL_TEXT_SIZE];
 
 	if (IS_ONE_OF(label->shape, "u#/p#", "u#/#"))
 		snprintf(slot, sizeof slot, "U%u", numbers[0]);

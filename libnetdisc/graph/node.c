@@ -96,8 +96,8 @@ const char *netdisc_node_get_description(const struct netdisc_node *node)
 
 void netdisc_node_set_description(struct netdisc_node *node, const void *bytes, size_t length)
 {
-	const struct netdisc_value value = { 0, bytes,
-					     strnlen(bytes, MIN(length, (size_t)DESCRIPTION_SIZE)) };
+	const struct netdisc_field_value value = { 0, bytes,
+						   strnlen(bytes, MIN(length, (size_t)DESCRIPTION_SIZE)) };
 
 	field_set(&node_fields[NODE_DESCRIPTION_INDEX], node, &value);
 }
@@ -156,7 +156,8 @@ const struct madfsm_node_info *netdisc_node_get_info(const struct netdisc_node *
 
 void netdisc_node_set_info(struct netdisc_node *node, const struct madfsm_node_info *info)
 {
-	field_set(&node_fields[NODE_INFO_INDEX], node, &(struct netdisc_value){ 0, info, sizeof *info });
+	field_set(&node_fields[NODE_INFO_INDEX], node,
+		  &(struct netdisc_field_value){ 0, info, sizeof *info });
 	fields_decode(node_fields, fields_held_by(node_fields, NODE_INFO), node);
 }
 
@@ -168,7 +169,7 @@ const struct madfsm_switch_info *netdisc_node_get_switch_info(const struct netdi
 void netdisc_node_set_switch_info(struct netdisc_node *node, const struct madfsm_switch_info *info)
 {
 	field_set(&node_fields[NODE_SWITCH_INFO_INDEX], node,
-		  &(struct netdisc_value){ 0, info, sizeof *info });
+		  &(struct netdisc_field_value){ 0, info, sizeof *info });
 	fields_decode(node_fields, fields_held_by(node_fields, NODE_SWITCH_INFO), node);
 }
 
@@ -187,9 +188,4 @@ const struct netdisc_port *netdisc_node_get_port(const struct netdisc_node *node
 struct netdisc_port *netdisc_node_edit_port(struct netdisc_node *node, unsigned number)
 {
 	return (struct netdisc_port *)netdisc_node_get_port(node, number);
-}
-
-bool node_is_aggregation_node(const struct netdisc_node *node)
-{
-	return !node_is_switch(node) && strstr(node->description, "Aggregation Node");
 }

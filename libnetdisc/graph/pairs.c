@@ -42,7 +42,7 @@ static const char *get_device(const struct netdisc_port *port)
 static unsigned count_hops(const struct netdisc_bfs *bfs, const struct netdisc_port *port)
 {
 	g_autofree const struct netdisc_port **exits = NULL;
-	const int hops = netdisc_bfs_get_path(bfs, port->node, port->number, &exits);
+	const int hops = netdisc_bfs_dup_path(bfs, port->node, port->number, &exits);
 
 	return hops < 0 ? UINT_MAX : (unsigned)hops;
 }

@@ -38,7 +38,7 @@ static int compare_ports(const void *a, const void *b)
 static char *describe_numbers(const struct netdisc_port *const *ports, unsigned n_ports)
 {
 	GString *text = g_string_new(NULL), *labels = g_string_new(NULL);
-	char label[NETDISC_LABEL_SIZE];
+	char label[NETDISC_LABEL_TEXT_SIZE];
 
 	g_string_append(text, n_ports > 1 ? " ports " : " port ");
 	for (unsigned low = 0, high; low < n_ports; low = high + 1) {
@@ -71,7 +71,7 @@ static char *fold_names(const GPtrArray *nodes)
 		return netdisc_node_describe(nodes->pdata[0]);
 	for (unsigned i = 0; i < nodes->len; i++)
 		names[i] = netdisc_node_get_short_name(nodes->pdata[i]);
-	return netdisc_host_list_fold(names, nodes->len);
+	return host_list_fold(names, nodes->len);
 }
 
 static bool belongs_to(const struct phrase *phrase, const struct netdisc_node *node, const char *numbers)

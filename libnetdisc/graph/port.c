@@ -162,9 +162,10 @@ const struct madfsm_mlnx_ext_port_info *netdisc_port_get_mlnx_info(const struct 
 void netdisc_port_set_info(struct netdisc_port *port, const struct madfsm_port_info *info,
 			   const struct madfsm_mlnx_ext_port_info *mlnx_info)
 {
-	field_set(&port_fields[PORT_INFO_INDEX], port, &(struct netdisc_value){ 0, info, sizeof *info });
+	field_set(&port_fields[PORT_INFO_INDEX], port,
+		  &(struct netdisc_field_value){ 0, info, sizeof *info });
 	field_set(&port_fields[PORT_MLNX_INFO_INDEX], port,
-		  &(struct netdisc_value){ 0, mlnx_info, sizeof *mlnx_info });
+		  &(struct netdisc_field_value){ 0, mlnx_info, sizeof *mlnx_info });
 	fields_decode(port_fields, fields_held_by(port_fields, PORT_INFO | (mlnx_info ? PORT_MLNX_INFO : 0)),
 		      port);
 }

@@ -56,8 +56,13 @@ const struct netdisc_port *problem_get_port(const struct netdisc_problem *proble
 	return node ? netdisc_node_get_port(node, problem->port) ?: node->ports : NULL;
 }
 
-bool netdisc_fabric_has_loopback(const struct netdisc_fabric *fabric, const struct netdisc_port *port)
+bool netdisc_port_has_loopback(const struct netdisc_port *port)
 {
+	const struct netdisc_fabric *fabric = port->node->fabric;
+
+	if (!fabric)
+		return false;
+
 	const struct netdisc_problem *problem = fabric_find_problem(fabric, port->node->guid, port->number);
 	const struct netdisc_problem *last = netdisc_fabric_get_problem(fabric, fabric->problems->len - 1);
 

@@ -23,7 +23,7 @@ char *netdisc_node_describe(const struct netdisc_node *node)
 
 void place_append(GString *text, const char *before, const struct netdisc_port *port)
 {
-	char label[NETDISC_LABEL_SIZE];
+	char label[NETDISC_LABEL_TEXT_SIZE];
 
 	node_append(text, before, port->node);
 	if (port->number)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "graph.h"
+#include "naming.h"
 
 #include <netdisc/names.h>
 

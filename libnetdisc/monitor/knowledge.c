@@ -22,7 +22,7 @@ int knowledge_init(struct knowledge *known, const struct netdisc_monitor_options
 	managers_init(&known->managers);
 	departures_init(&known->departures);
 	known->has_changed = true;
-	return known->flags & NETDISC_MONITOR_REMEMBERING ? memory_read(known, state->memory) : 0;
+	return known->flags & FLAGS_WITH_MEMORY ? memory_read(known, state->memory) : 0;
 }
 
 static void update_memory(struct knowledge *known)
@@ -36,7 +36,7 @@ static void update_memory(struct knowledge *known)
 
 void knowledge_lend(struct knowledge *known, struct netdisc_monitor_state *state, struct netdisc_sweep *sweep)
 {
-	if (known->has_changed && known->flags & NETDISC_MONITOR_REMEMBERING)
+	if (known->has_changed && known->flags & FLAGS_WITH_MEMORY)
 		update_memory(known);
 	*state = (struct netdisc_monitor_state){
 		known->fabric,       known->baseline,         (void *)known->outages->data,

@@ -13,6 +13,9 @@
 
 #include <netdisc/monitor.h>
 
+/* The flags that make a monitor keep `memory` in its state. */
+enum { FLAGS_WITH_MEMORY = NETDISC_MONITOR_CHECKS | NETDISC_MONITOR_MANAGERS | NETDISC_MONITOR_RETURNS };
+
 struct knowledge {
 	unsigned flags;
 	struct netdisc_fabric *fabric; /* NULL before the first sweep */

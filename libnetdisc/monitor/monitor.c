@@ -208,8 +208,8 @@ static bool subscribe(struct netdisc_monitor *monitor)
 	    get_time_us(monitor) < monitor->subscribe_us)
 		return false;
 
-	int r = madfsm_subscribe(monitor->engine, &options, on_subscription, monitor, &monitor->subscription,
-				 &cause);
+	int r = madfsm_subscription_new(monitor->engine, &options, on_subscription, monitor,
+					&monitor->subscription, &cause);
 	set_no_traps(monitor, r < 0 ? &cause : NULL);
 	if (r == -EADDRINUSE)
 		monitor->subscribe_us = get_time_us(monitor) + RESUBSCRIBE_US;

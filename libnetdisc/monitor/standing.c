@@ -161,7 +161,7 @@ static bool is_unseen(const struct view *view, struct place place)
 	if (!known || !seen)
 		return known;
 	return seen->number && seen->link == NETDISC_LINK_UNKNOWN && !port_is_down(seen) &&
-	       (known->peer || node_is_switch(seen->node)) && !netdisc_fabric_has_loopback(view->seen, seen);
+	       (known->peer || node_is_switch(seen->node)) && !netdisc_port_has_loopback(seen);
 }
 
 /* A warning compares its place with others, so a gap elsewhere can hide it too. */
@@ -303,7 +303,7 @@ static bool shares_summary(const Findings *findings, size_t index, const char *s
 {
 	const struct netdisc_finding *finding = netdisc_findings_get(findings, index);
 
-	return summary && finding && netdisc_finding_get_summary(finding) == summary;
+	return summary && finding && finding->summary == summary;
 }
 
 /* The findings from @first to before @end have one summary, which is true only of them all. */
@@ -311,7 +311,7 @@ static void raise_group(struct round *round, const Findings *findings, size_t fi
 			GHashTable *matched)
 {
 	struct checks *checks = &round->known->checks;
-	const char *summary = netdisc_finding_get_summary(netdisc_findings_get(findings, first));
+	const char *summary = netdisc_findings_get(findings, first)->summary;
 	const unsigned first_event = round->events->len;
 
 	for (size_t i = first; i < end; i++) {
@@ -334,7 +334,7 @@ static void raise_group(struct round *round, const Findings *findings, size_t fi
 static void raise_findings(struct round *round, const Findings *findings, GHashTable *matched)
 {
 	for (size_t first = 0, end; first < netdisc_findings_count(findings); first = end) {
-		const char *summary = netdisc_finding_get_summary(netdisc_findings_get(findings, first));
+		const char *summary = netdisc_findings_get(findings, first)->summary;
 
 		for (end = first + 1; shares_summary(findings, end, summary);)
 			end++;
@@ -400,7 +400,7 @@ void checks_advance(struct knowledge *known, const struct view *view, bool have_
 
 	/* The SA hides the nodes of other partitions, so a gap in its tables is no proof of a fault. */
 	if (!known->is_via_sa)
-		netdisc_check_problems_by_cause(findings, view->fabric);
+		netdisc_check_problems_full(findings, view->fabric);
 	if (view->managers)
 		manager_states_judge(view->managers, findings);
 	versions_prune(&known->checks.versions, view->seen);

@@ -64,7 +64,7 @@ static const struct netdisc_port *cross(Trace *trace, const struct netdisc_port 
 	if (is_inactive(exit) || (exit->peer && is_inactive(exit->peer)))
 		return end_at(trace, NETDISC_TRACE_LOST, exit,
 			      "LID %u is routed by this port, whose link is not active", trace->lid);
-	if (netdisc_fabric_has_loopback(exit->node->fabric, exit))
+	if (netdisc_port_has_loopback(exit))
 		return end_at(trace, node_is_switch(exit->node) ? NETDISC_TRACE_LOOP : NETDISC_TRACE_LOST,
 			      exit, "LID %u is routed by this port, whose loopback plug sends it back",
 			      trace->lid);
@@ -159,6 +159,18 @@ size_t netdisc_trace_count_hops(const struct netdisc_trace *trace)
 const struct netdisc_port *netdisc_trace_get_hop(const struct netdisc_trace *trace, size_t index)
 {
 	return index < trace->hops->len ? trace->hops->pdata[index] : NULL;
+}
+
+const char *netdisc_trace_end_get_name(enum netdisc_trace_end end)
+{
+	static const char *const names[] = {
+		[NETDISC_TRACE_ARRIVED] = "arrived",
+		[NETDISC_TRACE_LOST] = "lost",
+		[NETDISC_TRACE_LOOP] = "loop",
+		[NETDISC_TRACE_UNKNOWN] = "unknown",
+	};
+
+	return (unsigned)end < G_N_ELEMENTS(names) ? names[end] : NULL;
 }
 
 enum netdisc_trace_end netdisc_trace_get_end(const struct netdisc_trace *trace)

@@ -103,7 +103,8 @@ int main(int argc, char **argv)
 
 	const bool by_trap = strcmp(argv[2], "trap") == 0;
 	const struct netdisc_monitor_options options = {
-		NETDISC_MONITOR_REMEMBERING | NETDISC_MONITOR_FOLD | (by_trap ? NETDISC_MONITOR_TRAPS : 0),
+		NETDISC_MONITOR_CHECKS | NETDISC_MONITOR_MANAGERS | NETDISC_MONITOR_RETURNS |
+			NETDISC_MONITOR_FOLD | (by_trap ? NETDISC_MONITOR_TRAPS : 0),
 		INTERVAL_MS,
 	};
 	printf("%" PRIu64 " ", open_and_scan(&run, argv[1]));

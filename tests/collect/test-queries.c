@@ -109,9 +109,10 @@ static void expect_managers(Fixture *fixture, enum netdisc_finding_kind kind, co
 	struct netdisc_findings *findings = netdisc_findings_new(fabric);
 	struct outcome outcome = { 0 };
 
-	g_assert_cmpint(
-		netdisc_manager_check_start_via_sa(fixture->engine, findings, on_managers, &outcome, NULL),
-		==, 0);
+	const struct netdisc_manager_check_options options = { NETDISC_MANAGER_CHECK_VIA_SA };
+	g_assert_cmpint(netdisc_manager_check_start_full(fixture->engine, findings, &options, on_managers,
+							 &outcome, NULL),
+			==, 0);
 	fixture_await(fixture, &outcome.calls);
 	g_assert_cmpint(outcome.error, ==, 0);
 	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SMPS), ==, 0);

@@ -56,7 +56,7 @@ static void test_learned_late(void)
 
 static void test_learned_with_a_lid(void)
 {
-	g_autofree struct madfsm_port_report *report = NULL;
+	g_autofree struct madfsm_umad_inspection *report = NULL;
 
 	host = (struct host){ { { "ibp1s0v0", .no_qp0 = true, .grh_required = true, .no_lid = true } } };
 	g_assert_cmpint(madfsm_umad_inspect(NULL, 0, 0, &report, NULL), ==, 1);
@@ -128,7 +128,7 @@ static void test_m_key(void)
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(ports); i++) {
-		g_autofree struct madfsm_port_report *report = NULL;
+		g_autofree struct madfsm_umad_inspection *report = NULL;
 
 		host = (struct host){ { ports[i] } };
 		g_assert_cmpint(madfsm_umad_inspect(NULL, 0, 0, &report, NULL), ==, 1);

@@ -148,7 +148,7 @@ static const struct choice {
 /* Returns the port that madfsm_umad_inspect() calls the default, as "mlx5_0/1", or an empty string. */
 static char *find_default(const struct choice *choice)
 {
-	g_autofree struct madfsm_port_report *reports = NULL;
+	g_autofree struct madfsm_umad_inspection *reports = NULL;
 	GString *found = g_string_new(NULL);
 	int count = madfsm_umad_inspect(choice->device, choice->port, choice->flags, &reports, NULL);
 
@@ -222,7 +222,7 @@ static void test_report(void)
 		  "it is an Omni-Path port, which is used only when it is named" },
 		{ "hung", MADFSM_LOCAL_PORT_INFINIBAND, -ENODEV, -ENODEV, false, "its state cannot be read" },
 	};
-	g_autofree struct madfsm_port_report *reports = NULL;
+	g_autofree struct madfsm_umad_inspection *reports = NULL;
 
 	host = (struct host){ {
 		{ "hung", .unreadable = true },
@@ -239,7 +239,7 @@ static void test_report(void)
 	} };
 	g_assert_cmpint(madfsm_umad_inspect(NULL, 0, 0, &reports, NULL), ==, G_N_ELEMENTS(expected));
 	for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
-		const struct madfsm_port_report *report = &reports[i];
+		const struct madfsm_umad_inspection *report = &reports[i];
 
 		g_assert_cmpstr(report->port.device, ==, expected[i].device);
 		g_assert_cmpint(report->port.kind, ==, expected[i].kind);
@@ -257,7 +257,7 @@ static void test_report(void)
 
 static void list_and_inspect(void)
 {
-	g_autofree struct madfsm_port_report *reports = NULL;
+	g_autofree struct madfsm_umad_inspection *reports = NULL;
 	g_autofree struct madfsm_local_port *ports = NULL;
 
 	host = (struct host){ { { "mlx5_0" }, { "mlx5_1", PASSED_THROUGH } } };

@@ -136,7 +136,7 @@ static void test_forbidden(void)
 static void assert_only_smps(int open_errno, int gmp_error)
 {
 	const struct madfsm_request counters = { MADFSM_CLASS_PERF, .to.lid = 9 };
-	g_autofree struct madfsm_port_report *report = NULL;
+	g_autofree struct madfsm_umad_inspection *report = NULL;
 	int fds[MADFSM_MAX_FDS];
 
 	host = xdr_host;

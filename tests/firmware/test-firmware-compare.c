@@ -62,7 +62,7 @@ static void expect_mismatches(Fabric *fabric, const char *names, const char *tex
 		g_assert_cmpint(finding->kind, ==, NETDISC_FINDING_FIRMWARE_MISMATCH);
 		g_string_append_printf(found, "%s%s", i ? " " : "",
 				       netdisc_node_get_name(netdisc_port_get_node(finding->port)));
-		last = netdisc_finding_get_summary(finding) ?: finding->text;
+		last = finding->summary ?: finding->text;
 	}
 	g_assert_cmpstr(found->str, ==, names);
 	if (text)

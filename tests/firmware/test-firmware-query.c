@@ -7,6 +7,8 @@
 /* fattree:8:2 has 12 switches and 32 adapters. */
 enum { NODES = 44, DAY_S = 86400, VENDOR_CLASS = 0x0a, TIMEOUT_MS = 1000 };
 
+static const struct netdisc_firmware_query_options usual_options = { .timeout_ms = TIMEOUT_MS };
+
 struct outcome {
 	unsigned calls;
 	int error;
@@ -31,7 +33,7 @@ static struct outcome query(Fixture *fixture, const Fabric *fabric)
 {
 	struct outcome outcome = { 0 };
 
-	g_assert_cmpint(netdisc_firmware_query_start(fixture->engine, fabric, TIMEOUT_MS, 0, on_firmware,
+	g_assert_cmpint(netdisc_firmware_query_start(fixture->engine, fabric, &usual_options, on_firmware,
 						     &outcome, NULL),
 			==, 0);
 	fixture_await(fixture, &outcome.calls);
@@ -206,8 +208,10 @@ static void test_first_timeout(void)
 		struct outcome outcome = { 0 };
 
 		netdisc_sim_set_filter(fixture->sim, is_deaf ? drop_all : NULL, asked);
-		g_assert_cmpint(netdisc_firmware_query_start(fixture->engine, fixture->served, TIMEOUT_MS,
-							     FIRST_TIMEOUT_MS, on_firmware, &outcome, NULL),
+		g_assert_cmpint(netdisc_firmware_query_start(fixture->engine, fixture->served,
+							     &(struct netdisc_firmware_query_options){
+								     TIMEOUT_MS, FIRST_TIMEOUT_MS },
+							     on_firmware, &outcome, NULL),
 				==, 0);
 		fixture_await(fixture, &outcome.calls);
 		g_assert_cmpuint(count_versions(outcome.fabric), ==, is_deaf ? 0 : NODES);
@@ -260,7 +264,7 @@ static void test_without_manager(void)
 
 	g_assert_cmpint(outcome.error, ==, -EHOSTUNREACH);
 	assert_contains(outcome.cause.message, "could not read the firmware: no subnet manager");
-	g_assert_cmpint(netdisc_firmware_query_start(fixture->engine, fixture->served, TIMEOUT_MS, 0, NULL,
+	g_assert_cmpint(netdisc_firmware_query_start(fixture->engine, fixture->served, &usual_options, NULL,
 						     NULL, NULL),
 			==, -EINVAL);
 }
@@ -274,7 +278,7 @@ static void end_early(enum ending ending, unsigned turns)
 	struct netdisc_firmware_query *running;
 	struct outcome outcome = { 0 };
 
-	g_assert_cmpint(netdisc_firmware_query_start(fixture->engine, fixture->served, TIMEOUT_MS, 0,
+	g_assert_cmpint(netdisc_firmware_query_start(fixture->engine, fixture->served, &usual_options,
 						     on_firmware, &outcome, &running),
 			==, 0);
 	for (unsigned i = 0; i < turns; i++)

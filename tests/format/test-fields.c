@@ -21,14 +21,15 @@ static Builder *begin_adapter(struct netdisc_node **ret)
 	return builder;
 }
 
-static int set(const struct subject *subject, struct netdisc_node *node, const struct netdisc_value *value)
+static int set(const struct subject *subject, struct netdisc_node *node,
+	       const struct netdisc_field_value *value)
 {
 	return subject->is_of_port
 		       ? netdisc_port_set_field(netdisc_node_edit_port(node, 1), subject->field, value)
 		       : netdisc_node_set_field(node, subject->field, value);
 }
 
-static int get(const struct subject *subject, const Fabric *fabric, struct netdisc_value *ret)
+static int get(const struct subject *subject, const Fabric *fabric, struct netdisc_field_value *ret)
 {
 	return subject->is_of_port
 		       ? netdisc_port_get_field(find_port(fabric, GUID, 1), subject->field, ret)
@@ -47,8 +48,8 @@ static Fabric *make_adapter(const struct subject *subject, uint8_t least)
 	for (unsigned i = 0; r < 0 && i <= MAX_ATTRIBUTE_BYTES; i++)
 		r = set(subject, node,
 			netdisc_field_is_number(subject->field)
-				? &(struct netdisc_value){ (least + i) % 256 }
-				: &(struct netdisc_value){ 0, bytes, MAX_ATTRIBUTE_BYTES - i });
+				? &(struct netdisc_field_value){ (least + i) % 256 }
+				: &(struct netdisc_field_value){ 0, bytes, MAX_ATTRIBUTE_BYTES - i });
 	g_assert_cmpint(r, ==, 0);
 	return netdisc_builder_finish(builder);
 }
@@ -84,7 +85,7 @@ static void test_field_is_carried(const void *data)
 	g_autoptr(Fabric) snapshot = read_back(one, NETDISC_FORMAT_SNAPSHOT),
 			  json = read_back(one, NETDISC_FORMAT_JSON);
 	const bool is_momentary = !strcmp(netdisc_field_get_name(subject->field), "uptime_s");
-	struct netdisc_value value, other_value;
+	struct netdisc_field_value value, other_value;
 
 	g_assert_cmpint(get(subject, blank, &value), ==, -ENODATA);
 	g_assert_cmpint(get(subject, one, &value), ==, 0);
@@ -140,7 +141,7 @@ static void test_impossible_values_change_nothing(void)
 {
 	static const struct {
 		const char *name;
-		struct netdisc_value value;
+		struct netdisc_field_value value;
 	} refused[] = {
 		{ "lid", { 0x10000 } },
 		{ "lid", { 0, "1", 1 } },
@@ -156,7 +157,7 @@ static void test_impossible_values_change_nothing(void)
 	Builder *builder = netdisc_builder_new(sample);
 	struct netdisc_node *host = netdisc_builder_edit_node(builder, GUID),
 			    *leaf = netdisc_builder_edit_node(builder, 0xa00);
-	struct netdisc_value one = { 1 };
+	struct netdisc_field_value one = { 1 };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(refused); i++)
 		g_assert_cmpint(netdisc_port_set_field(netdisc_node_edit_port(host, 1),
@@ -170,7 +171,7 @@ static void test_impossible_values_change_nothing(void)
 		netdisc_port_get_field(netdisc_node_get_port(host, 1), netdisc_node_field_at(0), &one), ==,
 		-EINVAL);
 	g_assert_cmpint(netdisc_node_set_field(host, netdisc_node_field_at(0),
-					       &(struct netdisc_value){ 0, "a\0b", 3 }),
+					       &(struct netdisc_field_value){ 0, "a\0b", 3 }),
 			==, -EINVAL);
 
 	g_autoptr(Fabric) after = netdisc_builder_finish(builder);
@@ -203,9 +204,10 @@ static void test_physical_state(void)
 	g_assert_cmpint(netdisc_port_get_physical_state(port), ==, -ENODATA);
 
 	/* This is how a store restores a row that has no such column. */
-	g_assert_cmpint(netdisc_port_set_field(port, port_field("port_info"),
-					       &(struct netdisc_value){ 0, &disabled, sizeof disabled }),
-			==, 0);
+	g_assert_cmpint(
+		netdisc_port_set_field(port, port_field("port_info"),
+				       &(struct netdisc_field_value){ 0, &disabled, sizeof disabled }),
+		==, 0);
 	g_assert_cmpuint(madfsm_port_info_get_m_key(netdisc_port_get_info(port)), ==, 0);
 	netdisc_port_set_down(port);
 	g_assert_cmpint(netdisc_port_get_physical_state(port), ==, MADFSM_PHYS_STATE_DISABLED);
@@ -217,8 +219,8 @@ static void test_physical_state(void)
 static bool physical_state_has_changed(unsigned before, unsigned after)
 {
 	return netdisc_field_has_lasting_change(port_field("physical_state"),
-						&(struct netdisc_value){ before },
-						&(struct netdisc_value){ after });
+						&(struct netdisc_field_value){ before },
+						&(struct netdisc_field_value){ after });
 }
 
 static void test_cycling_is_no_history(void)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* A libFuzzer target for the reader of table dumps. Whatever it accepts for FUZZ_FABRIC is also judged. */
-#include <netdisc/dumps.h>
 #include <netdisc/format.h>
 #include <netdisc/routing.h>
+#include <netdisc/tables.h>
 
 #include <glib.h>
 
@@ -14,7 +14,7 @@ static void judge(const struct netdisc_fabric *fabric, const struct netdisc_tabl
 	struct netdisc_findings *findings = netdisc_findings_new(fabric);
 	struct netdisc_routing *routing;
 
-	g_assert_cmpint(netdisc_routing_judge(fabric, tables, &options, &routing), ==, 0);
+	g_assert_cmpint(netdisc_routing_new(fabric, tables, &options, &routing), ==, 0);
 	netdisc_check_routing(findings, routing);
 
 	const struct netdisc_routing_summary *summary = netdisc_routing_get_summary(routing);
@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (!fabric)
 		g_assert_cmpint(netdisc_fabric_load(FUZZ_FABRIC, &fabric, NULL), ==, 0);
-	if (netdisc_dump_parse(data, size, "input", fabric, &tables, &error) < 0) {
+	if (netdisc_tables_parse(data, size, "input", fabric, &tables, &error) < 0) {
 		g_assert_true(g_str_has_prefix(error.message, "input:"));
 		g_assert_cmpstr(madfsm_text_clean(error.message, sizeof clean - 1, clean), ==, error.message);
 		return 0;

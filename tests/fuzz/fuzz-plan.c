@@ -19,7 +19,7 @@ static void check_findings(const struct netdisc_verification *verification)
 	size_t n_judged = netdisc_verification_count_correct(verification);
 	const struct netdisc_cable_finding *finding;
 
-	for (size_t i = 0; (finding = netdisc_verification_get(verification, i)); i++) {
+	for (size_t i = 0; (finding = netdisc_verification_get_finding(verification, i)); i++) {
 		g_autofree char *json = netdisc_cable_finding_to_json(finding);
 
 		check_text(finding->text);
@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (netdisc_plan_parse(plan, data, size, "plan", &error) < 0)
 		check_text(error.message);
 
-	struct netdisc_verification *verification = netdisc_plan_verify(plan, fabric);
+	struct netdisc_verification *verification = netdisc_verification_new(plan, fabric);
 	netdisc_plan_free(plan);
 	check_findings(verification);
 	netdisc_verification_free(verification);

@@ -6,10 +6,17 @@ test(
   suite: 'graph',
 )
 
-foreach name : ['hosts', 'links', 'names', 'routes']
+# Each test, and the library's sources whose private functions it calls.
+graph_tests = {
+  'hosts': [],
+  'links': [],
+  'names': files('../../libnetdisc/graph/host-list.c', '../../libnetdisc/graph/host.c'),
+  'routes': [],
+}
+foreach name, sources : graph_tests
   test(
     name,
-    executable('test-' + name, 'test-' + name + '.c', dependencies: fixture_dep),
+    executable('test-' + name, 'test-' + name + '.c', sources, dependencies: fixture_dep),
     env: test_env,
     protocol: 'tap',
     suite: 'graph',

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Short names, panel labels, the hosts of a fabric and host lists. */
+#include "../../libnetdisc/graph/naming.h"
 #include "../support/fixture.h"
 
 #include <netdisc/host.h>
@@ -80,8 +81,7 @@ static void test_own_names(void)
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		g_autoptr(Fabric) fabric = make_fabric(&cases[i].node, 1);
 
-		g_assert_cmpint(netdisc_node_has_own_name(netdisc_fabric_get_node(fabric, 0)), ==,
-				cases[i].is_own);
+		g_assert_cmpint(node_has_own_name(netdisc_fabric_get_node(fabric, 0)), ==, cases[i].is_own);
 	}
 }
 
@@ -100,7 +100,7 @@ static void test_labels_are_read_back(void)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
 		g_autoptr(Fabric) fabric = make_fabric(&models[i].node, 1);
-		char label[NETDISC_LABEL_SIZE];
+		char label[NETDISC_LABEL_TEXT_SIZE];
 		unsigned n_labels = 0;
 
 		g_assert_cmpstr(netdisc_port_format_label(port_of(fabric, 1, 7), label), ==,
@@ -208,8 +208,7 @@ static void test_host_lists(void)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		g_auto(GStrv) names = g_strsplit(cases[i][0], " ", 0);
-		g_autofree char *list =
-			netdisc_host_list_fold((const char *const *)names, g_strv_length(names));
+		g_autofree char *list = host_list_fold((const char *const *)names, g_strv_length(names));
 
 		g_assert_cmpstr(list, ==, cases[i][1]);
 	}

@@ -20,7 +20,7 @@ static void assert_route(const Bfs *bfs, const struct netdisc_port *port, const 
 {
 	g_autofree const struct netdisc_port **exits = NULL;
 	int hops =
-		netdisc_bfs_get_path(bfs, netdisc_port_get_node(port), netdisc_port_get_number(port), &exits);
+		netdisc_bfs_dup_path(bfs, netdisc_port_get_node(port), netdisc_port_get_number(port), &exits);
 	struct madfsm_route route = { 0 };
 	char text[MADFSM_ROUTE_TEXT_SIZE];
 
@@ -67,7 +67,7 @@ static void test_a_path_may_be_longer_than_a_route(void)
 
 	g_assert_cmpint(netdisc_bfs_new(fabric, node_named(fabric, "node00000"), 0, &bfs), ==, 0);
 	g_assert_cmpint(netdisc_bfs_get_port_route(bfs, port, &route), ==, -E2BIG);
-	g_assert_cmpint(netdisc_bfs_get_path(bfs, netdisc_port_get_node(port), 1, &exits), ==, 71);
+	g_assert_cmpint(netdisc_bfs_dup_path(bfs, netdisc_port_get_node(port), 1, &exits), ==, 71);
 	g_assert_true(exits[70] == netdisc_port_get_peer(port));
 	g_assert_cmpuint(netdisc_bfs_get_max_hops(bfs), ==, MADFSM_MAX_HOPS);
 }

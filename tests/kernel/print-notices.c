@@ -59,7 +59,7 @@ int main(int argc, char **argv)
 		errx(2, "%s", error.message);
 	madfsm_engine_set_option(engine, MADFSM_OPTION_REOPEN, true);
 	madfsm_engine_set_option(engine, MADFSM_OPTION_COOL_DOWN_MS, 500);
-	if (madfsm_subscribe(engine, &options, print_event, NULL, &subscription, &error) < 0)
+	if (madfsm_subscription_new(engine, &options, print_event, NULL, &subscription, &error) < 0)
 		errx(1, "%s", error.message);
 	while (!is_stopped)
 		madfsm_engine_wait(engine, -1);

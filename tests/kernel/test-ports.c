@@ -79,12 +79,12 @@ static uint64_t ask_neighbour_guid(struct madfsm_engine *engine)
 static void test_report(void)
 {
 	static const char *const kinds[] = { "ib", "vf", "xdr", "ethernet", "opa" };
-	g_autofree struct madfsm_port_report *reports = NULL;
+	g_autofree struct madfsm_umad_inspection *reports = NULL;
 	g_autoptr(GString) text = g_string_new(NULL);
 	int count = madfsm_umad_inspect(NULL, 0, 0, &reports, NULL);
 
 	for (int i = 0; i < count; i++) {
-		const struct madfsm_port_report *report = &reports[i];
+		const struct madfsm_umad_inspection *report = &reports[i];
 
 		g_string_append_printf(
 			text, "%s/%u %s%s%s%s%s%s%s\n", report->port.device, report->port.number,

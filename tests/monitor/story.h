@@ -9,7 +9,10 @@
 
 #include <netdisc/monitor.h>
 
-enum { STORY_FLAGS = NETDISC_MONITOR_REMEMBERING | NETDISC_MONITOR_FOLD };
+enum {
+	STORY_FLAGS = NETDISC_MONITOR_CHECKS | NETDISC_MONITOR_MANAGERS | NETDISC_MONITOR_RETURNS |
+		      NETDISC_MONITOR_FOLD
+};
 
 struct story {
 	Fixture *fixture;

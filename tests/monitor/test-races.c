@@ -57,8 +57,8 @@ static void race(struct recorder *recorder)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed((guint32)soak_setting("NETDISC_SEED", 1));
 
-	recorder_start(recorder,
-		       NETDISC_MONITOR_TRAPS | NETDISC_MONITOR_REMEMBERING | NETDISC_MONITOR_ACTIVATIONS);
+	recorder_start(recorder, NETDISC_MONITOR_TRAPS | NETDISC_MONITOR_CHECKS | NETDISC_MONITOR_MANAGERS |
+					 NETDISC_MONITOR_RETURNS | NETDISC_MONITOR_ACTIVATIONS);
 	fixture_await(recorder->fixture, &recorder->n_sweeps);
 	facts = facts_new(recorder->known);
 	recorder->hook = follow_events;

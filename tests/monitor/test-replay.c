@@ -247,7 +247,7 @@ static void compare_findings(struct soak *soak, const Fabric *scan)
 	g_autoptr(GHashTable) found = text_table_new();
 	const struct netdisc_finding *finding;
 
-	netdisc_check_problems_by_cause(findings, soak->known);
+	netdisc_check_problems_full(findings, soak->known);
 	netdisc_check_addresses(findings);
 	netdisc_check_links(findings);
 	netdisc_check_structure(findings, structure);
@@ -327,7 +327,8 @@ static void test_replay(const void *data)
 	g_autoptr(GHashTable) raised = g_hash_table_new(NULL, NULL), standing = text_table_new();
 	struct soak soak = { fixture_new(variant->shape, NULL),
 			     random,
-			     variant->flags | NETDISC_MONITOR_REMEMBERING | NETDISC_MONITOR_FOLD |
+			     variant->flags | NETDISC_MONITOR_CHECKS | NETDISC_MONITOR_MANAGERS |
+				     NETDISC_MONITOR_RETURNS | NETDISC_MONITOR_FOLD |
 				     NETDISC_MONITOR_ACTIVATIONS,
 			     .raised = raised,
 			     .outages = outages,

@@ -49,7 +49,8 @@ Listener *listener_new(struct madfsm_engine *engine, unsigned interval_ms)
 	struct madfsm_error error;
 
 	listener->heard = g_string_new(NULL);
-	if (madfsm_subscribe(engine, &options, listener_note, listener, &listener->subscription, &error) < 0)
+	if (madfsm_subscription_new(engine, &options, listener_note, listener, &listener->subscription,
+				    &error) < 0)
 		g_error("%s", error.message);
 	expect_heard(listener, "");
 	return listener;

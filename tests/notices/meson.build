@@ -1,6 +1,6 @@
 notice_tests = {
   'subscription': [],
-  'traps': [],
+  'traps': [declare_dependency(sources: files('../../libmadfsm/sa/notice-decode.c'))],
   'managers': [],
   'chance': [],
   'memory': [allocator_dep, declare_dependency(sources: madfsm_engine_sources + madfsm_notice_sources)],

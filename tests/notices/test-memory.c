@@ -26,11 +26,11 @@ static void scenario(void)
 	if (madfsm_engine_new(transport, &engine) < 0)
 		return;
 
-	int r = madfsm_subscribe(engine, NULL, listener_note, listener, &listener->subscription, NULL);
+	int r = madfsm_subscription_new(engine, NULL, listener_note, listener, &listener->subscription, NULL);
 	if (r < 0) {
 		g_assert_cmpint(r, ==, -ENOMEM);
-		g_assert_cmpint(madfsm_subscribe(engine, NULL, listener_note, listener,
-						 &listener->subscription, NULL),
+		g_assert_cmpint(madfsm_subscription_new(engine, NULL, listener_note, listener,
+							&listener->subscription, NULL),
 				==, 0);
 	}
 	drive(engine, 15);

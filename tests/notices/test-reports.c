@@ -28,8 +28,9 @@ static struct hearer *subscribe(struct mock *mock)
 {
 	struct hearer *hearer = g_new0(struct hearer, 1);
 
-	g_assert_cmpint(madfsm_subscribe(mock->engine, NULL, on_event, hearer, &hearer->subscription, NULL),
-			==, 0);
+	g_assert_cmpint(
+		madfsm_subscription_new(mock->engine, NULL, on_event, hearer, &hearer->subscription, NULL),
+		==, 0);
 	mock_run(mock);
 	return hearer;
 }

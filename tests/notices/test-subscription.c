@@ -173,7 +173,7 @@ static void test_other_owner_is_told(void)
 	struct madfsm_error error;
 
 	g_assert_cmpint(netdisc_sim_open(fixture->sim, 0, 0, &engine, NULL), ==, 0);
-	g_assert_cmpint(madfsm_subscribe(engine, NULL, listener_note, NULL, &second, &error), ==,
+	g_assert_cmpint(madfsm_subscription_new(engine, NULL, listener_note, NULL, &second, &error), ==,
 			-EADDRINUSE);
 	g_assert_null(second);
 	assert_contains(error.message, "another program receives them on sim0 port 1");
@@ -289,8 +289,9 @@ static void test_callback_may_free_and_subscribe(void)
 	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 	struct meddler meddler = { fixture };
 
-	g_assert_cmpint(madfsm_subscribe(fixture->engine, NULL, replace_all, &meddler, &meddler.own, NULL),
-			==, 0);
+	g_assert_cmpint(
+		madfsm_subscription_new(fixture->engine, NULL, replace_all, &meddler, &meddler.own, NULL), ==,
+		0);
 	meddler.other = listener_start(fixture);
 	expect_after(fixture, meddler.made, "trap leaf01 128", "started");
 	expect_after(fixture, meddler.made, "trap leaf02 128", "128@6");
@@ -312,8 +313,9 @@ static void test_callback_may_free_the_engine(void)
 	g_autoptr(Fixture) fixture = fixture_new(SMALL, NULL);
 	struct meddler meddler = { fixture };
 
-	g_assert_cmpint(madfsm_subscribe(fixture->engine, NULL, free_engine, &meddler, &meddler.own, NULL),
-			==, 0);
+	g_assert_cmpint(
+		madfsm_subscription_new(fixture->engine, NULL, free_engine, &meddler, &meddler.own, NULL), ==,
+		0);
 
 	g_autoptr(Listener) other = listener_start(fixture);
 	fixture_apply(fixture, "trap leaf01 128");
@@ -329,10 +331,11 @@ static void test_bad_arguments_are_refused(void)
 	const struct madfsm_subscription_options options = { .reserved[3] = 1 };
 	struct madfsm_subscription *subscription;
 
-	g_assert_cmpint(madfsm_subscribe(fixture->engine, NULL, NULL, NULL, &subscription, NULL), ==,
+	g_assert_cmpint(madfsm_subscription_new(fixture->engine, NULL, NULL, NULL, &subscription, NULL), ==,
 			-EINVAL);
-	g_assert_cmpint(madfsm_subscribe(fixture->engine, &options, listener_note, NULL, &subscription, NULL),
-			==, -EINVAL);
+	g_assert_cmpint(
+		madfsm_subscription_new(fixture->engine, &options, listener_note, NULL, &subscription, NULL),
+		==, -EINVAL);
 	madfsm_subscription_free(NULL);
 }
 

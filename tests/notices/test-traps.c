@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Which notices the simulator sends for a change, and how they reach a subscription. */
+#include "../../libmadfsm/sa/notice-decode.h"
 #include "listener.h"
 
 static void test_cable_of_a_host(void)
@@ -188,8 +189,9 @@ static void test_storm_with_losses_has_no_repeats(void)
 	struct madfsm_subscription *subscription;
 	unsigned heard = 0;
 
-	g_assert_cmpint(madfsm_subscribe(fixture->engine, NULL, count_notice, counts, &subscription, NULL),
-			==, 0);
+	g_assert_cmpint(
+		madfsm_subscription_new(fixture->engine, NULL, count_notice, counts, &subscription, NULL), ==,
+		0);
 	madfsm_engine_run(fixture->engine);
 	fixture_apply(fixture, "loss 0.2");
 	for (unsigned i = FIRST; i < FIRST + N_TRAPS; i++)
@@ -222,11 +224,11 @@ static void test_vendors_notice_has_no_number(void)
 	madfsm_notice_set_trap_number(&notice, MADFSM_TRAP_NUMBER_LOCAL_CHANGES);
 	madfsm_local_trap_details_set_other_local_changes((void *)madfsm_notice_get_data_details(&notice),
 							  false);
-	g_assert_cmpuint(madfsm_notice_decode(&notice).changes, ==, 0);
-	g_assert_cmpuint(madfsm_notice_decode(&notice).lid, ==, 0xffff);
+	g_assert_cmpuint(notice_decode(&notice).changes, ==, 0);
+	g_assert_cmpuint(notice_decode(&notice).lid, ==, 0xffff);
 	madfsm_notice_set_is_generic(&notice, false);
-	g_assert_cmpuint(madfsm_notice_decode(&notice).number, ==, 0);
-	g_assert_cmpuint(madfsm_notice_decode(&notice).lid, ==, 0);
+	g_assert_cmpuint(notice_decode(&notice).number, ==, 0);
+	g_assert_cmpuint(notice_decode(&notice).lid, ==, 0);
 }
 
 int main(int argc, char **argv)

@@ -20,7 +20,7 @@ static Verification *verify(const Plan *plan)
 {
 	g_autoptr(Fabric) fabric = load_fabric("fattree:4:2");
 
-	return netdisc_plan_verify(plan, fabric);
+	return netdisc_verification_new(plan, fabric);
 }
 
 static void test_result_outlasts_plan_and_fabric(void)
@@ -33,14 +33,14 @@ static void test_result_outlasts_plan_and_fabric(void)
 	g_autoptr(Verification) verification = verify(plan);
 	netdisc_plan_free(plan);
 
-	const struct netdisc_cable_finding *first = netdisc_verification_get(verification, 0);
+	const struct netdisc_cable_finding *first = netdisc_verification_get_finding(verification, 0);
 	g_assert_cmpint(first->kind, ==, NETDISC_FINDING_MISWIRED);
 	g_assert_cmpstr(first->at.name, ==, "node00001 mlx5_0");
 	g_assert_cmpuint(netdisc_port_get_number(first->planned.port), ==, 1);
 	g_assert_cmpuint(netdisc_port_get_number(first->other.port), ==, 2);
-	g_assert_true(first->swapped_with == netdisc_verification_get(verification, 1));
+	g_assert_true(first->swapped_with == netdisc_verification_get_finding(verification, 1));
 
-	const struct netdisc_cable_finding *third = netdisc_verification_get(verification, 2);
+	const struct netdisc_cable_finding *third = netdisc_verification_get_finding(verification, 2);
 	g_assert_cmpint(third->kind, ==, NETDISC_FINDING_MISSING);
 	g_assert_null(third->at.port);
 	g_assert_cmpstr(third->at.label, ==, "P7");
@@ -68,8 +68,9 @@ static void test_empty_plan_leaves_all_unplanned(void)
 	g_autoptr(Plan) plan = netdisc_plan_new();
 	g_autoptr(Verification) verification = verify(plan);
 
-	g_assert_cmpint(netdisc_verification_get(verification, 15)->kind, ==, NETDISC_FINDING_UNPLANNED);
-	g_assert_null(netdisc_verification_get(verification, 16));
+	g_assert_cmpint(netdisc_verification_get_finding(verification, 15)->kind, ==,
+			NETDISC_FINDING_UNPLANNED);
+	g_assert_null(netdisc_verification_get_finding(verification, 16));
 }
 
 int main(int argc, char **argv)

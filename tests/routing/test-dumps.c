@@ -2,7 +2,7 @@
 /* The readers of other tools' forwarding tables. */
 #include "support.h"
 
-#include <netdisc/dumps.h>
+#include <netdisc/tables.h>
 
 #include <glib/gstdio.h>
 
@@ -38,7 +38,7 @@ static Tables *parse(const Fabric *fabric, const char *text, size_t size)
 	struct madfsm_error error;
 	Tables *tables;
 
-	if (netdisc_dump_parse(text, size, NULL, fabric, &tables, &error) < 0)
+	if (netdisc_tables_parse(text, size, NULL, fabric, &tables, &error) < 0)
 		g_error("%s", error.message);
 	return tables;
 }
@@ -75,7 +75,7 @@ static void assert_refused(const char *changes, const char *text, int code, cons
 	struct madfsm_error error;
 	Tables *tables = NULL;
 
-	g_assert_cmpint(netdisc_dump_parse(text, strlen(text), "in", fabric, &tables, &error), ==, code);
+	g_assert_cmpint(netdisc_tables_parse(text, strlen(text), "in", fabric, &tables, &error), ==, code);
 	assert_contains(error.message, words);
 	g_assert_null(tables);
 }
@@ -254,20 +254,20 @@ static void test_long_file(void)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
 		size_t size, limit = 2001;
-		const struct netdisc_dump_options options = { stop_at, &limit };
+		const struct netdisc_tables_load_options options = { stop_at, &limit };
 		g_autofree char *bytes = g_convert(text, -1, encodings[i], "UTF-8", NULL, &size, NULL);
 		g_autoptr(Tables) tables = NULL;
 
 		g_assert_true(g_file_set_contents(path, bytes, (gssize)size, NULL));
-		g_assert_cmpint(netdisc_dump_load(path, fabric, &options, &tables, NULL), ==, 0);
+		g_assert_cmpint(netdisc_tables_load(path, fabric, &options, &tables, NULL), ==, 0);
 
 		g_autofree char *shown = show(tables);
 		g_assert_cmpstr(shown, ==, WHOLE);
 		limit = 2000;
-		g_assert_cmpint(netdisc_dump_load(path, fabric, &options, &tables, NULL), ==, -ECANCELED);
+		g_assert_cmpint(netdisc_tables_load(path, fabric, &options, &tables, NULL), ==, -ECANCELED);
 	}
 	g_unlink(path);
-	g_assert_cmpint(netdisc_dump_load(path, fabric, NULL, NULL, NULL), ==, -ENOENT);
+	g_assert_cmpint(netdisc_tables_load(path, fabric, NULL, NULL, NULL), ==, -ENOENT);
 	g_rmdir(folder);
 }
 

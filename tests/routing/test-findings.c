@@ -134,7 +134,7 @@ static void test_cycle_without_levels(void)
 	g_autoptr(Tables) tables = read_tables(fixture, fabric);
 	g_autoptr(Routing) open = NULL, certain = NULL;
 
-	g_assert_cmpint(netdisc_routing_judge(fabric, tables, NULL, &open), ==, 0);
+	g_assert_cmpint(netdisc_routing_new(fabric, tables, NULL, &open), ==, 0);
 	g_assert_cmpuint(netdisc_routing_get_summary(open)->unchecked_cycles, ==, 2);
 	g_assert_cmpuint(netdisc_routing_get_summary(open)->credit_loops, ==, 0);
 
@@ -144,7 +144,7 @@ static void test_cycle_without_levels(void)
 		"unchecked: switch00 port 2: the cycle switch00 port 2 -> switch01 port 2 -> switch02 port 2 -> switch03 port 2 "
 		"-> switch04 port 2 -> switch00 is a credit loop unless virtual lanes break it");
 
-	g_assert_cmpint(netdisc_routing_judge(narrow, tables, NULL, &certain), ==, 0);
+	g_assert_cmpint(netdisc_routing_new(narrow, tables, NULL, &certain), ==, 0);
 	g_assert_cmpuint(netdisc_routing_get_summary(certain)->credit_loops, ==, 2);
 }
 
@@ -155,7 +155,7 @@ static uint64_t count_pairs(const char *source, const char *changes, unsigned fl
 	g_autoptr(Routing) routing = NULL;
 
 	g_assert_cmpint(
-		netdisc_routing_judge(fabric, NULL, &(struct netdisc_routing_options){ flags }, &routing), ==,
+		netdisc_routing_new(fabric, NULL, &(struct netdisc_routing_options){ flags }, &routing), ==,
 		0);
 	return netdisc_routing_get_summary(routing)->pairs;
 }

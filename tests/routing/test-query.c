@@ -15,7 +15,7 @@ static bool follow_script(enum netdisc_routing_step step, size_t done, size_t to
 {
 	struct script *script = data;
 
-	if (step != NETDISC_ROUTING_FOLLOWING || done)
+	if (step != NETDISC_ROUTING_STEP_FOLLOWING || done)
 		return true;
 	script->n_judgements++;
 	if (*script->changes)
@@ -220,7 +220,7 @@ static void test_bad_options(void)
 	const struct netdisc_routing_options flagged = { .flags = 2 }, reserved = { .reserved = { 1 } };
 	Routing *routing = NULL;
 
-	g_assert_cmpint(netdisc_routing_judge(fixture->served, NULL, &flagged, &routing), ==, -EINVAL);
+	g_assert_cmpint(netdisc_routing_new(fixture->served, NULL, &flagged, &routing), ==, -EINVAL);
 	g_assert_cmpint(netdisc_routing_query_start(fixture->engine, fixture->served, NULL, &reserved,
 						    on_outcome, NULL, NULL),
 			==, -EINVAL);

@@ -376,7 +376,7 @@ static void test_tables(void)
 
 		make_fabric(&world);
 		make_tables(&world, seed % 4);
-		g_assert_cmpint(netdisc_routing_judge(world.fabric, world.tables, &options, &routing), ==, 0);
+		g_assert_cmpint(netdisc_routing_new(world.fabric, world.tables, &options, &routing), ==, 0);
 
 		const struct netdisc_routing_summary *summary = netdisc_routing_get_summary(routing);
 		g_autofree struct truth *truth = walk_all(&world);

@@ -245,7 +245,7 @@ char *list_warnings(const Fabric *fabric, char *(*format)(const struct netdisc_f
 char *format_line(const struct netdisc_finding *finding)
 {
 	return g_strdup_printf("%s: %s", netdisc_finding_kind_get_name(finding->kind),
-			       netdisc_finding_get_summary(finding) ?: finding->text);
+			       finding->summary ?: finding->text);
 }
 
 Fabric *scan_with(const char *shape, const char *changes)

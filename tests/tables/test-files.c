@@ -2,8 +2,8 @@
 /* Forwarding tables in a snapshot, and in the text of dump_fts. */
 #include "support.h"
 
-#include <netdisc/dumps.h>
 #include <netdisc/survey.h>
+#include <netdisc/tables.h>
 
 #include <zlib.h>
 
@@ -37,7 +37,7 @@ static GString *write_survey(const Survey *survey, bool as_text)
 	size_t size;
 	FILE *stream = open_memstream(&bytes, &size);
 
-	g_assert_cmpint(as_text ? netdisc_tables_write(survey->tables, survey->fabric, NULL, 0, stream)
+	g_assert_cmpint(as_text ? netdisc_tables_write(survey->tables, survey->fabric, NULL, 0, stream, NULL)
 				: netdisc_survey_write(survey, NETDISC_FORMAT_SNAPSHOT, stream, NULL),
 			==, 0);
 	fclose(stream);
@@ -148,7 +148,7 @@ static void test_text_keeps_what_is_unknown(void)
 	g_autoptr(GString) text = write_survey(&survey, true);
 	assert_contains(text->str,
 			"\nUnknown lids [0x7-0x81]: they were not read\n0x0082 002 : (node info not");
-	g_assert_cmpint(netdisc_dump_parse(text->str, text->len, NULL, survey.fabric, &read, NULL), ==, 0);
+	g_assert_cmpint(netdisc_tables_parse(text->str, text->len, NULL, survey.fabric, &read, NULL), ==, 0);
 	for (size_t i = 0; i < netdisc_tables_count_switches(survey.tables); i++) {
 		const uint64_t guid = netdisc_tables_get_guid(survey.tables, i);
 

@@ -58,10 +58,11 @@ static void test_only_what_is_needed_is_asked(void)
 	g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_SMPS) - smps, ==, 2);
 	g_assert_cmpuint(netdisc_counters_count(counters), ==, 3);
 	g_assert_cmpuint(netdisc_counters_find_details(counters, leaf, 5)
-				 ->values[NETDISC_DETAIL_LOCAL_PHYSICAL_ERRORS],
+				 ->values[NETDISC_COUNTER_DETAIL_LOCAL_PHYSICAL_ERRORS],
 			 ==, 9);
-	g_assert_cmpuint(netdisc_counters_find_details(counters, leaf, 6)->values[NETDISC_DETAIL_FEC_MODE],
-			 ==, MADFSM_FEC_MODE_RS_544);
+	g_assert_cmpuint(
+		netdisc_counters_find_details(counters, leaf, 6)->values[NETDISC_COUNTER_DETAIL_FEC_MODE], ==,
+		MADFSM_FEC_MODE_RS_544);
 	g_assert_null(netdisc_counters_find_details(counters, guid_named(fabric, "node00009"), 1));
 }
 

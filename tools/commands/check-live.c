@@ -23,13 +23,13 @@ static void on_result(int error, const struct madfsm_error *cause, void *data)
 bool check_live_managers(struct check *check)
 {
 	struct madfsm_engine *engine = cli_open_for_scan(check->cli);
+	const struct netdisc_manager_check_options options = {
+		.flags = cli_is_via_sa(check->cli) ? NETDISC_MANAGER_CHECK_VIA_SA : 0,
+	};
 	struct wait wait = { 0 };
 
-	if (cli_is_via_sa(check->cli))
-		wait.error =
-			netdisc_manager_check_start_via_sa(engine, check->findings, on_result, &wait, NULL);
-	else
-		wait.error = netdisc_manager_check_start(engine, check->findings, on_result, &wait, NULL);
+	wait.error =
+		netdisc_manager_check_start_full(engine, check->findings, &options, on_result, &wait, NULL);
 	if (wait.error < 0)
 		madfsm_error_set(&wait.cause, wait.error, "cannot go on with the check: %s",
 				 g_strerror(-wait.error));

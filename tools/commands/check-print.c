@@ -96,7 +96,7 @@ struct section {
 /* Findings that share a line get the same pointer. */
 static const char *get_line(const struct check *check, const struct netdisc_finding *finding)
 {
-	return check->options->all ? finding->text : netdisc_finding_get_summary(finding) ?: finding->text;
+	return check->options->all ? finding->text : finding->summary ?: finding->text;
 }
 
 static bool begins_line(const struct check *check, const GPtrArray *findings, unsigned index)

@@ -33,9 +33,9 @@ bool check_prepare_routing(struct check *check)
 static bool show_progress(enum netdisc_routing_step step, size_t done, size_t total, void *data G_GNUC_UNUSED)
 {
 	static const char *const steps[] = {
-		[NETDISC_ROUTING_FOLLOWING] = "following the paths",
-		[NETDISC_ROUTING_READING_TABLES] = "reading the forwarding tables",
-		[NETDISC_ROUTING_READING_LANES] = "reading the virtual lanes",
+		[NETDISC_ROUTING_STEP_FOLLOWING] = "following the paths",
+		[NETDISC_ROUTING_STEP_READING_TABLES] = "reading the forwarding tables",
+		[NETDISC_ROUTING_STEP_READING_LANES] = "reading the virtual lanes",
 	};
 
 	cli_show_step("%s: %zu%%", steps[step], done * 100 / MAX(total, 1));
@@ -91,7 +91,7 @@ static Routing *judge(const struct check *check, const Tables *tables)
 	}
 	cli_end_on_signal();
 
-	const int result = netdisc_routing_judge(check->fabric, tables, &options, &routing);
+	const int result = netdisc_routing_new(check->fabric, tables, &options, &routing);
 	cli_clear_progress();
 	if (result < 0)
 		cli_warn("cannot judge the routing: %s", g_strerror(-result));

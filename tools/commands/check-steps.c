@@ -67,7 +67,7 @@ static bool check_health(struct check *check)
 	if (cli_is_via_sa(check->cli))
 		note_missing_records(check);
 	else
-		netdisc_check_problems_by_cause(check->findings, check->earlier);
+		netdisc_check_problems_full(check->findings, check->earlier);
 	netdisc_check_addresses(check->findings);
 	netdisc_check_links(check->findings);
 	check->has_gaps |= note_unknown_ports(check);

@@ -24,7 +24,7 @@ static bool is_whole(const Fabric *fabric)
 
 			if (netdisc_node_get_type(node) == NETDISC_NODE_SWITCH &&
 			    netdisc_port_get_link(port) == NETDISC_LINK_UNKNOWN &&
-			    !netdisc_fabric_has_loopback(fabric, port))
+			    !netdisc_port_has_loopback(port))
 				return false;
 		}
 	return netdisc_fabric_count_links(fabric) && netdisc_fabric_is_complete(fabric);

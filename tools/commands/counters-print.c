@@ -11,9 +11,9 @@ static struct quantity counter_quantity(enum netdisc_counter counter)
 	return (struct quantity){ netdisc_counter_get_name(counter), false, counter };
 }
 
-static struct quantity detail_quantity(enum netdisc_detail detail)
+static struct quantity detail_quantity(enum netdisc_counter_detail detail)
 {
-	return (struct quantity){ netdisc_detail_get_name(detail), true, detail };
+	return (struct quantity){ netdisc_counter_detail_get_name(detail), true, detail };
 }
 
 struct quantity quantity_at(unsigned position)
@@ -22,8 +22,9 @@ struct quantity quantity_at(unsigned position)
 
 	while (netdisc_counter_get_name(n_counters))
 		n_counters++;
-	return position < n_counters ? counter_quantity(position)
-				     : detail_quantity(NETDISC_DETAIL_FEC_MODE + 1 + position - n_counters);
+	return position < n_counters
+		       ? counter_quantity(position)
+		       : detail_quantity(NETDISC_COUNTER_DETAIL_FEC_MODE + 1 + position - n_counters);
 }
 
 struct tally tally_find(const Counters *counters, const struct netdisc_port *port)
@@ -87,7 +88,7 @@ static void put_fec_mode(struct table *table, struct tally tally)
 {
 	uint64_t mode;
 
-	if (!tally_get(tally, detail_quantity(NETDISC_DETAIL_FEC_MODE), &mode))
+	if (!tally_get(tally, detail_quantity(NETDISC_COUNTER_DETAIL_FEC_MODE), &mode))
 		table_put_unknown(table);
 	else if (madfsm_fec_mode_to_label((uint32_t)mode))
 		table_put_text(table, madfsm_fec_mode_to_label((uint32_t)mode));
@@ -101,7 +102,7 @@ static void put_fec_mode(struct table *table, struct tally tally)
 static bool is_in_text(struct quantity quantity, bool has_rates)
 {
 	if (quantity.is_detail)
-		return quantity.index == NETDISC_DETAIL_FEC_CORRECTABLE_BLOCKS;
+		return quantity.index == NETDISC_COUNTER_DETAIL_FEC_CORRECTABLE_BLOCKS;
 	return quantity.index == NETDISC_COUNTER_XMIT_WAIT ||
 	       (has_rates &&
 		(quantity.index == NETDISC_COUNTER_XMIT_DATA || quantity.index == NETDISC_COUNTER_RCV_DATA));
@@ -135,7 +136,7 @@ static void put_text_row(struct table *table, const struct counter_report *repor
 	put_amount(table, report, shows_sort ? tally : (struct tally){ 0 }, report->sort);
 	put_amount(table, report, tally, counter_quantity(NETDISC_COUNTER_XMIT_WAIT));
 	put_fec_mode(table, tally);
-	put_amount(table, report, tally, detail_quantity(NETDISC_DETAIL_FEC_CORRECTABLE_BLOCKS));
+	put_amount(table, report, tally, detail_quantity(NETDISC_COUNTER_DETAIL_FEC_CORRECTABLE_BLOCKS));
 	table_put_text(table, errors);
 }
 

@@ -203,7 +203,7 @@ static enum cli_status run(struct cli *cli)
 		return STATUS_FAILED;
 
 	g_autoptr(Counters) rises =
-		readings.earlier ? netdisc_counters_subtract(readings.latest, readings.earlier) : NULL;
+		readings.earlier ? netdisc_counters_new_difference(readings.earlier, readings.latest) : NULL;
 	struct counter_report report = { readings.latest, rises, (double)readings.elapsed_us / G_USEC_PER_SEC,
 					 request.sort };
 	print_ports(&request, &report, ports, view.format);

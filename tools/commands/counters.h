@@ -9,7 +9,7 @@
 struct quantity {
 	const char *name; /* NULL for none */
 	bool is_detail;
-	unsigned index; /* an enum netdisc_counter, or else an enum netdisc_detail */
+	unsigned index; /* an enum netdisc_counter, or else an enum netdisc_counter_detail */
 };
 
 /* All counters and then all details but the FEC mode. A position past the end gives one without a name. */

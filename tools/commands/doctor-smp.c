@@ -43,7 +43,7 @@ static int ask_node(struct trials *trials, struct madfsm_route route, union attr
 
 enum verdict try_local_smp(struct trials *trials, struct outcome *outcome)
 {
-	const struct madfsm_port_report *report = trials->report;
+	const struct madfsm_umad_inspection *report = trials->report;
 	union attribute answer;
 
 	if (cli_is_via_sa(trials->cli))

@@ -102,7 +102,7 @@ static void print_summary(const struct trials *trials, unsigned n_failed)
 }
 
 unsigned doctor_try_port(struct cli *cli, struct madfsm_engine *engine,
-			 const struct madfsm_port_report *report)
+			 const struct madfsm_umad_inspection *report)
 {
 	static const struct {
 		const char *name;

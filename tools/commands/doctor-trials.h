@@ -19,7 +19,7 @@ struct outcome {
 struct trials {
 	struct cli *cli;
 	struct madfsm_engine *engine;
-	const struct madfsm_port_report *report;
+	const struct madfsm_umad_inspection *report;
 	bool has_hung; /* the adapter answers nothing, so no further trial could tell anything */
 	bool has_local_smp, has_neighbour, has_sa, has_table;
 	struct madfsm_node_info neighbour; /* zero unless it has answered */

@@ -7,7 +7,7 @@
 
 enum { LINE_WIDTH = 100 };
 
-typedef struct madfsm_port_report Report;
+typedef struct madfsm_umad_inspection Report;
 
 void doctor_say(const char *format, ...)
 {

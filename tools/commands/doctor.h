@@ -23,4 +23,4 @@ void doctor_examine_host(void);
 
 /* Tries each kind of request through @engine, which is open on @report's port. Returns how many failed. */
 unsigned doctor_try_port(struct cli *cli, struct madfsm_engine *engine,
-			 const struct madfsm_port_report *report);
+			 const struct madfsm_umad_inspection *report);

@@ -41,7 +41,7 @@ static void warn_of_unknown(const Fabric *fabric)
 	size_t count = 0;
 
 	for (size_t i = 0; (node = netdisc_fabric_get_node(fabric, i)); i++) {
-		if (!netdisc_node_can_tell_firmware(node) || netdisc_node_get_firmware_version(node) ||
+		if (!netdisc_node_can_report_firmware(node) || netdisc_node_get_firmware_version(node) ||
 		    ++count > MOST_NAMED)
 			continue;
 
@@ -67,10 +67,12 @@ static bool query(struct cli *cli, Fabric **fabric, bool is_in_passing, struct w
 
 	const unsigned timeout_ms = MAX(
 		(unsigned)madfsm_engine_get_option(engine, MADFSM_OPTION_TIMEOUT_MS) / TIMEOUT_DIVISOR, 1);
-	const unsigned first_timeout_ms = is_in_passing ? timeout_ms / FIRST_TIMEOUT_DIVISOR : 0;
+	const struct netdisc_firmware_query_options options = {
+		.timeout_ms = timeout_ms,
+		.first_timeout_ms = is_in_passing ? timeout_ms / FIRST_TIMEOUT_DIVISOR : 0,
+	};
 
-	wait->error = netdisc_firmware_query_start(engine, *fabric, timeout_ms, first_timeout_ms, on_firmware,
-						   wait, NULL);
+	wait->error = netdisc_firmware_query_start(engine, *fabric, &options, on_firmware, wait, NULL);
 	if (wait->error < 0) {
 		madfsm_error_set(&wait->cause, wait->error, "could not read the firmware: %s",
 				 g_strerror(-wait->error));

@@ -63,8 +63,8 @@ static GHashTable *collect_notes(const Fabric *fabric)
 static void put_row(struct table *table, enum table_format format, const struct netdisc_port *port,
 		    const char *note)
 {
-	const char *state = netdisc_port_get_state_name(port);
-	const char *physical_state = netdisc_port_get_physical_state_name(port);
+	const char *state = netdisc_port_state_get_name(netdisc_port_get_state(port));
+	const char *physical_state = netdisc_physical_state_get_name(netdisc_port_get_physical_state(port));
 
 	if (format == TABLE_TEXT) {
 		view_put_end(table, port);
@@ -74,7 +74,7 @@ static void put_row(struct table *table, enum table_format format, const struct 
 		view_put_end(table, netdisc_port_get_peer(port));
 	} else {
 		view_put_places(table, port);
-		table_put_text(table, netdisc_port_get_link_name(port));
+		table_put_text(table, netdisc_link_get_name(netdisc_port_get_link(port)));
 		table_put_text(table, state);
 		table_put_text(table, physical_state);
 		table_put_result(table, netdisc_link_get_width(port));

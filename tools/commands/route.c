@@ -42,7 +42,7 @@ static void print_hops(const struct netdisc_port *const *exits, int hops)
 static bool print_route(const Bfs *bfs, const struct netdisc_node *node, const struct netdisc_port *port)
 {
 	g_autofree const struct netdisc_port **exits = NULL;
-	const int hops = netdisc_bfs_get_path(bfs, node, port ? netdisc_port_get_number(port) : 0, &exits);
+	const int hops = netdisc_bfs_dup_path(bfs, node, port ? netdisc_port_get_number(port) : 0, &exits);
 	char text[MADFSM_ROUTE_TEXT_SIZE];
 	struct madfsm_route route;
 

@@ -119,10 +119,15 @@ static enum cli_status run(struct cli *cli)
 	const uint64_t *switches = &g_array_index(chosen, uint64_t, 0);
 	if (!load && !(survey.tables = cli_read_tables(cli, survey.fabric, switches, chosen->len)))
 		return STATUS_FAILED;
-	if (is_json)
+
+	struct madfsm_error error;
+	if (is_json) {
 		print_json(&survey, switches, chosen->len);
-	else
-		netdisc_tables_write(survey.tables, survey.fabric, switches, chosen->len, stdout);
+	} else if (netdisc_tables_write(survey.tables, survey.fabric, switches, chosen->len, stdout, &error) <
+		   0) {
+		cli_report_unwritten(&error);
+		return STATUS_FAILED;
+	}
 	return cli_report_unread_tables(survey.fabric, survey.tables, switches, chosen->len) ?: status;
 }
 

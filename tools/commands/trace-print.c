@@ -95,8 +95,7 @@ static char *describe_rises(const Counters *rises, const struct netdisc_port *po
 
 	counts.saturated = details.saturated = 0;
 
-	g_autoptr(Counters) plain =
-		netdisc_counters_new_with_details(&counts, 1, &details, found_details ? 1 : 0);
+	g_autoptr(Counters) plain = netdisc_counters_new_full(&counts, 1, &details, found_details ? 1 : 0);
 	return describe_counts(plain, port, is_sender);
 }
 

@@ -198,7 +198,7 @@ static enum cli_status add_counters(struct cli *cli, uint64_t interval_ms, Traci
 		return STATUS_PARTIAL;
 	tracing->totals = netdisc_counters_ref(readings.latest);
 	tracing->rises =
-		readings.earlier ? netdisc_counters_subtract(readings.latest, readings.earlier) : NULL;
+		readings.earlier ? netdisc_counters_new_difference(readings.earlier, readings.latest) : NULL;
 	tracing->elapsed_us = readings.elapsed_us;
 	return readings_report_unread(readings.latest, ports);
 }

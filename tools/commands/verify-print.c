@@ -20,7 +20,7 @@ static GPtrArray *select_kind(const Verification *verification, enum netdisc_fin
 	GPtrArray *selected = g_ptr_array_new();
 	const Finding *finding;
 
-	for (size_t i = 0; (finding = netdisc_verification_get(verification, i)); i++) {
+	for (size_t i = 0; (finding = netdisc_verification_get_finding(verification, i)); i++) {
 		if (finding->kind != kind || g_hash_table_contains(taken, finding))
 			continue;
 		g_ptr_array_add(selected, (void *)finding);
@@ -135,7 +135,7 @@ static void print_csv(GPtrArray *const *by_kind)
 void verify_print_totals(const Verification *verification)
 {
 	const size_t n_planned = netdisc_verification_count_planned(verification);
-	const size_t n_inside = netdisc_verification_count_inside(verification);
+	const size_t n_inside = netdisc_verification_count_internal(verification);
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	if (n_inside)

@@ -34,7 +34,7 @@ enum cli_status verify_get_status(const Verification *verification, uint64_t ign
 	const struct netdisc_cable_finding *finding;
 	enum cli_status status = STATUS_CLEAN;
 
-	for (size_t i = 0; (finding = netdisc_verification_get(verification, i)); i++) {
+	for (size_t i = 0; (finding = netdisc_verification_get_finding(verification, i)); i++) {
 		if (finding->is_bad_row)
 			return STATUS_FAILED;
 		if (ignored >> finding->kind & 1)
@@ -62,7 +62,7 @@ static enum cli_status run(struct cli *cli)
 	if (!fabric)
 		return STATUS_FAILED;
 
-	g_autoptr(Verification) verification = netdisc_plan_verify(plan, fabric);
+	g_autoptr(Verification) verification = netdisc_verification_new(plan, fabric);
 	const enum cli_status scan_status = cli_report_problems(fabric, NULL);
 	verify_print(verification, format, shows_all);
 	return verify_get_status(verification, 0) ?: scan_status;

@@ -137,7 +137,7 @@ static void put_unknowns(struct table *table, unsigned count)
 
 void view_put_end(struct table *table, const struct netdisc_port *port)
 {
-	char label[NETDISC_LABEL_SIZE];
+	char label[NETDISC_LABEL_TEXT_SIZE];
 
 	if (!port) {
 		put_unknowns(table, 3);
@@ -169,7 +169,7 @@ static void put_name_and_number(struct table *table, const struct netdisc_port *
 
 static void put_place(struct table *table, const struct netdisc_port *port)
 {
-	char label[NETDISC_LABEL_SIZE];
+	char label[NETDISC_LABEL_TEXT_SIZE];
 
 	if (!port) {
 		put_unknowns(table, 5);

@@ -172,6 +172,9 @@ void cli_mention_hostless(const struct cli *cli, const Fabric *fabric);
 bool cli_write(struct cli *cli, const Fabric *fabric);
 bool cli_write_survey(struct cli *cli, const Survey *survey);
 
+/* Says why the result could not be written, unless its reader has left, as `head` does. */
+void cli_report_unwritten(const struct madfsm_error *error);
+
 /* Calls cli_write(), warns of the fabric's problems, and returns the exit status. */
 enum cli_status cli_finish(struct cli *cli, const Fabric *fabric);
 
@@ -212,7 +215,7 @@ struct madfsm_engine *cli_open_port(struct cli *cli, const struct madfsm_local_p
  * --sim they are those of the first node's host, and a failure has been told to the user and leaves @error
  * empty.
  */
-int cli_inspect_ports(struct cli *cli, struct madfsm_port_report **ret, struct madfsm_error *error);
+int cli_inspect_ports(struct cli *cli, struct madfsm_umad_inspection **ret, struct madfsm_error *error);
 
 /* On a port with several planes, says which one @engine is open on, and which have no link. */
 void cli_mention_plane(const struct cli *cli, struct madfsm_engine *engine);

@@ -2,7 +2,7 @@
 /* Forwarding tables from another tool's dump. */
 #include "dump.h"
 
-#include <netdisc/dumps.h>
+#include <netdisc/tables.h>
 
 #include <errno.h>
 #include <unistd.h>
@@ -33,13 +33,13 @@ static bool show_progress(size_t n_tables, void *data G_GNUC_UNUSED)
 
 Tables *cli_load_dump(const char *path, const Fabric *fabric)
 {
-	const struct netdisc_dump_options options = { .progress = show_progress };
+	const struct netdisc_tables_load_options options = { .progress = show_progress };
 	struct madfsm_error error;
 	Tables *tables = NULL;
 
 	cli_end_on_signal();
 
-	const int result = netdisc_dump_load(path, fabric, &options, &tables, &error);
+	const int result = netdisc_tables_load(path, fabric, &options, &tables, &error);
 	cli_clear_progress();
 	if (result < 0)
 		cli_warn("%s", error.message);

@@ -17,8 +17,8 @@ bool cli_load_names(struct cli *cli)
 	if (!path && access(SYSTEM_NAME_MAP, R_OK) < 0)
 		return true;
 	if (netdisc_names_load(path ?: SYSTEM_NAME_MAP, &cli->state->names, &error) == 0) {
-		for (size_t i = 0; netdisc_names_get_warning(cli->state->names, i); i++)
-			cli_warn("%s; this line is ignored", netdisc_names_get_warning(cli->state->names, i));
+		for (size_t i = 0; netdisc_names_get_note(cli->state->names, i); i++)
+			cli_warn("%s; this line is ignored", netdisc_names_get_note(cli->state->names, i));
 		return true;
 	}
 

@@ -5,7 +5,7 @@
 #include <errno.h>
 
 /* A simulated port shows that it lacks QP0 only by refusing to send an SMP. */
-static void inspect_simulated(struct madfsm_engine *engine, struct madfsm_port_report *report)
+static void inspect_simulated(struct madfsm_engine *engine, struct madfsm_umad_inspection *report)
 {
 	const struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_SMP_DIRECTED,
 						.attribute = MADFSM_ATTR_NODE_INFO };
@@ -31,10 +31,10 @@ static void inspect_simulated(struct madfsm_engine *engine, struct madfsm_port_r
 /*
  * Reports on the chosen plane of the best adapter that has it. An ordinary port of that number will not do.
  */
-static int inspect_plane(const struct cli_state *state, struct madfsm_port_report **ret,
+static int inspect_plane(const struct cli_state *state, struct madfsm_umad_inspection **ret,
 			 struct madfsm_error *error)
 {
-	g_autofree struct madfsm_port_report *all = NULL;
+	g_autofree struct madfsm_umad_inspection *all = NULL;
 	const int count = madfsm_umad_inspect(state->device, 0, 0, &all, error);
 
 	if (count < 0)
@@ -47,7 +47,7 @@ static int inspect_plane(const struct cli_state *state, struct madfsm_port_repor
 				state->device ?: "this host", (unsigned)state->plane);
 }
 
-int cli_inspect_ports(struct cli *cli, struct madfsm_port_report **ret, struct madfsm_error *error)
+int cli_inspect_ports(struct cli *cli, struct madfsm_umad_inspection **ret, struct madfsm_error *error)
 {
 	const struct cli_state *state = cli->state;
 
@@ -61,7 +61,7 @@ int cli_inspect_ports(struct cli *cli, struct madfsm_port_report **ret, struct m
 	if (!engines)
 		return madfsm_error_set(error, -ENODEV, "%s", "");
 
-	struct madfsm_port_report *reports = *ret = g_new0(struct madfsm_port_report, engines->len);
+	struct madfsm_umad_inspection *reports = *ret = g_new0(struct madfsm_umad_inspection, engines->len);
 	for (unsigned i = 0; i < engines->len; i++) {
 		inspect_simulated(engines->pdata[i], &reports[i]);
 		reports[i].is_default = i == 0;

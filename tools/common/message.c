@@ -54,20 +54,19 @@ static GHashTable *report_causes(const Fabric *fabric, const Fabric *earlier)
 	const char *said = NULL;
 	size_t count = 0;
 
-	netdisc_check_problems_by_cause(findings, earlier);
+	netdisc_check_problems_full(findings, earlier);
 	for (size_t i = 0; (finding = netdisc_findings_get(findings, i)); i++) {
-		const char *summary = netdisc_finding_get_summary(finding), *line = summary ?: finding->text;
-		const struct netdisc_port *port;
+		const char *summary = finding->summary, *line = summary ?: finding->text;
 
-		if (!summary && !netdisc_finding_get_silent_port(finding, 0))
+		if (!summary && !finding->n_silent_ports)
 			continue;
 		if (line != said && ++count > get_most_problems())
 			break;
 		if (line != said)
 			cli_warn("%s", said = line);
 		g_hash_table_add(ports, (void *)finding->port);
-		for (size_t j = 0; (port = netdisc_finding_get_silent_port(finding, j)); j++)
-			g_hash_table_add(ports, (void *)port);
+		for (size_t j = 0; j < finding->n_silent_ports; j++)
+			g_hash_table_add(ports, (void *)finding->silent_ports[j]);
 	}
 	netdisc_findings_free(findings);
 	return ports;

@@ -108,7 +108,7 @@ static bool open_real(struct cli *cli, unsigned flags)
 /* A listed port does not show that it has planes while its SMI device is missing. */
 static bool is_multi_plane(const struct madfsm_local_port *port)
 {
-	g_autofree struct madfsm_port_report *reports = NULL;
+	g_autofree struct madfsm_umad_inspection *reports = NULL;
 
 	return madfsm_umad_inspect(port->device, port->number, 0, &reports, NULL) > 0 &&
 	       reports->port.kind == MADFSM_LOCAL_PORT_MULTI_PLANE;

@@ -181,16 +181,17 @@ static void append_details(GString *text, const struct netdisc_port_counters *de
 {
 	g_autoptr(GString) parts = g_string_new(NULL);
 
-	for (unsigned detail = 0; netdisc_detail_get_name(detail); detail++)
-		if (netdisc_detail_get_counter(detail) == (int)counter)
-			append_count(parts, netdisc_detail_get_name(detail), details, detail, seconds);
+	for (unsigned detail = 0; netdisc_counter_detail_get_name(detail); detail++)
+		if (netdisc_counter_detail_get_counter(detail) == (int)counter)
+			append_count(parts, netdisc_counter_detail_get_name(detail), details, detail,
+				     seconds);
 	if (parts->len)
 		g_string_append_printf(text, " (%s)", parts->str);
 }
 
 char *readings_describe_errors(const Counters *counters, const struct netdisc_port *port, double seconds)
 {
-	const enum netdisc_detail uncorrectable = NETDISC_DETAIL_FEC_UNCORRECTABLE_BLOCKS;
+	const enum netdisc_counter_detail uncorrectable = NETDISC_COUNTER_DETAIL_FEC_UNCORRECTABLE_BLOCKS;
 	const unsigned number = netdisc_port_get_number(port);
 	const struct netdisc_port_counters *counts = netdisc_counters_find(counters, get_guid(port), number);
 	const struct netdisc_port_counters *details =
@@ -205,6 +206,7 @@ char *readings_describe_errors(const Counters *counters, const struct netdisc_po
 			append_details(text, details, counter, seconds);
 	}
 	if (details)
-		append_count(text, netdisc_detail_get_name(uncorrectable), details, uncorrectable, seconds);
+		append_count(text, netdisc_counter_detail_get_name(uncorrectable), details, uncorrectable,
+			     seconds);
 	return g_string_free(text, !text->len);
 }

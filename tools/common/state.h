@@ -48,6 +48,3 @@ bool cli_choose_format(struct cli *cli, const char *name);
  */
 void cli_begin(const char *program);
 bool cli_end(struct cli *cli);
-
-/* Says why the result could not be written, unless its reader has left, as `head` does. */
-void cli_report_unwritten(const struct madfsm_error *error);

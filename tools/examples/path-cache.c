@@ -178,8 +178,8 @@ static void subscribe(PathCache *cache)
 {
 	struct madfsm_error error;
 
-	if (!cache->subscription &&
-	    madfsm_subscribe(cache->engine, NULL, on_subscription, cache, &cache->subscription, &error) < 0)
+	if (!cache->subscription && madfsm_subscription_new(cache->engine, NULL, on_subscription, cache,
+							    &cache->subscription, &error) < 0)
 		g_message("%s; a change may go unnoticed for a minute", error.message);
 }
 

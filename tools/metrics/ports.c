@@ -14,7 +14,7 @@ bool port_is_watched(const struct netdisc_port *port)
 const char *port_get_state_word(const struct netdisc_port *port)
 {
 	if (netdisc_port_get_link(port) != NETDISC_LINK_DOWN)
-		return netdisc_port_get_state_name(port);
+		return netdisc_port_state_get_name(netdisc_port_get_state(port));
 	return netdisc_port_get_physical_state(port) == MADFSM_PHYS_STATE_DISABLED ? "disabled" : "down";
 }
 

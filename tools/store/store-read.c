@@ -30,7 +30,7 @@ struct netdisc_monitor_state stored_get_state(const struct stored *stored)
 }
 
 /* Returns false if the column is NULL. */
-static bool read_value(sqlite3_stmt *row, size_t column, struct netdisc_value *ret)
+static bool read_value(sqlite3_stmt *row, size_t column, struct netdisc_field_value *ret)
 {
 	sqlite3_value *value = sqlite3_column_value(row, (int)column);
 	const int type = sqlite3_value_type(value);
@@ -38,9 +38,9 @@ static bool read_value(sqlite3_stmt *row, size_t column, struct netdisc_value *r
 	if (type == SQLITE_NULL)
 		return false;
 	if (type == SQLITE_INTEGER) {
-		*ret = (struct netdisc_value){ .number = (uint64_t)sqlite3_value_int64(value) };
+		*ret = (struct netdisc_field_value){ .number = (uint64_t)sqlite3_value_int64(value) };
 	} else {
-		*ret = (struct netdisc_value){ .bytes = sqlite3_value_blob(value) ?: "" };
+		*ret = (struct netdisc_field_value){ .bytes = sqlite3_value_blob(value) ?: "" };
 		ret->size = (size_t)sqlite3_value_bytes(value);
 	}
 	return true;
@@ -53,7 +53,7 @@ static bool read_value(sqlite3_stmt *row, size_t column, struct netdisc_value *r
 static void read_node_fields(struct netdisc_node *node, sqlite3_stmt *row)
 {
 	const struct netdisc_field *field;
-	struct netdisc_value value;
+	struct netdisc_field_value value;
 
 	for (size_t i = 0; (field = netdisc_node_field_at(i)); i++)
 		if (read_value(row, NODE_FIELDS + i, &value))
@@ -63,7 +63,7 @@ static void read_node_fields(struct netdisc_node *node, sqlite3_stmt *row)
 static void read_port_fields(struct netdisc_port *port, sqlite3_stmt *row)
 {
 	const struct netdisc_field *field;
-	struct netdisc_value value;
+	struct netdisc_field_value value;
 
 	for (size_t i = 0; (field = netdisc_port_field_at(i)); i++)
 		if (read_value(row, PORT_FIELDS + i, &value))

@@ -25,21 +25,21 @@ static GPtrArray *list_fields(field_at_fn field_at)
 }
 
 /* These two return @buffer, or NULL if the value is not known. */
-static const struct netdisc_value *get_node_value(const struct netdisc_node *node,
-						  const struct netdisc_field *field,
-						  struct netdisc_value *buffer)
+static const struct netdisc_field_value *get_node_value(const struct netdisc_node *node,
+							const struct netdisc_field *field,
+							struct netdisc_field_value *buffer)
 {
 	return netdisc_node_get_field(node, field, buffer) == 0 ? buffer : NULL;
 }
 
-static const struct netdisc_value *get_port_value(const struct netdisc_port *port,
-						  const struct netdisc_field *field,
-						  struct netdisc_value *buffer)
+static const struct netdisc_field_value *get_port_value(const struct netdisc_port *port,
+							const struct netdisc_field *field,
+							struct netdisc_field_value *buffer)
 {
 	return netdisc_port_get_field(port, field, buffer) == 0 ? buffer : NULL;
 }
 
-static void append_field(GArray *row, const struct netdisc_value *value)
+static void append_field(GArray *row, const struct netdisc_field_value *value)
 {
 	const struct value column =
 		value && value->bytes ? BLOB(value->bytes, value->size) : NUMBER_IF(value, value->number);
@@ -63,12 +63,11 @@ static uint64_t guid_of(const struct netdisc_port *port)
 	return netdisc_node_get_guid(netdisc_port_get_node(port));
 }
 
-static unsigned get_stored_link(const struct netdisc_fabric *fabric, const struct netdisc_port *port)
+static unsigned get_stored_link(const struct netdisc_port *port)
 {
 	const enum netdisc_link link = netdisc_port_get_link(port);
 
-	return link == NETDISC_LINK_UNKNOWN && netdisc_fabric_has_loopback(fabric, port) ? STORED_LOOPBACK
-											 : link;
+	return link == NETDISC_LINK_UNKNOWN && netdisc_port_has_loopback(port) ? STORED_LOOPBACK : link;
 }
 
 static void insert_port(const struct writer *writer, const struct netdisc_port *port)
@@ -76,10 +75,10 @@ static void insert_port(const struct writer *writer, const struct netdisc_port *
 	const struct netdisc_port *peer = netdisc_port_get_peer(port);
 	const struct value columns[] = {
 		REVISION_VALUES(writer->revision),     NUMBER(guid_of(port)),
-		NUMBER(netdisc_port_get_number(port)), NUMBER(get_stored_link(writer->later, port)),
+		NUMBER(netdisc_port_get_number(port)), NUMBER(get_stored_link(port)),
 		NUMBER_IF(peer, guid_of(peer)),        NUMBER_IF(peer, netdisc_port_get_number(peer)),
 	};
-	struct netdisc_value buffer;
+	struct netdisc_field_value buffer;
 
 	g_array_append_vals(writer->row, columns, G_N_ELEMENTS(columns));
 	for (unsigned i = 0; i < writer->port_fields->len; i++)
@@ -100,7 +99,7 @@ static bool has_lost_peer(const struct netdisc_port *earlier, const struct netdi
 static bool port_has_changed(const struct writer *writer, const struct netdisc_port *earlier,
 			     const struct netdisc_port *later)
 {
-	struct netdisc_value before, after;
+	struct netdisc_field_value before, after;
 
 	for (unsigned i = 0; i < writer->port_fields->len; i++) {
 		const struct netdisc_field *field = writer->port_fields->pdata[i];
@@ -109,8 +108,7 @@ static bool port_has_changed(const struct writer *writer, const struct netdisc_p
 						     get_port_value(later, field, &after)))
 			return true;
 	}
-	return get_stored_link(writer->earlier, earlier) != get_stored_link(writer->later, later) ||
-	       has_lost_peer(earlier, later);
+	return get_stored_link(earlier) != get_stored_link(later) || has_lost_peer(earlier, later);
 }
 
 /* A link has one row, under whichever of its ports has the lower GUID and number. */
@@ -159,7 +157,7 @@ static void insert_node(const struct writer *writer, const struct netdisc_node *
 		NUMBER(netdisc_node_get_type(node)),
 		NUMBER(netdisc_node_count_ports(node)),
 	};
-	struct netdisc_value buffer;
+	struct netdisc_field_value buffer;
 
 	g_array_append_vals(writer->row, columns, G_N_ELEMENTS(columns));
 	for (unsigned i = 0; i < writer->node_fields->len; i++)
@@ -170,7 +168,7 @@ static void insert_node(const struct writer *writer, const struct netdisc_node *
 static bool node_has_changed(const struct writer *writer, const struct netdisc_node *earlier,
 			     const struct netdisc_node *later)
 {
-	struct netdisc_value before, after;
+	struct netdisc_field_value before, after;
 
 	for (unsigned i = 0; i < writer->node_fields->len; i++) {
 		const struct netdisc_field *field = writer->node_fields->pdata[i];

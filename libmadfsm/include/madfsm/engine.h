@@ -302,7 +302,7 @@ struct madfsm_port_change {
  * Called with each change, which lasts until the callback returns, and a last time with NULL when the watch
  * is cancelled or the engine is freed.
  */
-typedef void (*madfsm_port_fn)(const struct madfsm_port_change *change, void *data);
+typedef void (*madfsm_port_change_fn)(const struct madfsm_port_change *change, void *data);
 
 /*
  * Reports changes of the local port. The engine reads the port once in each MADFSM_OPTION_WATCH_INTERVAL_MS,
@@ -312,7 +312,7 @@ typedef void (*madfsm_port_fn)(const struct madfsm_port_change *change, void *da
  * A watch is not counted as pending, so madfsm_engine_run() does not wait for it. @ret may be NULL. Fails
  * with -EINVAL or -ENOMEM.
  */
-int madfsm_engine_watch_port(struct madfsm_engine *engine, madfsm_port_fn callback, void *data,
+int madfsm_engine_watch_port(struct madfsm_engine *engine, madfsm_port_change_fn callback, void *data,
 			     madfsm_handle *ret);
 
 MADFSM_END_DECLS

@@ -23,7 +23,7 @@ MADFSM_BEGIN_DECLS
 
 struct madfsm_subscription;
 
-/* A decoded notice. Members that its number does not have are zero. */
+/* A decoded notice. It may gain members at its end. Members that its number does not have are zero. */
 struct madfsm_trap {
 	uint16_t number;     /* MADFSM_TRAP_NUMBER_*, or any other; 0 for a vendor's notice */
 	uint16_t issuer_lid; /* of the port that sent the trap, or of the manager for 64 to 67 */
@@ -34,10 +34,7 @@ struct madfsm_trap {
 	/* 64 and 65: the port that can now, or no longer, be reached. 66 and 67: the multicast group. */
 	struct madfsm_gid gid;
 	struct madfsm_gid issuer_gid;
-	uint64_t reserved[4];
 };
-
-struct madfsm_trap madfsm_notice_decode(const struct madfsm_notice *notice);
 
 enum madfsm_subscription_event_kind {
 	/* A notice has come. One may overtake another, or the event that says that the SA has agreed. */
@@ -87,9 +84,9 @@ struct madfsm_subscription_options {
  * Only one program on a port can do that: this fails with -EADDRINUSE if another does, and has then sent
  * nothing. It also fails with -EINVAL, -ENOMEM, -EOPNOTSUPP, or the error of madfsm_engine_get_failure().
  */
-int madfsm_subscribe(struct madfsm_engine *engine, const struct madfsm_subscription_options *options,
-		     madfsm_subscription_fn callback, void *data, struct madfsm_subscription **ret,
-		     struct madfsm_error *error);
+int madfsm_subscription_new(struct madfsm_engine *engine, const struct madfsm_subscription_options *options,
+			    madfsm_subscription_fn callback, void *data, struct madfsm_subscription **ret,
+			    struct madfsm_error *error);
 
 /* Makes the next check now. Call it when there is reason to think that the manager has changed. */
 void madfsm_subscription_check(struct madfsm_subscription *subscription);

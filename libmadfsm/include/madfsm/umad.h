@@ -51,7 +51,7 @@ int madfsm_umad_list(const char *device, unsigned port, unsigned flags, struct m
 		     struct madfsm_error *error);
 
 /* What madfsm_umad_inspect() found out about a port, or about one plane of it. */
-struct madfsm_port_report {
+struct madfsm_umad_inspection {
 	struct madfsm_local_port port;            /* grh_required is known only with QP1 and a LID */
 	char smi_device[MADFSM_DEVICE_NAME_SIZE]; /* the device that has a plane's QP0; otherwise empty */
 	uint8_t phys_state;                       /* MADFSM_PHYS_STATE_* */
@@ -75,7 +75,7 @@ struct madfsm_port_report {
  * Returns how many there are: at least one. The caller releases *@ret with free(). Fails with -ENODEV if
  * there is no such adapter or port, or with -ENOMEM.
  */
-int madfsm_umad_inspect(const char *device, unsigned port, unsigned flags, struct madfsm_port_report **ret,
-			struct madfsm_error *error);
+int madfsm_umad_inspect(const char *device, unsigned port, unsigned flags,
+			struct madfsm_umad_inspection **ret, struct madfsm_error *error);
 
 MADFSM_END_DECLS

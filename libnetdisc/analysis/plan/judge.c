@@ -145,13 +145,13 @@ static void find_miswired(struct comparison *comparison)
 			shift_chain(comparison, cable, 1);
 }
 
-static bool is_silent(const struct comparison *comparison, const struct netdisc_port *port)
+static bool is_silent(const struct netdisc_port *port)
 {
-	return port->link == NETDISC_LINK_UNKNOWN && !netdisc_fabric_has_loopback(comparison->fabric, port);
+	return port->link == NETDISC_LINK_UNKNOWN && !netdisc_port_has_loopback(port);
 }
 
 /* Judges a cable that has no link, if one of its ports is in the fabric. */
-static void judge_by_ports(struct comparison *comparison, struct cable *cable)
+static void judge_by_ports(struct cable *cable)
 {
 	for (unsigned side = 0; side < 2 && cable->state != CABLE_MISSING; side++) {
 		const struct netdisc_port *port = end_get_port(&cable->ends[side]);
@@ -159,7 +159,7 @@ static void judge_by_ports(struct comparison *comparison, struct cable *cable)
 		if (!port)
 			continue;
 		cable->at = side;
-		if (is_silent(comparison, port))
+		if (is_silent(port))
 			leave_unchecked(cable, "the far end did not answer or was not scanned");
 		else
 			cable->state = CABLE_MISSING;
@@ -192,8 +192,7 @@ static struct blind_spots find_blind_spots(const struct comparison *comparison)
 	FOR_EACH_NODE(node, fabric) {
 		FOR_EACH_PORT(port, node) {
 			spots.has_nameless_cable |= has_nameless_cable(comparison, port);
-			spots.has_silent_port |=
-				node_is_switch(node) && port->number && is_silent(comparison, port);
+			spots.has_silent_port |= node_is_switch(node) && port->number && is_silent(port);
 		}
 	}
 	return spots;
@@ -247,7 +246,7 @@ void judge_cables(struct comparison *comparison)
 	find_miswired(comparison);
 	FOR_EACH_CABLE(cable, comparison) {
 		if (cable->state == CABLE_OPEN)
-			judge_by_ports(comparison, cable);
+			judge_by_ports(cable);
 		has_unseen |= cable->state == CABLE_OPEN;
 	}
 	if (has_unseen)

@@ -10,7 +10,7 @@ enum { GUID_DIGITS = 16 };
 
 static bool is_nameless(const struct netdisc_node *node)
 {
-	return !netdisc_node_has_own_name(node) || netdisc_node_shares_name(node);
+	return !node_has_own_name(node) || netdisc_node_shares_name(node);
 }
 
 bool node_is_unidentified(const struct comparison *comparison, const struct netdisc_node *node)

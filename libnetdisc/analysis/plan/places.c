@@ -19,7 +19,7 @@ void port_append(const struct comparison *comparison, GString *text, const char 
 		 const struct netdisc_port *port)
 {
 	const char *name = comparison->adopted_names[port->node->index];
-	char label[NETDISC_LABEL_SIZE];
+	char label[NETDISC_LABEL_TEXT_SIZE];
 
 	if (!name)
 		return place_append(text, before, port);

@@ -66,8 +66,8 @@ static void comparison_clear(struct comparison *comparison)
 	g_free(comparison->first_socket);
 }
 
-struct netdisc_verification *netdisc_plan_verify(const struct netdisc_plan *plan,
-						 const struct netdisc_fabric *fabric)
+struct netdisc_verification *netdisc_verification_new(const struct netdisc_plan *plan,
+						      const struct netdisc_fabric *fabric)
 {
 	struct netdisc_verification *verification = g_new0(struct netdisc_verification, 1);
 	struct comparison comparison = comparison_make(plan, fabric);
@@ -109,13 +109,18 @@ size_t netdisc_verification_count_correct(const struct netdisc_verification *ver
 	return verification->n_correct;
 }
 
-size_t netdisc_verification_count_inside(const struct netdisc_verification *verification)
+size_t netdisc_verification_count_internal(const struct netdisc_verification *verification)
 {
 	return verification->n_taken_as_inside;
 }
 
-const struct netdisc_cable_finding *netdisc_verification_get(const struct netdisc_verification *verification,
-							     size_t index)
+size_t netdisc_verification_count_findings(const struct netdisc_verification *verification)
+{
+	return verification->findings->len;
+}
+
+const struct netdisc_cable_finding *
+netdisc_verification_get_finding(const struct netdisc_verification *verification, size_t index)
 {
 	return index < verification->findings->len ? verification->findings->pdata[index] : NULL;
 }

@@ -111,8 +111,8 @@ bool routing_options_are_valid(const struct netdisc_routing_options *options)
 	return !(options->flags & ~NETDISC_ROUTING_ALL_LIDS) && RESERVED_IS_ZERO(options);
 }
 
-int netdisc_routing_judge(const struct netdisc_fabric *fabric, const struct netdisc_tables *tables,
-			  const struct netdisc_routing_options *options, struct netdisc_routing **ret)
+int netdisc_routing_new(const struct netdisc_fabric *fabric, const struct netdisc_tables *tables,
+			const struct netdisc_routing_options *options, struct netdisc_routing **ret)
 {
 	static const struct netdisc_routing_options defaults;
 

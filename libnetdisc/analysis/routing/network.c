@@ -87,7 +87,7 @@ static int32_t find_far_end(const struct network *network, const struct netdisc_
 		return (int32_t)network->switch_of_node[port->peer->node->index];
 	if (port->link != NETDISC_LINK_UNKNOWN)
 		return LEADS_NO_FURTHER;
-	if (netdisc_fabric_has_loopback(network->fabric, port))
+	if (netdisc_port_has_loopback(port))
 		return (int32_t)network->switch_of_node[port->node->index];
 	return LEADS_TO_UNKNOWN;
 }

@@ -125,7 +125,8 @@ static int visit_all(struct sweep *sweep, const struct netdisc_routing_options *
 		const struct endpoint *destination = &network->endpoints[i];
 
 		if (i % ENDPOINTS_PER_REPORT == 0 && options->progress &&
-		    !options->progress(NETDISC_ROUTING_FOLLOWING, i, network->n_endpoints, options->data))
+		    !options->progress(NETDISC_ROUTING_STEP_FOLLOWING, i, network->n_endpoints,
+				       options->data))
 			return -ECANCELED;
 		sweep->destination = destination;
 		sweep->island = &network->islands[network->switches[destination->at].island];

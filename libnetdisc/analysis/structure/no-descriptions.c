@@ -27,7 +27,7 @@ void warn_of_no_descriptions(Findings *findings, const Structure *structure)
 	FOR_EACH_NODE(node, structure->fabric) {
 		if (node->type != NETDISC_NODE_CA || !netdisc_node_get_description(node))
 			continue;
-		if (netdisc_node_get_host(node) || netdisc_node_has_own_name(node))
+		if (netdisc_node_get_host(node) || node_has_own_name(node))
 			n_named++;
 		else if (!node_is_aggregation_node(node) && find_linked_port(node))
 			g_ptr_array_add(ports, (void *)find_linked_port(node));

@@ -46,7 +46,7 @@ static void read_ports(const Structure *structure, struct switch_node *sw)
 			sw->n_host_links++;
 			sw->n_nameless += !netdisc_node_get_host(port->peer->node);
 		} else if (port->number && port->link == NETDISC_LINK_UNKNOWN) {
-			sw->n_unknown += !netdisc_fabric_has_loopback(structure->fabric, port);
+			sw->n_unknown += !netdisc_port_has_loopback(port);
 		}
 	}
 	merge_parallel_trunks(sw);

@@ -8,8 +8,7 @@
 
 static uint64_t get_name_family(const struct switch_node *sw)
 {
-	return netdisc_node_has_own_name(sw->node) ? name_hash_family(netdisc_node_get_short_name(sw->node))
-						   : 0;
+	return node_has_own_name(sw->node) ? name_hash_family(netdisc_node_get_short_name(sw->node)) : 0;
 }
 
 static uint64_t get_host_family(const Structure *structure, const struct switch_node *sw)

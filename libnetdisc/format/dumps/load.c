@@ -75,11 +75,11 @@ static int read_in_pieces(struct source *source, struct dump *dump, struct netdi
 	return r ?: dump_finish(dump, source->text, ret);
 }
 
-int netdisc_dump_load(const char *path, const struct netdisc_fabric *fabric,
-		      const struct netdisc_dump_options *options, struct netdisc_tables **ret,
-		      struct madfsm_error *error)
+int netdisc_tables_load(const char *path, const struct netdisc_fabric *fabric,
+			const struct netdisc_tables_load_options *options, struct netdisc_tables **ret,
+			struct madfsm_error *error)
 {
-	static const struct netdisc_dump_options defaults;
+	static const struct netdisc_tables_load_options defaults;
 	g_auto(Reader) reader = reader_make(input_get_name(path), error);
 
 	if (options && !RESERVED_IS_ZERO(options))
@@ -99,10 +99,11 @@ int netdisc_dump_load(const char *path, const struct netdisc_fabric *fabric,
 	return r;
 }
 
-int netdisc_dump_parse(const void *bytes, size_t size, const char *name, const struct netdisc_fabric *fabric,
-		       struct netdisc_tables **ret, struct madfsm_error *error)
+int netdisc_tables_parse(const void *bytes, size_t size, const char *name,
+			 const struct netdisc_fabric *fabric, struct netdisc_tables **ret,
+			 struct madfsm_error *error)
 {
-	static const struct netdisc_dump_options defaults;
+	static const struct netdisc_tables_load_options defaults;
 	g_auto(Reader) reader = reader_make(name ?: "input", error);
 	g_autoptr(Dump) dump = dump_new(&reader, fabric, &defaults);
 	const char *start = size ? bytes : "";

@@ -31,7 +31,7 @@ struct failed_blocks {
 
 struct dump {
 	struct reader *reader;
-	const struct netdisc_dump_options *options;
+	const struct netdisc_tables_load_options *options;
 	struct netdisc_tables_builder *builder;
 	struct dump_match match;
 	unsigned highest_lid; /* of the fabric */
@@ -58,7 +58,7 @@ static unsigned find_highest_lid(const struct netdisc_fabric *fabric)
 }
 
 struct dump *dump_new(struct reader *reader, const struct netdisc_fabric *fabric,
-		      const struct netdisc_dump_options *options)
+		      const struct netdisc_tables_load_options *options)
 {
 	struct dump *dump = g_new0(struct dump, 1);
 
@@ -181,7 +181,7 @@ static int store_table(struct dump *dump, int top)
 
 static int close_table(struct dump *dump, bool has_end)
 {
-	const struct netdisc_dump_options *options = dump->options;
+	const struct netdisc_tables_load_options *options = dump->options;
 	struct table *table = &dump->table;
 
 	if (!dump->is_open)

@@ -4,7 +4,7 @@
 
 #include "../reader.h"
 
-#include <netdisc/dumps.h>
+#include <netdisc/tables.h>
 
 enum { DUMP_MAX_LINE_BYTES = 64 << 10 };
 
@@ -12,7 +12,7 @@ typedef struct dump Dump;
 
 /* @reader, @fabric and @options must outlast the result. */
 struct dump *dump_new(struct reader *reader, const struct netdisc_fabric *fabric,
-		      const struct netdisc_dump_options *options);
+		      const struct netdisc_tables_load_options *options);
 void dump_free(struct dump *dump);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dump, dump_free)
 

@@ -107,7 +107,7 @@ void db_read_counters(struct db_table *table)
 
 	for (unsigned i = 0; i < NETDISC_MAX_COUNTERS; i++) {
 		of_counters[i] = find_columns(table, netdisc_counter_get_name(i));
-		of_details[i] = find_columns(table, netdisc_detail_get_name(i));
+		of_details[i] = find_columns(table, netdisc_counter_detail_get_name(i));
 	}
 	while (db_table_next_row(table) && (port = db_table_need_port(table, guid, number))) {
 		const unsigned n_before = counters->len;
@@ -140,8 +140,9 @@ void db_read_fec_modes(struct db_table *table)
 		struct netdisc_port_counters details = { port->node->guid, port->number };
 
 		details = *(netdisc_counters_find_details(counters, details.guid, details.port) ?: &details);
-		if (db_table_get_number(table, mode, UINT16_MAX, &details.values[NETDISC_DETAIL_FEC_MODE]))
-			details.known |= 1U << NETDISC_DETAIL_FEC_MODE;
+		if (db_table_get_number(table, mode, UINT16_MAX,
+					&details.values[NETDISC_COUNTER_DETAIL_FEC_MODE]))
+			details.known |= 1U << NETDISC_COUNTER_DETAIL_FEC_MODE;
 		if (details.known && netdisc_counters_find(counters, details.guid, details.port))
 			g_array_append_val(all, details);
 	}

@@ -43,7 +43,7 @@ int netdisc_bfs_get_route(const struct netdisc_bfs *bfs, const struct netdisc_no
  * Returns the number of links, which has no limit, and sets *@ret to the ports that the way leaves by, in
  * order. The caller releases the array with free(). Fails with -EHOSTUNREACH.
  */
-int netdisc_bfs_get_path(const struct netdisc_bfs *bfs, const struct netdisc_node *node, unsigned port,
+int netdisc_bfs_dup_path(const struct netdisc_bfs *bfs, const struct netdisc_node *node, unsigned port,
 			 const struct netdisc_port ***ret);
 
 /*

@@ -66,6 +66,16 @@ struct netdisc_finding {
 	const struct netdisc_port *other; /* the link's far end, the second claimant, or NULL */
 	int counter; /* for the kinds about counters: an enum netdisc_counter, with its value and its rise */
 	uint64_t value, increase;
+
+	/*
+	 * One line that stands for all the findings with the same cause, or NULL. Those findings are adjacent
+	 * in the list, and have the same pointer here. A single finding has a summary only if `text` is long.
+	 */
+	const char *summary;
+	/* For a switch that did not answer: the ports that lead to it, beginning with `port`. Otherwise none.
+	 */
+	const struct netdisc_port *const *silent_ports;
+	size_t n_silent_ports;
 };
 
 /* An empty list about @fabric, to which it holds a reference. The caller frees it. */
@@ -79,24 +89,7 @@ const struct netdisc_finding *netdisc_findings_get(const struct netdisc_findings
 /* An object on one line, whose first key is "kind". The caller releases it with free(). */
 char *netdisc_finding_to_json(const struct netdisc_finding *finding);
 
-/* ---- What a list knows beside a finding. These take one that netdisc_findings_get() gave, not a copy ----
- */
-
-/*
- * Findings that have one cause are neighbours in the list, and share one line that stands for them all, at
- * one address. It is written as `text` is. A finding that stands alone has NULL, unless its text is long and
- * this is a short form of it.
- */
-const char *netdisc_finding_get_summary(const struct netdisc_finding *finding);
-
-/*
- * For a switch that did not answer: the ports at which that showed, beginning with `port`. An index past the
- * end gives NULL, as does any other finding.
- */
-const struct netdisc_port *netdisc_finding_get_silent_port(const struct netdisc_finding *finding,
-							   size_t index);
-
-/* As netdisc_finding_to_json(), with those ports under "ports". */
+/* Like netdisc_finding_to_json(), but also lists any `silent_ports` under the key "ports". */
 char *netdisc_finding_to_json_full(const struct netdisc_finding *finding);
 
 /* ---- Checks of the fabric alone. See also <netdisc/counters.h> and <netdisc/manager-check.h> ---- */
@@ -120,7 +113,7 @@ void netdisc_check_problems(struct netdisc_findings *findings);
  * Likewise, but a silent switch is one finding, however many links lead to it. @earlier names what was behind
  * a silent port. Where it does not, or is NULL, the links of one switch are inferred from its siblings'.
  */
-void netdisc_check_problems_by_cause(struct netdisc_findings *findings, const struct netdisc_fabric *earlier);
+void netdisc_check_problems_full(struct netdisc_findings *findings, const struct netdisc_fabric *earlier);
 
 /*
  * Counts the ports of which it is not known where they lead. A fabric that was cut, or saved in a format

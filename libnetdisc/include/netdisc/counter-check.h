@@ -6,12 +6,17 @@
 
 MADFSM_BEGIN_DECLS
 
-/* The highest totals that a site accepts. All zero gives the defaults. Its size is fixed. */
+/*
+ * The highest totals that a site accepts. A zeroed struct has the defaults, which accept no error at all. It
+ * may gain members in `reserved`.
+ */
 struct netdisc_thresholds {
-	uint32_t given;                         /* bit N: the site has set values[N] */
-	uint64_t values[NETDISC_MAX_COUNTERS];  /* by enum netdisc_counter */
-	uint64_t details[NETDISC_MAX_COUNTERS]; /* by enum netdisc_detail; only uncorrectable blocks are
-						   judged */
+	uint32_t given;         /* bit N is set if values[N] was chosen, and is not the default */
+	uint32_t given_details; /* bit N is set if details[N] was chosen */
+	uint64_t values[NETDISC_MAX_COUNTERS]; /* indexed by enum netdisc_counter */
+	/* Indexed by enum netdisc_counter_detail. This release judges only the uncorrectable FEC blocks. */
+	uint64_t details[NETDISC_MAX_COUNTERS];
+	uint64_t reserved[4];
 };
 
 /*

@@ -41,32 +41,32 @@ bool netdisc_counter_is_error(enum netdisc_counter counter);
  * What some ports tell beyond their counters: the state of their forward error correction (FEC), and why they
  * dropped packets. Later releases may add details, up to NETDISC_MAX_COUNTERS.
  */
-enum netdisc_detail {
-	NETDISC_DETAIL_FEC_MODE, /* an enum madfsm_fec_mode; every other detail is a count */
-	NETDISC_DETAIL_FEC_CORRECTABLE_BLOCKS,
-	NETDISC_DETAIL_FEC_UNCORRECTABLE_BLOCKS,
-	NETDISC_DETAIL_FEC_CORRECTED_SYMBOLS,
+enum netdisc_counter_detail {
+	NETDISC_COUNTER_DETAIL_FEC_MODE, /* an enum madfsm_fec_mode; every other detail is a count */
+	NETDISC_COUNTER_DETAIL_FEC_CORRECTABLE_BLOCKS,
+	NETDISC_COUNTER_DETAIL_FEC_UNCORRECTABLE_BLOCKS,
+	NETDISC_COUNTER_DETAIL_FEC_CORRECTED_SYMBOLS,
 
 	/* Of PortRcvErrorDetails */
-	NETDISC_DETAIL_LOCAL_PHYSICAL_ERRORS,
-	NETDISC_DETAIL_MALFORMED_PACKETS,
-	NETDISC_DETAIL_BUFFER_OVERRUNS,
-	NETDISC_DETAIL_DLID_MAPPING_ERRORS,
-	NETDISC_DETAIL_VL_MAPPING_ERRORS,
-	NETDISC_DETAIL_LOOPING_ERRORS,
+	NETDISC_COUNTER_DETAIL_LOCAL_PHYSICAL_ERRORS,
+	NETDISC_COUNTER_DETAIL_MALFORMED_PACKETS,
+	NETDISC_COUNTER_DETAIL_BUFFER_OVERRUNS,
+	NETDISC_COUNTER_DETAIL_DLID_MAPPING_ERRORS,
+	NETDISC_COUNTER_DETAIL_VL_MAPPING_ERRORS,
+	NETDISC_COUNTER_DETAIL_LOOPING_ERRORS,
 
 	/* Of PortXmitDiscardDetails */
-	NETDISC_DETAIL_INACTIVE_DISCARDS,
-	NETDISC_DETAIL_NEIGHBOR_MTU_DISCARDS,
-	NETDISC_DETAIL_LIFETIME_DISCARDS,
-	NETDISC_DETAIL_HOQ_LIFETIME_DISCARDS,
+	NETDISC_COUNTER_DETAIL_INACTIVE_DISCARDS,
+	NETDISC_COUNTER_DETAIL_NEIGHBOR_MTU_DISCARDS,
+	NETDISC_COUNTER_DETAIL_LIFETIME_DISCARDS,
+	NETDISC_COUNTER_DETAIL_HOQ_LIFETIME_DISCARDS,
 };
 
 /* The name of its field, such as "PortInactiveDiscards", or NULL for a number that is no detail. */
-const char *netdisc_detail_get_name(enum netdisc_detail detail);
+const char *netdisc_counter_detail_get_name(enum netdisc_counter_detail detail);
 
 /* The enum netdisc_counter that includes the detail's count, or -ENOENT if none does. */
-int netdisc_detail_get_counter(enum netdisc_detail detail);
+int netdisc_counter_detail_get_counter(enum netdisc_counter_detail detail);
 
 /* Its size is fixed: new counters take the spare places of `values`. */
 struct netdisc_port_counters {
@@ -83,10 +83,9 @@ struct netdisc_port_counters {
 struct netdisc_counters *netdisc_counters_new(const struct netdisc_port_counters *ports, size_t n_ports);
 
 /* Likewise, with @details for some of @ports, as netdisc_counters_find_details() gives them. */
-struct netdisc_counters *netdisc_counters_new_with_details(const struct netdisc_port_counters *ports,
-							   size_t n_ports,
-							   const struct netdisc_port_counters *details,
-							   size_t n_details);
+struct netdisc_counters *netdisc_counters_new_full(const struct netdisc_port_counters *ports, size_t n_ports,
+						   const struct netdisc_port_counters *details,
+						   size_t n_details);
 
 struct netdisc_counters *netdisc_counters_ref(const struct netdisc_counters *counters);
 void netdisc_counters_unref(struct netdisc_counters *counters);
@@ -101,7 +100,7 @@ const struct netdisc_port_counters *netdisc_counters_get(const struct netdisc_co
 const struct netdisc_port_counters *netdisc_counters_find(const struct netdisc_counters *counters,
 							  uint64_t guid, unsigned port);
 
-/* A port's details, or NULL if it has none. Here `values` and the masks go by enum netdisc_detail. */
+/* A port's details, or NULL if it has none. Here `values` and the masks go by enum netdisc_counter_detail. */
 const struct netdisc_port_counters *netdisc_counters_find_details(const struct netdisc_counters *counters,
 								  uint64_t guid, unsigned port);
 
@@ -110,8 +109,8 @@ const struct netdisc_port_counters *netdisc_counters_find_details(const struct n
  * cleared by someone, and counts from 0. The FEC mode and `saturated` are those of @later. The caller
  * unreferences the result.
  */
-struct netdisc_counters *netdisc_counters_subtract(const struct netdisc_counters *later,
-						   const struct netdisc_counters *earlier);
+struct netdisc_counters *netdisc_counters_new_difference(const struct netdisc_counters *earlier,
+							 const struct netdisc_counters *later);
 
 /*
  * A number by which to sort ports: 0 for one without errors, and higher for a worse one. Damaged data comes

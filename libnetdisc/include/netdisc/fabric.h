@@ -138,11 +138,13 @@ int netdisc_port_get_state(const struct netdisc_port *port);
 /* MADFSM_PHYS_STATE_*. It tells a down port that is disabled from one that is polling for a cable. */
 int netdisc_port_get_physical_state(const struct netdisc_port *port);
 
-/* The words of a fabric's JSON, such as "linked", "active" and "polling". A state that is not known is NULL.
+/*
+ * These give the static words of a fabric's JSON, such as "linked", "active" and "polling". They return NULL
+ * for any other number, including the -ENODATA of the getters above.
  */
-const char *netdisc_port_get_link_name(const struct netdisc_port *port);
-const char *netdisc_port_get_state_name(const struct netdisc_port *port);
-const char *netdisc_port_get_physical_state_name(const struct netdisc_port *port);
+const char *netdisc_link_get_name(enum netdisc_link link);
+const char *netdisc_port_state_get_name(int state);
+const char *netdisc_physical_state_get_name(int state);
 
 /*
  * The active lanes and enum netdisc_speed. A down port has neither, nor has one with a code
@@ -194,8 +196,8 @@ const struct netdisc_problem *netdisc_fabric_get_problem(const struct netdisc_fa
  */
 bool netdisc_fabric_is_complete(const struct netdisc_fabric *fabric);
 
-/* Whether a port of @fabric has a loopback plug. Its link is then unknown, though no cable can be there. */
-bool netdisc_fabric_has_loopback(const struct netdisc_fabric *fabric, const struct netdisc_port *port);
+/* Whether a problem says that the port has a loopback plug. Its link is then unknown, but it has no cable. */
+bool netdisc_port_has_loopback(const struct netdisc_port *port);
 
 /* "silent-peer", or NULL for a number that is no kind. Kinds are numbered from 1 without gaps. */
 const char *netdisc_problem_kind_get_name(enum netdisc_problem_kind kind);

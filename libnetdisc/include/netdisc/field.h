@@ -17,7 +17,7 @@ struct netdisc_field;
  * A field holds either a number, or bytes: untrusted text without its NUL, or an attribute as on the wire.
  * This struct will never gain a member.
  */
-struct netdisc_value {
+struct netdisc_field_value {
 	uint64_t number;
 	const void *bytes; /* NULL for a number */
 	size_t size;
@@ -36,8 +36,9 @@ bool netdisc_field_is_number(const struct netdisc_field *field);
  * What changes all the time does not count: the bytes of an attribute, which include error counts, a node's
  * uptime, and the cycle of a down port between Polling and training.
  */
-bool netdisc_field_has_lasting_change(const struct netdisc_field *field, const struct netdisc_value *before,
-				      const struct netdisc_value *after);
+bool netdisc_field_has_lasting_change(const struct netdisc_field *field,
+				      const struct netdisc_field_value *before,
+				      const struct netdisc_field_value *after);
 
 /*
  * These fail with -ENODATA if the value is not known, and with -EINVAL if a node's field is asked of a port
@@ -45,9 +46,9 @@ bool netdisc_field_has_lasting_change(const struct netdisc_field *field, const s
  * and LMC.
  */
 int netdisc_node_get_field(const struct netdisc_node *node, const struct netdisc_field *field,
-			   struct netdisc_value *ret);
+			   struct netdisc_field_value *ret);
 int netdisc_port_get_field(const struct netdisc_port *port, const struct netdisc_field *field,
-			   struct netdisc_value *ret);
+			   struct netdisc_field_value *ret);
 
 /*
  * These copy a value into a builder's node or port, or make it unknown if @value is NULL. They fail with
@@ -58,8 +59,8 @@ int netdisc_port_get_field(const struct netdisc_port *port, const struct netdisc
  * earlier release stored gives the physical state.
  */
 int netdisc_node_set_field(struct netdisc_node *node, const struct netdisc_field *field,
-			   const struct netdisc_value *value);
+			   const struct netdisc_field_value *value);
 int netdisc_port_set_field(struct netdisc_port *port, const struct netdisc_field *field,
-			   const struct netdisc_value *value);
+			   const struct netdisc_field_value *value);
 
 MADFSM_END_DECLS

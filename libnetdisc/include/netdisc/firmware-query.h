@@ -19,8 +19,19 @@ struct netdisc_firmware_query;
 typedef void (*netdisc_firmware_query_fn)(int error, const struct netdisc_fabric *fabric,
 					  const struct madfsm_error *cause, void *data);
 
+/* Members left zero take their defaults. */
+struct netdisc_firmware_query_options {
+	unsigned timeout_ms; /* how long a node has to answer; default: the engine's timeout */
+	/*
+	 * How long to wait for any of the first nodes to answer or refuse, before the query gives up. If one
+	 * does, the others still have all of timeout_ms. Default: timeout_ms.
+	 */
+	unsigned first_timeout_ms;
+	uint64_t reserved[4];
+};
+
 /*
- * Sends a Get of GeneralInfo to each node for which netdisc_node_can_tell_firmware() holds, by the engine's
+ * Sends a Get of GeneralInfo to each node for which netdisc_node_can_report_firmware() holds, by the engine's
  * rules and without SMPs. The LIDs of @fabric must be fresh. SLs are chosen as for the counters. A node has
  * @timeout_ms to answer, or the engine's timeout if that is 0.
  *
@@ -32,7 +43,7 @@ typedef void (*netdisc_firmware_query_fn)(int error, const struct netdisc_fabric
  * as madfsm_engine_add_timer() does.
  */
 int netdisc_firmware_query_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,
-				 unsigned timeout_ms, unsigned first_timeout_ms,
+				 const struct netdisc_firmware_query_options *options,
 				 netdisc_firmware_query_fn callback, void *data,
 				 struct netdisc_firmware_query **ret);
 

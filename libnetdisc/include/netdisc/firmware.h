@@ -35,7 +35,7 @@ bool netdisc_fabric_has_firmware(const struct netdisc_fabric *fabric);
  * Whether the node is one that can be asked for its firmware: a device with Mellanox's vendor ID, other than
  * an aggregation node.
  */
-bool netdisc_node_can_tell_firmware(const struct netdisc_node *node);
+bool netdisc_node_can_report_firmware(const struct netdisc_node *node);
 
 /*
  * Warns of each node whose version is not the most common one among the devices with its device ID and PSID.

@@ -85,7 +85,7 @@ void netdisc_names_free(struct netdisc_names *names);
  * Why a line was passed over, with its place and safe to print, for the first 100 such lines. The text
  * belongs to @names. An index past the end gives NULL.
  */
-const char *netdisc_names_get_warning(const struct netdisc_names *names, size_t index);
+const char *netdisc_names_get_note(const struct netdisc_names *names, size_t index);
 
 /* Returns a fabric whose nodes have these names: see netdisc_node_get_name(). The caller unreferences it. */
 struct netdisc_fabric *netdisc_names_apply(const struct netdisc_names *names,

@@ -57,11 +57,4 @@ int netdisc_fabric_pair_ports(const struct netdisc_fabric *fabric, const struct 
 			      size_t n_from, const struct netdisc_port *const *to, size_t n_to,
 			      struct netdisc_port_pair **ret);
 
-/*
- * Folds names into a host list that any version of Slurm reads, such as "gpu[001-004,009],login1". Only a
- * number at the end of a name is folded. The result does not depend on the order of @names, and holds a
- * repeated name once. The caller releases it with free().
- */
-char *netdisc_host_list_fold(const char *const *names, size_t n_names);
-
 MADFSM_END_DECLS

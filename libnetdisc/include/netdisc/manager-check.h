@@ -25,13 +25,29 @@ int netdisc_manager_check_start(struct madfsm_engine *engine, struct netdisc_fin
 				netdisc_manager_check_fn callback, void *data,
 				struct netdisc_manager_check **ret);
 
+enum netdisc_manager_check_flags {
+	/*
+	 * Send no SMP, and take the states from the SA's SMInfoRecords, which date from the master's last
+	 * sweep. A manager that the SA does not list is unchecked, and the check never finds that there is no
+	 * master.
+	 */
+	NETDISC_MANAGER_CHECK_VIA_SA = 1 << 0,
+};
+
+/* Members left zero take their defaults. */
+struct netdisc_manager_check_options {
+	unsigned flags;
+	uint64_t reserved[4];
+};
+
 /*
- * Likewise, but sends no SMP: it takes the states from the SA's SMInfoRecords, as of the master's last sweep.
- * A manager that the SA does not tell of is unchecked, and it never finds that there is no master.
+ * Like netdisc_manager_check_start(), with @options, which may be NULL. It also fails with -EINVAL for an
+ * unknown flag, or if `reserved` is not zero.
  */
-int netdisc_manager_check_start_via_sa(struct madfsm_engine *engine, struct netdisc_findings *findings,
-				       netdisc_manager_check_fn callback, void *data,
-				       struct netdisc_manager_check **ret);
+int netdisc_manager_check_start_full(struct madfsm_engine *engine, struct netdisc_findings *findings,
+				     const struct netdisc_manager_check_options *options,
+				     netdisc_manager_check_fn callback, void *data,
+				     struct netdisc_manager_check **ret);
 
 /* Has the callback report -ECANCELED from a later dispatch. Not to be called once the callback has begun. */
 void netdisc_manager_check_cancel(struct netdisc_manager_check *check);

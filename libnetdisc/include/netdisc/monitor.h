@@ -39,7 +39,7 @@ struct netdisc_monitor_state {
 	size_t n_outages;
 	/*
 	 * The standing findings, the managers and what has left: lines of UTF-8 text, to be kept as they are.
-	 * NULL, and not read, unless the monitor has a flag of NETDISC_MONITOR_REMEMBERING.
+	 * NULL, and not read, unless the monitor has the flag CHECKS, MANAGERS or RETURNS.
 	 */
 	union {
 		const char *memory;
@@ -158,10 +158,6 @@ enum netdisc_monitor_flags {
 	NETDISC_MONITOR_FOLD = 1 << 6,
 	/* Report "link-active" whenever a link is seen to have become Active, also if it was added so. */
 	NETDISC_MONITOR_ACTIVATIONS = 1 << 7,
-
-	/* The flags with which a state has a memory. */
-	NETDISC_MONITOR_REMEMBERING =
-		NETDISC_MONITOR_CHECKS | NETDISC_MONITOR_MANAGERS | NETDISC_MONITOR_RETURNS,
 };
 
 /* Start from a zeroed one. */

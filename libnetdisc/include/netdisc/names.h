@@ -20,12 +20,6 @@ const char *netdisc_node_get_short_name(const struct netdisc_node *node);
 /* Whether another node of the fabric has the same short name. */
 bool netdisc_node_shares_name(const struct netdisc_node *node);
 
-/*
- * Whether somebody named the node, by a name map, a host name or a switch's description. A factory
- * description and "localhost" are no such name.
- */
-bool netdisc_node_has_own_name(const struct netdisc_node *node);
-
 /* Whether it is the processor inside a switch, which is no host and has no cable. */
 bool netdisc_node_is_aggregation_node(const struct netdisc_node *node);
 
@@ -47,13 +41,13 @@ char *netdisc_port_describe(const struct netdisc_port *port);
  */
 char *netdisc_nodes_fold(const struct netdisc_node *const *nodes, size_t n_nodes);
 
-enum { NETDISC_LABEL_SIZE = 32 };
+enum { NETDISC_LABEL_TEXT_SIZE = 32 };
 
 /*
  * Writes the port's label on the front panel, such as "1/10/1", and returns @text. Returns NULL if the model
  * does not make the label certain, or if the label is just the port's number.
  */
-char *netdisc_port_format_label(const struct netdisc_port *port, char text[NETDISC_LABEL_SIZE]);
+char *netdisc_port_format_label(const struct netdisc_port *port, char text[NETDISC_LABEL_TEXT_SIZE]);
 
 /*
  * The port that a label names, or NULL if this node has none such. Letter case does not matter.

@@ -25,7 +25,7 @@ void netdisc_plan_free(struct netdisc_plan *plan);
  * standard input, and @name is what messages call the bytes.
  *
  * They fail with -EBADMSG for what is no plan, -E2BIG beyond the limits, or the error of the read, and then
- * add no cable. A row that cannot be understood is no failure here: netdisc_plan_verify() reports it.
+ * add no cable. A row that cannot be understood is no failure here: netdisc_verification_new() reports it.
  */
 int netdisc_plan_load(struct netdisc_plan *plan, const char *path, struct madfsm_error *error);
 int netdisc_plan_parse(struct netdisc_plan *plan, const void *bytes, size_t size, const char *name,
@@ -74,8 +74,8 @@ struct netdisc_cable_finding {
  * Compares the fabric's cables with the plan's. Nothing is concluded from a port that did not answer. The
  * result holds a reference to @fabric and none to @plan, and the caller frees it.
  */
-struct netdisc_verification *netdisc_plan_verify(const struct netdisc_plan *plan,
-						 const struct netdisc_fabric *fabric);
+struct netdisc_verification *netdisc_verification_new(const struct netdisc_plan *plan,
+						      const struct netdisc_fabric *fabric);
 void netdisc_verification_free(struct netdisc_verification *verification);
 
 /* The plan's cables, each counted once, and those of them that are as planned. */
@@ -86,14 +86,15 @@ size_t netdisc_verification_count_correct(const struct netdisc_verification *ver
  * The links that the plan lacks, but that are not reported because their switches have one system GUID and so
  * seem to be chips of one director. Links that descriptions prove to be inside a director are not counted.
  */
-size_t netdisc_verification_count_inside(const struct netdisc_verification *verification);
+size_t netdisc_verification_count_internal(const struct netdisc_verification *verification);
 
 /*
  * Findings are in the order of the plan's rows, and then come the unplanned cables by name. Each lasts as
  * long as the verification. An index past the end gives NULL.
  */
-const struct netdisc_cable_finding *netdisc_verification_get(const struct netdisc_verification *verification,
-							     size_t index);
+size_t netdisc_verification_count_findings(const struct netdisc_verification *verification);
+const struct netdisc_cable_finding *
+netdisc_verification_get_finding(const struct netdisc_verification *verification, size_t index);
 
 /* An object on one line, whose first key is "kind". The caller releases it with free(). */
 char *netdisc_cable_finding_to_json(const struct netdisc_cable_finding *finding);

@@ -17,7 +17,7 @@ typedef void (*netdisc_routing_query_fn)(int error, struct netdisc_routing *rout
 					 const struct madfsm_error *cause, void *data);
 
 /*
- * Reads the tables of @fabric, unless @tables gives them, and judges them as netdisc_routing_judge() does.
+ * Reads the tables of @fabric, unless @tables gives them, and judges them as netdisc_routing_new() does.
  * That holds the engine's loop, for some seconds on the largest fabrics.
  *
  * A manager may be rerouting, so the switches behind a fault are read again a second later. If they have

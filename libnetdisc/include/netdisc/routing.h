@@ -23,9 +23,9 @@ enum netdisc_routing_flags {
 };
 
 enum netdisc_routing_step {
-	NETDISC_ROUTING_FOLLOWING,      /* the paths to each destination */
-	NETDISC_ROUTING_READING_TABLES, /* this and the next only in <netdisc/routing-query.h> */
-	NETDISC_ROUTING_READING_LANES,
+	NETDISC_ROUTING_STEP_FOLLOWING,      /* the paths to each destination */
+	NETDISC_ROUTING_STEP_READING_TABLES, /* this and the next only in <netdisc/routing-query.h> */
+	NETDISC_ROUTING_STEP_READING_LANES,
 };
 
 /* Members left zero take their defaults. */
@@ -47,8 +47,8 @@ struct netdisc_routing_options {
  * A cycle of links that wait for each other is a credit loop only if it stays on the same virtual lanes. The
  * tables do not tell that, so here such a cycle stays unchecked unless its links have only one lane.
  */
-int netdisc_routing_judge(const struct netdisc_fabric *fabric, const struct netdisc_tables *tables,
-			  const struct netdisc_routing_options *options, struct netdisc_routing **ret);
+int netdisc_routing_new(const struct netdisc_fabric *fabric, const struct netdisc_tables *tables,
+			const struct netdisc_routing_options *options, struct netdisc_routing **ret);
 void netdisc_routing_free(struct netdisc_routing *routing);
 
 /* May gain members at its end. */

@@ -20,6 +20,9 @@ enum netdisc_trace_end {
 	NETDISC_TRACE_UNKNOWN, /* an entry, a link or the LID itself is not known */
 };
 
+/* Returns "arrived", "lost", "loop" or "unknown", or NULL for any other number. */
+const char *netdisc_trace_end_get_name(enum netdisc_trace_end end);
+
 /*
  * Follows a packet from the port @from to the port @to, where any port of a switch stands for its port 0.
  * With an LMC, each LID of @to has a route of its own, and @path_bits counts from the base LID.

@@ -14,6 +14,7 @@
 #include <netdisc/scan.h>
 #include <netdisc/sim.h>
 #include <netdisc/structure.h>
+#include <netdisc/survey.h>
 #include <netdisc/tables.h>
 #include <netdisc/trace.h>
 
@@ -44,6 +45,10 @@ NETDISC_DEFINE_AUTOPTR(netdisc_trace, netdisc_trace_free)
 NETDISC_DEFINE_AUTOPTR(netdisc_verification, netdisc_verification_free)
 
 #undef NETDISC_DEFINE_AUTOPTR
+
+/* A survey lives on the stack, as in `g_auto(netdisc_survey) survey = { 0 };`. */
+typedef struct netdisc_survey netdisc_survey;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(netdisc_survey, netdisc_survey_clear)
 
 /*
  * Starts a scan on the engine of @source, which is from madfsm_source_new(). @options may be NULL. Its
