@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What the snapshot's reader and writer share. docs/reference/formats.md gives the layout, which never
- * changes within a version.
+ * What the snapshot's reader and writer share. docs/reference/snapshot-format.md gives the layout, which
+ * never changes within a version.
  */
 #pragma once
 
