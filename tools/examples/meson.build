@@ -9,3 +9,10 @@ endforeach
 
 path_cache_dep = declare_dependency(sources: files('path-cache.c'), include_directories: '.', dependencies: madfsm_glib_dep)
 executable('example-follow-paths', 'follow-paths.c', dependencies: path_cache_dep, build_by_default: not meson.is_subproject())
+
+executable(
+  'example-poll-loop-simulated',
+  ['poll-loop.c', 'simulated-port.c'],
+  dependencies: netdisc_sim_dep,
+  build_by_default: not meson.is_subproject(),
+)
