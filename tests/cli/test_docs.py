@@ -17,7 +17,8 @@ ROOT = harness.ROOT
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BUILDS_OR_INSTALLS = re.compile(r"(^|[;&|] *)(\w+=\S* +)*(\./dev|\.ci/run|meson|apt|apt-get|sudo)\b")
 CHECK = """statuses=("${{PIPESTATUS[@]}}")
-[[ " ${{statuses[*]}}" =~ ^({earlier})*\\ {status}$ ]] || {{ echo {place}: exit "${{statuses[*]}}" >&2; exit 1; }}
+printf -v statuses ' %s' "${{statuses[@]}}"
+[[ $statuses =~ ^({earlier})*\\ {status}$ ]] || {{ echo {place}: "exit$statuses" >&2; exit 1; }}
 """
 
 
