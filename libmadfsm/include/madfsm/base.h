@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What every header shares, and the error convention of all the libraries.
+ * The conventions of all the libraries, and what every header shares.
  *
  * A function that can fail returns zero or more on success and a negative errno on failure, and then leaves
  * its outputs untouched. Where there is more to say than the errno, it also takes a struct madfsm_error.
- * Functions that free or unreference accept NULL. A pointer from a "get" or a "find" is borrowed.
+ * libmadfsm fails with -ENOMEM when memory runs out. libnetdisc aborts instead, as GLib does.
+ *
+ * Functions that free or unreference accept NULL. A pointer from a "get" or a "find" is borrowed. A function
+ * whose name ends in "_full" extends the one without that ending.
  *
  * A struct that ends in `reserved` may gain members there, so start from a zeroed one: a request or option
  * with anything else there fails with -EINVAL, as it does with an unknown flag. A struct that "may gain
@@ -39,7 +42,7 @@ MADFSM_BEGIN_DECLS
 	(MADFSM_VERSION_MAJOR * 1000000 + MADFSM_VERSION_MINOR * 1000 + MADFSM_VERSION_MICRO >=              \
 	 (major)*1000000 + (minor)*1000 + (micro))
 
-/* The release that a program runs with, in the form of MADFSM_VERSION. */
+/* Returns the release that the program runs with, as a static string in the form of MADFSM_VERSION. */
 const char *madfsm_get_version(void);
 
 /* The place and cause of a failure, as one line for a person. The caller provides it, or passes NULL. */

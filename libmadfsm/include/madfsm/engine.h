@@ -48,8 +48,8 @@ enum madfsm_option {
 	/* How long after a failure of the port madfsm_engine_reopen() is refused. 5000 at first. */
 	MADFSM_OPTION_COOL_DOWN_MS,
 	/*
-	 * 1 has the engine reopen a failed port by itself, after each cool-down but at most every 100 ms,
-	 * until that succeeds. It does so in a dispatch, or when a request is posted. 0 at first.
+	 * If this is 1, the engine reopens a failed port by itself. It tries after each cool-down, but at
+	 * most every 100 ms, during a dispatch or when a request is posted. 0 at first.
 	 */
 	MADFSM_OPTION_REOPEN,
 	/* How often the port is read for madfsm_engine_watch_port(). 1000 at first, at most an hour. */
@@ -156,14 +156,14 @@ int madfsm_engine_cancel(struct madfsm_engine *engine, madfsm_handle handle);
 
 enum { MADFSM_REQUEST_TEXT_SIZE = 384 };
 
-/* Writes "Get PortInfo (modifier 3) at route 0,1,19" or "Get PathRecord at the SA". Returns @text. */
+/* Describes a request, as in "Get PortInfo (modifier 3) at route 0,1,19". Returns @text. */
 char *madfsm_request_format(const struct madfsm_request *request, char text[MADFSM_REQUEST_TEXT_SIZE]);
 
 /* ---- Replies ---- */
 
 /*
- * What was asked, with the defaults filled in, also if the reply is empty. It lasts as long as the reply, its
- * route and data included, and may be posted again as it is.
+ * Returns the request that the reply belongs to, with the defaults filled in. An empty reply has one too. The
+ * request, with its route and data, lasts as long as the reply, and may be posted again as it is.
  */
 const struct madfsm_request *madfsm_reply_get_request(const struct madfsm_reply *reply);
 
@@ -209,7 +209,7 @@ int64_t madfsm_reply_get_latency_us(const struct madfsm_reply *reply);
 /* 0 for an answer of success. Otherwise the error, or -EREMOTEIO for a status, put into words. */
 int madfsm_reply_check(const struct madfsm_reply *reply, struct madfsm_error *error);
 
-/* What a negative errno means if an engine gives it, as from a refused post. The text is static. */
+/* Returns a static text that says what a negative errno means when an engine gives it. */
 const char *madfsm_strerror(int error);
 
 /* Makes a reply that outlasts the callback and the engine. Fails with -ENOMEM. */
@@ -223,7 +223,10 @@ void madfsm_reply_free(struct madfsm_reply *reply);
 /* @error is 0 or -ECANCELED. A wait for room also ends with the error of madfsm_engine_get_failure(). */
 typedef void (*madfsm_timer_fn)(int error, void *data);
 
-/* Calls back once, after @delay_ms. Timers go on while the port has failed. @ret may be NULL. */
+/*
+ * Calls back once, after @delay_ms. Timers go on while the port has failed. @ret may be NULL. Fails with
+ * -EINVAL without a callback, with -ENOMEM, or with -ESHUTDOWN while the engine is being freed.
+ */
 int madfsm_engine_add_timer(struct madfsm_engine *engine, uint64_t delay_ms, madfsm_timer_fn callback,
 			    void *data, madfsm_handle *ret);
 
@@ -280,13 +283,13 @@ int madfsm_engine_reopen(struct madfsm_engine *engine, struct madfsm_error *erro
 enum madfsm_port_change_flags {
 	/* The port has failed. This flag comes alone, and the next change is the recovery. */
 	MADFSM_PORT_CHANGE_FAILED = 1 << 0,
-	/* It has been reopened, and takes requests. The SA can be reached only once the state is Active. */
+	/* The port was reopened, and takes requests. The SA can be reached once the port is Active. */
 	MADFSM_PORT_CHANGE_RECOVERED = 1 << 1,
-	/* Its sm_lid or sm_sl differs: it has another subnet manager, its first one, or none. */
+	/* The port's sm_lid or sm_sl has changed: it has another subnet manager, its first one, or none. */
 	MADFSM_PORT_CHANGE_MANAGER = 1 << 2,
-	/* Its lid, lmc, subnet_prefix or guid differs. */
+	/* The port's lid, lmc, subnet_prefix or guid has changed. */
 	MADFSM_PORT_CHANGE_ADDRESS = 1 << 3,
-	/* Its state differs, as when a manager has made it Active. */
+	/* The port's state has changed, as when a manager has made it Active. */
 	MADFSM_PORT_CHANGE_STATE = 1 << 4,
 };
 
@@ -309,8 +312,8 @@ typedef void (*madfsm_port_change_fn)(const struct madfsm_port_change *change, v
  * which sends nothing, so a lost link fails the port even while no request is outstanding. A change that is
  * undone between two readings is not seen. If the port has failed already, that is the first change.
  *
- * A watch is not counted as pending, so madfsm_engine_run() does not wait for it. @ret may be NULL. Fails
- * with -EINVAL or -ENOMEM.
+ * A watch is not counted as pending, so madfsm_engine_run() does not wait for it. Pass *@ret to
+ * madfsm_engine_cancel() to end the watch. @ret may be NULL. Fails as madfsm_engine_add_timer() does.
  */
 int madfsm_engine_watch_port(struct madfsm_engine *engine, madfsm_port_change_fn callback, void *data,
 			     madfsm_handle *ret);

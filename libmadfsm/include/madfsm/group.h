@@ -3,9 +3,9 @@
  * A group of requests that ends with one callback, and can be cancelled as a whole.
  *
  * Start a group, and post its first requests before the next dispatch. Their callbacks may post more. When no
- * request is left, the group calls back once and frees itself. That last callback follows the engine's rules:
- * it also comes if the group stayed empty, if it was cancelled, if the port failed or if the engine is freed.
- * None of these functions may be called on a group once its last callback has begun.
+ * request is left, the group calls back once and frees itself. That last callback follows the rules of
+ * <madfsm/engine.h>. It also comes if the group stayed empty, if it was cancelled, if the port failed or if
+ * the engine is freed. None of these functions may be called on a group once its last callback has begun.
  */
 #pragma once
 
@@ -17,12 +17,15 @@ struct madfsm_group;
 
 /*
  * @error is 0 if every request had its callback, even if some timed out or were refused. Otherwise the group
- * has failed, @cause has the words until the callback returns, and @error is -ECANCELED, an error of
+ * has failed, @cause describes why until the callback returns, and @error is -ECANCELED, an error of
  * madfsm_engine_get_failure(), that of a post that failed, or the one given to madfsm_group_fail().
  */
 typedef void (*madfsm_group_fn)(int error, const struct madfsm_error *cause, void *data);
 
-/* Starts an empty group. Fails as madfsm_engine_add_timer() does, and then there is no callback. */
+/*
+ * Starts an empty group, which belongs to the engine. Fails as madfsm_engine_add_timer() does, and then there
+ * is no callback.
+ */
 int madfsm_group_start(struct madfsm_engine *engine, madfsm_group_fn callback, void *data,
 		       struct madfsm_group **ret);
 

@@ -23,36 +23,42 @@ MADFSM_BEGIN_DECLS
 
 struct madfsm_subscription;
 
-/* A decoded notice. It may gain members at its end. Members that its number does not have are zero. */
+/* A decoded notice. Members that its trap number does not have are zero. May gain members at its end. */
 struct madfsm_trap {
 	uint16_t number;     /* MADFSM_TRAP_NUMBER_*, or any other; 0 for a vendor's notice */
 	uint16_t issuer_lid; /* of the port that sent the trap, or of the manager for 64 to 67 */
-	/* 128: the switch of which a link went down or came up; it does not say which. 144: the port. */
+	/* For trap 128, the switch at which some link went down or came up. For trap 144, the port. */
 	uint16_t lid;
-	uint16_t changes;         /* 144: MADFSM_LOCAL_CHANGE_*, for what else has changed */
-	uint32_t capability_mask; /* 144: the port's new one */
-	/* 64 and 65: the port that can now, or no longer, be reached. 66 and 67: the multicast group. */
+	uint16_t changes;         /* for trap 144, MADFSM_LOCAL_CHANGE_* */
+	uint32_t capability_mask; /* for trap 144, the port's new CapabilityMask */
+	/* For traps 64 and 65, the port that came or went. For traps 66 and 67, the multicast group. */
 	struct madfsm_gid gid;
 	struct madfsm_gid issuer_gid;
 };
 
 enum madfsm_subscription_event_kind {
-	/* A notice has come. One may overtake another, or the event that says that the SA has agreed. */
+	/* A notice has come. Notices may come out of order, and even before STARTED. */
 	MADFSM_SUBSCRIPTION_NOTICE,
-	/* The SA has agreed. This comes once. What happened before it was not reported. */
+	/* The SA has accepted the subscription. This comes once. Nothing earlier is reported. */
 	MADFSM_SUBSCRIPTION_STARTED,
-	/* The SA has agreed again, after it had forgotten or could not be reached. Notices may be missing. */
+	/*
+	 * The SA has accepted the subscription again, after it had forgotten it or could not be reached.
+	 * Notices may have been missed.
+	 */
 	MADFSM_SUBSCRIPTION_RENEWED,
 	/*
-	 * The SA is silent or refuses, or the local port has failed. The subscription keeps trying, and this
-	 * comes again before STARTED or RENEWED only if the error becomes another.
+	 * The SA is silent or refuses, or the local port has failed. The subscription keeps trying. Until it
+	 * succeeds, this event comes again only if the error changes.
 	 */
 	MADFSM_SUBSCRIPTION_INTERRUPTED,
 	/* The engine is being freed. This is the last event. The subscription must still be freed. */
 	MADFSM_SUBSCRIPTION_ENDED,
 };
 
-/* It lasts until the callback returns, and may gain members at its end. Ignore kinds that you do not know. */
+/*
+ * An event, and all that it points to, lasts until the callback returns. It may gain members at its end.
+ * Ignore kinds that you do not know.
+ */
 struct madfsm_subscription_event {
 	enum madfsm_subscription_event_kind kind;
 	/*
@@ -62,7 +68,7 @@ struct madfsm_subscription_event {
 	int error;
 	const struct madfsm_error *cause;   /* the error in words, or NULL if there is none */
 	const struct madfsm_trap *trap;     /* NULL unless this is a NOTICE */
-	const struct madfsm_notice *notice; /* the same, as it came */
+	const struct madfsm_notice *notice; /* the same notice, not decoded */
 };
 
 typedef void (*madfsm_subscription_fn)(const struct madfsm_subscription_event *event, void *data);
@@ -78,17 +84,19 @@ struct madfsm_subscription_options {
 };
 
 /*
- * Subscribes to all generic notices. @options may be NULL. The first event other than a notice is STARTED or
- * INTERRUPTED. The engine serves the SA's Report method from now on, also after the subscription is freed.
+ * Subscribes to all generic notices. The caller frees *@ret. @options is copied, and may be NULL. The first
+ * event other than a notice is STARTED or INTERRUPTED. The engine serves the SA's Report method from now on,
+ * also after the subscription is freed.
  *
- * Only one program on a port can do that: this fails with -EADDRINUSE if another does, and has then sent
- * nothing. It also fails with -EINVAL, -ENOMEM, -EOPNOTSUPP, or the error of madfsm_engine_get_failure().
+ * Only one program on a port can serve that method. If another does, this fails with -EADDRINUSE, and has
+ * sent nothing. It also fails with -EINVAL, -ENOMEM, -EOPNOTSUPP, or the error of
+ * madfsm_engine_get_failure().
  */
 int madfsm_subscription_new(struct madfsm_engine *engine, const struct madfsm_subscription_options *options,
 			    madfsm_subscription_fn callback, void *data, struct madfsm_subscription **ret,
 			    struct madfsm_error *error);
 
-/* Makes the next check now. Call it when there is reason to think that the manager has changed. */
+/* Asks the SA now whether it still has the subscription. Call this when the manager may have changed. */
 void madfsm_subscription_check(struct madfsm_subscription *subscription);
 
 /*

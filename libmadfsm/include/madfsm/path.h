@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Asks the SA for the paths between ports. A query runs on an engine's loop, by the engine's rules. */
+/*
+ * Asks the SA for the paths between ports. A query runs on an engine's loop, by the rules of
+ * <madfsm/engine.h>.
+ */
 #pragma once
 
 #include <madfsm/engine.h>
@@ -71,7 +74,9 @@ int madfsm_path_query_start(struct madfsm_engine *engine, const struct madfsm_pa
 			    madfsm_path_fn callback, void *data, struct madfsm_path_query **ret,
 			    struct madfsm_error *error);
 
-/* Has the callback report -ECANCELED from a later dispatch. Not to be called once the callback has begun. */
+/*
+ * Makes the callback report -ECANCELED from a later dispatch. Do not call this once the callback has begun.
+ */
 void madfsm_path_query_cancel(struct madfsm_path_query *query);
 
 /*

@@ -50,7 +50,10 @@ int madfsm_umad_open(const char *device, unsigned port, unsigned flags, struct m
 int madfsm_umad_list(const char *device, unsigned port, unsigned flags, struct madfsm_local_port **ret,
 		     struct madfsm_error *error);
 
-/* What madfsm_umad_inspect() found out about a port, or about one plane of it. */
+/*
+ * What madfsm_umad_inspect() found out about a port, or about one plane of it. It comes in an array, so it
+ * may gain members only in `reserved`.
+ */
 struct madfsm_umad_inspection {
 	struct madfsm_local_port port;            /* grh_required is known only with QP1 and a LID */
 	char smi_device[MADFSM_DEVICE_NAME_SIZE]; /* the device that has a plane's QP0; otherwise empty */
@@ -58,8 +61,9 @@ struct madfsm_umad_inspection {
 	bool is_default;                          /* madfsm_umad_open() would take this one */
 	char reason[128]; /* why it is the default or is not, as in "it has no link" */
 	/*
-	 * 0 if SMPs, or GMPs, can be sent. Otherwise -EPROTONOSUPPORT if the port lacks that queue pair,
-	 * -EACCES without permission, -ENODEV without a umad device, or another error of opening it.
+	 * These are 0 if SMPs can be sent on QP0, and GMPs on QP1. Otherwise each is -EPROTONOSUPPORT if the
+	 * port lacks that queue pair, -EACCES without permission, -ENODEV without a umad device, or another
+	 * error of opening it.
 	 */
 	int qp0_result, qp1_result;
 	struct madfsm_error qp0_error, qp1_error; /* the cause and its remedy; empty where there is none */
@@ -68,9 +72,9 @@ struct madfsm_umad_inspection {
 
 /*
  * Reports on every local port that @device and @port allow, usable or not and with an entry for each plane,
- * in madfsm_umad_open()'s order of preference. @flags decide only which is the default; perhaps none is.
- * Each port is opened briefly. One that has a LID is asked for its own ClassPortInfo, to learn whether it
- * requires a GRH. No SMP is sent, so the firmware may refuse SMPs although qp0_result is 0.
+ * in madfsm_umad_open()'s order of preference. @flags decide only which port is the default. There may be no
+ * default. Each port is opened briefly. One that has a LID is asked for its own ClassPortInfo, to learn
+ * whether it requires a GRH. No SMP is sent, so the firmware may refuse SMPs although qp0_result is 0.
  *
  * Returns how many there are: at least one. The caller releases *@ret with free(). Fails with -ENODEV if
  * there is no such adapter or port, or with -ENOMEM.

@@ -17,7 +17,10 @@ int netdisc_fabric_subgraph(const struct netdisc_fabric *fabric, const uint64_t 
 int netdisc_fabric_cut(const struct netdisc_fabric *fabric, uint64_t guid, unsigned hops,
 		       struct netdisc_fabric **ret);
 
-/* Likewise around several nodes, such as a host's adapters. Fails with -ENOENT if it lacks any of them. */
+/*
+ * Like netdisc_fabric_cut(), around several nodes, such as the adapters of a host. The caller unreferences
+ * *@ret. Fails with -ENOENT if the fabric lacks any of the nodes.
+ */
 int netdisc_fabric_cut_around(const struct netdisc_fabric *fabric, const uint64_t *guids, size_t n_guids,
 			      unsigned hops, struct netdisc_fabric **ret);
 
@@ -43,9 +46,12 @@ int netdisc_fabric_splice(const struct netdisc_fabric *base, const struct netdis
 bool netdisc_fabric_same_subnet(const struct netdisc_fabric *a, const struct netdisc_fabric *b);
 
 /*
- * Merges those of @views that show one subnet, also by way of a third view. Stores a fabric for each subnet
- * in @ret, which has room for @n_views, and returns how many. The caller unreferences each. Subnets are in
- * the order of their first views, and have the origins of those. Fails as netdisc_fabric_merge() does.
+ * Sorts @views by the subnet that they show, and merges each subnet's views. Two views also belong together
+ * if a third one overlaps both.
+ *
+ * Stores a fabric for each subnet in @ret, which must have room for @n_views, and returns how many. The
+ * caller unreferences each. The subnets are in the order of their first views, and each has the origin of its
+ * first view. Fails as netdisc_fabric_merge() does.
  */
 int netdisc_fabric_merge_by_subnet(const struct netdisc_fabric *const *views, size_t n_views,
 				   struct netdisc_fabric **ret);

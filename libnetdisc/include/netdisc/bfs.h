@@ -16,7 +16,10 @@ struct netdisc_bfs;
 int netdisc_bfs_new(const struct netdisc_fabric *fabric, const struct netdisc_node *start, unsigned port,
 		    struct netdisc_bfs **ret);
 
-/* Searches from the port that @fabric was seen from. Fails with -EINVAL if the fabric lacks that port. */
+/*
+ * Like netdisc_bfs_new(), from the port that @fabric was seen from. Fails with -EINVAL if the fabric lacks
+ * that port.
+ */
 int netdisc_bfs_new_from_origin(const struct netdisc_fabric *fabric, struct netdisc_bfs **ret);
 
 void netdisc_bfs_free(struct netdisc_bfs *bfs);
@@ -37,18 +40,20 @@ int netdisc_bfs_get_route(const struct netdisc_bfs *bfs, const struct netdisc_no
 			  struct madfsm_route *ret);
 
 /*
- * The shortest way that arrives at @node by the cable of its port @port, or by any cable if @port is 0. The
- * way to a port of the starting adapter is empty, unless the search left that adapter by another port.
+ * Finds the shortest path that arrives at @node through its port @port, or through any port if @port is 0.
+ * The path to a port of the starting adapter is empty, unless the search left that adapter by another port.
  *
- * Returns the number of links, which has no limit, and sets *@ret to the ports that the way leaves by, in
- * order. The caller releases the array with free(). Fails with -EHOSTUNREACH.
+ * Returns the number of links, which has no limit, and sets *@ret to the ports that the path leaves by, in
+ * order. The caller releases the array with free(), and the ports belong to the fabric. Fails with
+ * -EHOSTUNREACH if there is no such path.
  */
 int netdisc_bfs_dup_path(const struct netdisc_bfs *bfs, const struct netdisc_node *node, unsigned port,
 			 const struct netdisc_port ***ret);
 
 /*
- * The same way to @port as a directed route, which matters because an adapter answers for the port that a
- * request came in by. Port 0 of a switch takes any cable. Fails as netdisc_bfs_get_route() does.
+ * Stores the shortest directed route that arrives through @port, or through any port if @port is port 0 of a
+ * switch. Use it for an adapter, which answers for the port that a request came in by. Fails as
+ * netdisc_bfs_get_route() does.
  */
 int netdisc_bfs_get_port_route(const struct netdisc_bfs *bfs, const struct netdisc_port *port,
 			       struct madfsm_route *ret);

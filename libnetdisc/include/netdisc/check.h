@@ -58,13 +58,14 @@ const char *netdisc_finding_kind_get_name(enum netdisc_finding_kind kind);
  */
 bool netdisc_finding_kind_is_warning(enum netdisc_finding_kind kind);
 
-/* May gain members at its end. */
+/* What a check found. A finding and all that it points to belong to its list. May gain members at its end. */
 struct netdisc_finding {
 	enum netdisc_finding_kind kind;
 	const char *text;                 /* one line, safe to print, that does not repeat the kind */
 	const struct netdisc_port *port;  /* where; NULL for the fabric as a whole */
 	const struct netdisc_port *other; /* the link's far end, the second claimant, or NULL */
-	int counter; /* for the kinds about counters: an enum netdisc_counter, with its value and its rise */
+	/* For the kinds about counters: an enum netdisc_counter, followed by its value and its rise. */
+	int counter;
 	uint64_t value, increase;
 
 	/*
@@ -89,7 +90,10 @@ const struct netdisc_finding *netdisc_findings_get(const struct netdisc_findings
 /* An object on one line, whose first key is "kind". The caller releases it with free(). */
 char *netdisc_finding_to_json(const struct netdisc_finding *finding);
 
-/* Like netdisc_finding_to_json(), but also lists any `silent_ports` under the key "ports". */
+/*
+ * Like netdisc_finding_to_json(), but also lists any `silent_ports` under the key "ports". The caller
+ * releases the text with free().
+ */
 char *netdisc_finding_to_json_full(const struct netdisc_finding *finding);
 
 /* ---- Checks of the fabric alone. See also <netdisc/counters.h> and <netdisc/manager-check.h> ---- */
@@ -110,15 +114,18 @@ void netdisc_check_addresses(struct netdisc_findings *findings);
 void netdisc_check_problems(struct netdisc_findings *findings);
 
 /*
- * Likewise, but a silent switch is one finding, however many links lead to it. @earlier names what was behind
- * a silent port. Where it does not, or is NULL, the links of one switch are inferred from its siblings'.
+ * Like netdisc_check_problems(), but a silent switch gives one finding, however many links lead to it.
+ * @earlier is an older fabric that tells which switch was behind each silent port, and may be NULL. Where it
+ * does not tell, the ports that lead to one switch are inferred from the cabling of similar switches.
  */
 void netdisc_check_problems_full(struct netdisc_findings *findings, const struct netdisc_fabric *earlier);
 
 /*
- * Counts the ports of which it is not known where they lead. A fabric that was cut, or saved in a format
- * without problems, shows its gaps only so. A scan does not ask about an adapter's other ports, so those
- * count only in a fabric without links. If there is one, *@ret_first is the first. @ret_first may be NULL.
+ * Counts the ports whose far ends are not known. That is the only sign of a gap in a fabric that was cut, or
+ * that was saved in a format without problems. A scan does not ask about an adapter's other ports, so those
+ * count only in a fabric without links.
+ *
+ * If the count is not 0 and @ret_first is not NULL, *@ret_first is set to the first such port.
  */
 size_t netdisc_fabric_count_unknown_ports(const struct netdisc_fabric *fabric,
 					  const struct netdisc_port **ret_first);

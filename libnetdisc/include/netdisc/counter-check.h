@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Judges the counters' past and the ports' waiting, by a site's thresholds. */
+/* Warns of errors that were counted in the past and of congestion, by a site's thresholds. */
 #pragma once
 
 #include <netdisc/counters.h>
@@ -25,20 +25,24 @@ struct netdisc_thresholds {
  */
 int netdisc_thresholds_load(const char *path, struct netdisc_thresholds *ret, struct madfsm_error *error);
 
-/* Whether an error counter of the port, or its count of uncorrectable FEC blocks, is above its threshold. */
+/*
+ * Whether an error counter of a port, or its count of uncorrectable FEC blocks, is above its threshold in
+ * @counters. @guid is that of the node.
+ */
 bool netdisc_thresholds_are_exceeded(const struct netdisc_thresholds *thresholds,
 				     const struct netdisc_counters *counters, uint64_t guid, unsigned port);
 
 /*
- * Does what netdisc_check_counters() does, except that PortRcvSwitchRelayErrors is no finding on a port that
- * has no other. It then adds warnings about linked ports, the worst first:
+ * Like netdisc_check_counters(), but PortRcvSwitchRelayErrors gives no finding on a port that has no other
+ * finding. It then adds these warnings about linked ports, the worst first:
  *
- * - counter-history, if error counters that gave no finding are above their thresholds, or uncorrectable FEC
- *   blocks are. A warning about those blocks alone has -1 as its `counter`.
- * - congestion, if PortXmitWait is above its threshold. Without one, it must have risen by 10 million a
- *   second or be saturated. In a single reading it must instead exceed both a billion and PortXmitData.
+ * - counter-history, if uncorrectable FEC blocks, or error counters that gave no finding, are above their
+ *   thresholds. A warning about FEC blocks alone has -1 as its `counter`.
+ * - congestion, if PortXmitWait is above its threshold. Without a threshold, it must have risen by 10 million
+ *   a second, or be saturated. Without @earlier, it must exceed both a billion and PortXmitData.
  *
- * @earlier began @elapsed_us before @later. It may be NULL, and so may @thresholds.
+ * @elapsed_us is the time from the start of the reading @earlier to the start of @later. @earlier and
+ * @thresholds may be NULL.
  */
 void netdisc_check_counters_full(struct netdisc_findings *findings, const struct netdisc_counters *earlier,
 				 const struct netdisc_counters *later, uint64_t elapsed_us,

@@ -11,17 +11,17 @@ struct netdisc_counter_query;
 
 /*
  * On success @error is 0, and @counters has the ports that answered; take a reference to keep it. Otherwise
- * @counters is NULL, @cause has the words, and @error is -EHOSTUNREACH if no subnet manager has configured
- * the local port, -ECANCELED, or the error of the local port.
+ * @counters is NULL, @cause describes the failure, and @error is -EHOSTUNREACH if no subnet manager has
+ * configured the local port, -ECANCELED, or the error of the local port.
  */
 typedef void (*netdisc_counter_query_fn)(int error, const struct netdisc_counters *counters,
 					 const struct madfsm_error *cause, void *data);
 
 /*
- * Reads both ends of each link of @fabric, whose LIDs must be fresh, by the engine's rules and without SMPs.
- * Where a port has a counter in 64 bits, that one is taken, unless it is an error counter at 0. Each port is
- * asked on the SL that one table of the SA's PathRecords gives for its LID, or on SL 0 if there is none. A
- * silent SA delays the query by one timeout.
+ * Reads both ends of each link of @fabric, whose LIDs must be current. It follows the rules of
+ * <madfsm/engine.h>, and sends no SMP. Where a port has a counter in 64 bits, that one is taken, unless it is
+ * an error counter at 0. Each port is asked on the SL that one table of the SA's PathRecords gives for its
+ * LID, or on SL 0 if there is none. A silent SA delays the query by one timeout.
  *
  * The query holds a reference to the fabric, and frees itself after its one callback. @ret may be NULL. Fails
  * as madfsm_engine_add_timer() does.
@@ -37,7 +37,7 @@ enum netdisc_counter_query_flags {
 	NETDISC_COUNTER_QUERY_FEC = 1 << 1,
 };
 
-/* All zero asks for what netdisc_counter_query_start() reads. */
+/* Members left zero take their defaults, which are what netdisc_counter_query_start() reads. */
 struct netdisc_counter_query_options {
 	unsigned flags;
 	/*
@@ -50,15 +50,16 @@ struct netdisc_counter_query_options {
 };
 
 /*
- * Like netdisc_counter_query_start(), and @options may be NULL. Details are asked for after all counters, so
- * a port that refuses or ignores those questions only lacks its details. Fails also with -EINVAL.
+ * Like netdisc_counter_query_start(), with @options, which may be NULL. Details are read after all counters,
+ * so a port that refuses or ignores those requests lacks only its details. It also fails with -EINVAL for
+ * invalid options, such as a port of another fabric.
  */
 int netdisc_counter_query_start_full(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,
 				     const struct netdisc_counter_query_options *options,
 				     netdisc_counter_query_fn callback, void *data,
 				     struct netdisc_counter_query **ret);
 
-/* Has the callback report -ECANCELED from a later dispatch. Not to be called once the callback has begun. */
+/* The callback reports -ECANCELED from a later dispatch. Do not call this once the callback has begun. */
 void netdisc_counter_query_cancel(struct netdisc_counter_query *query);
 
 MADFSM_END_DECLS

@@ -38,8 +38,8 @@ const char *netdisc_counter_get_name(enum netdisc_counter counter);
 bool netdisc_counter_is_error(enum netdisc_counter counter);
 
 /*
- * What some ports tell beyond their counters: the state of their forward error correction (FEC), and why they
- * dropped packets. Later releases may add details, up to NETDISC_MAX_COUNTERS.
+ * The details that some ports report beside their counters: the state of their forward error correction
+ * (FEC), and why they dropped packets. Later releases may add details, up to NETDISC_MAX_COUNTERS.
  */
 enum netdisc_counter_detail {
 	NETDISC_COUNTER_DETAIL_FEC_MODE, /* an enum madfsm_fec_mode; every other detail is a count */
@@ -62,10 +62,12 @@ enum netdisc_counter_detail {
 	NETDISC_COUNTER_DETAIL_HOQ_LIFETIME_DISCARDS,
 };
 
-/* The name of its field, such as "PortInactiveDiscards", or NULL for a number that is no detail. */
+/*
+ * Returns the name of the field, such as "PortInactiveDiscards", or NULL for a number that is not a detail.
+ */
 const char *netdisc_counter_detail_get_name(enum netdisc_counter_detail detail);
 
-/* The enum netdisc_counter that includes the detail's count, or -ENOENT if none does. */
+/* Returns the enum netdisc_counter that includes the detail's count, or -ENOENT if none does. */
 int netdisc_counter_detail_get_counter(enum netdisc_counter_detail detail);
 
 /* Its size is fixed: new counters take the spare places of `values`. */
@@ -82,7 +84,10 @@ struct netdisc_port_counters {
 /* Copies @ports, which must not list a port twice. The caller unreferences the result. */
 struct netdisc_counters *netdisc_counters_new(const struct netdisc_port_counters *ports, size_t n_ports);
 
-/* Likewise, with @details for some of @ports, as netdisc_counters_find_details() gives them. */
+/*
+ * Like netdisc_counters_new(), and also copies @details for some of those ports, in the form that
+ * netdisc_counters_find_details() returns.
+ */
 struct netdisc_counters *netdisc_counters_new_full(const struct netdisc_port_counters *ports, size_t n_ports,
 						   const struct netdisc_port_counters *details,
 						   size_t n_details);
@@ -100,22 +105,25 @@ const struct netdisc_port_counters *netdisc_counters_get(const struct netdisc_co
 const struct netdisc_port_counters *netdisc_counters_find(const struct netdisc_counters *counters,
 							  uint64_t guid, unsigned port);
 
-/* A port's details, or NULL if it has none. Here `values` and the masks go by enum netdisc_counter_detail. */
+/*
+ * Returns a port's details, which belong to @counters, or NULL if it has none. In the result, `values`,
+ * `known` and `saturated` are indexed by enum netdisc_counter_detail.
+ */
 const struct netdisc_port_counters *netdisc_counters_find_details(const struct netdisc_counters *counters,
 								  uint64_t guid, unsigned port);
 
 /*
- * What was counted between two readings, for the ports and counters that both have. A counter that fell was
- * cleared by someone, and counts from 0. The FEC mode and `saturated` are those of @later. The caller
- * unreferences the result.
+ * Returns what was counted between two readings, for the ports and counters that both have. A counter that
+ * fell was cleared by someone, and counts from 0. The FEC mode and `saturated` are those of @later. The
+ * caller unreferences the result.
  */
 struct netdisc_counters *netdisc_counters_new_difference(const struct netdisc_counters *earlier,
 							 const struct netdisc_counters *later);
 
 /*
- * A number by which to sort ports: 0 for one without errors, and higher for a worse one. Damaged data comes
- * first, then links that went down, then dropped packets, then PortRcvSwitchRelayErrors. Within each of
- * these, more is worse. Only the order of the numbers has a meaning.
+ * Returns a number by which to sort ports. It is 0 for a port without errors, and higher for a worse one.
+ * Damaged data comes first, then links that went down, then dropped packets, then PortRcvSwitchRelayErrors.
+ * Within each of these, more is worse. Only the order of the numbers has a meaning.
  */
 uint64_t netdisc_counters_rank_port(const struct netdisc_counters *counters, uint64_t guid, unsigned port);
 

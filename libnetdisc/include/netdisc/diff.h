@@ -40,7 +40,10 @@ int netdisc_diff_apply(const struct netdisc_diff *diff, const struct netdisc_fab
 /* Draws both fabrics as one Graphviz graph, and flushes @stream. Fails with the error of the write. */
 int netdisc_diff_write_dot(const struct netdisc_diff *diff, FILE *stream, struct madfsm_error *error);
 
-/* Does the same, but draws only the changes, the unseen parts, the degraded links, and their surroundings. */
+/*
+ * Like netdisc_diff_write_dot(), but draws only the changes, the unseen parts, the degraded links, and their
+ * surroundings.
+ */
 int netdisc_diff_write_dot_problems(const struct netdisc_diff *diff, FILE *stream,
 				    struct madfsm_error *error);
 
@@ -61,7 +64,7 @@ enum netdisc_change_kind {
 
 	/* Only after netdisc_diff_compare_firmware() */
 	NETDISC_CHANGE_FIRMWARE,  /* version or PSID */
-	NETDISC_CHANGE_RESTARTED, /* a switch started anew between the two fabrics' times */
+	NETDISC_CHANGE_RESTARTED, /* a switch restarted between the two fabrics' times */
 };
 
 /* "link-moved", or NULL for a number that is no kind. Kinds are numbered from 1 without gaps. */
@@ -72,8 +75,8 @@ size_t netdisc_diff_count_changes(const struct netdisc_diff *diff);
 const struct netdisc_change *netdisc_diff_get_change(const struct netdisc_diff *diff, size_t index);
 
 /*
- * Adds the changes of firmware and the switches that restarted, where both sides know a node's firmware. This
- * ends the life of all changes got so far. A second call adds nothing twice.
+ * Adds a change for each node whose firmware differs, and for each switch that restarted, where both fabrics
+ * know the node's firmware. This invalidates all pointers to changes. A second call adds nothing.
  */
 void netdisc_diff_compare_firmware(struct netdisc_diff *diff);
 

@@ -90,7 +90,7 @@ size_t netdisc_node_get_index(const struct netdisc_node *node);
 uint64_t netdisc_node_get_guid(const struct netdisc_node *node);
 enum netdisc_node_type netdisc_node_get_type(const struct netdisc_node *node);
 
-/* "ca", "switch" or "router", as in a fabric's JSON, or NULL for a number that is no type. */
+/* Returns "ca", "switch" or "router", as in a fabric's JSON, or NULL for a number that is not a type. */
 const char *netdisc_node_type_get_name(enum netdisc_node_type type);
 
 /* The name from a name map, else the description, else the GUID: never empty, and safe to print. */
@@ -135,7 +135,7 @@ int netdisc_port_get_lmc(const struct netdisc_port *port);
 /* MADFSM_PORT_STATE_*. An unknown port may be known to be up, with only its far end unseen. */
 int netdisc_port_get_state(const struct netdisc_port *port);
 
-/* MADFSM_PHYS_STATE_*. It tells a down port that is disabled from one that is polling for a cable. */
+/* Returns MADFSM_PHYS_STATE_*, which tells a disabled port from one that is polling for a cable. */
 int netdisc_port_get_physical_state(const struct netdisc_port *port);
 
 /*
@@ -196,7 +196,10 @@ const struct netdisc_problem *netdisc_fabric_get_problem(const struct netdisc_fa
  */
 bool netdisc_fabric_is_complete(const struct netdisc_fabric *fabric);
 
-/* Whether a problem says that the port has a loopback plug. Its link is then unknown, but it has no cable. */
+/*
+ * Whether a problem of the fabric says that the port has a loopback plug. Its link is then unknown, although
+ * no cable can be there.
+ */
 bool netdisc_port_has_loopback(const struct netdisc_port *port);
 
 /* "silent-peer", or NULL for a number that is no kind. Kinds are numbered from 1 without gaps. */

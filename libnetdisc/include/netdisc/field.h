@@ -14,8 +14,8 @@ MADFSM_BEGIN_DECLS
 struct netdisc_field;
 
 /*
- * A field holds either a number, or bytes: untrusted text without its NUL, or an attribute as on the wire.
- * This struct will never gain a member.
+ * The value of a field, which is either a number or bytes. Bytes are untrusted text without its NUL, or an
+ * attribute as it is on the wire. This struct will never gain a member.
  */
 struct netdisc_field_value {
 	uint64_t number;
@@ -27,23 +27,28 @@ struct netdisc_field_value {
 const struct netdisc_field *netdisc_node_field_at(size_t index);
 const struct netdisc_field *netdisc_port_field_at(size_t index);
 
-/* A name such as "vendor_id". It consists of lower-case letters, digits and '_', and never changes. */
+/*
+ * Returns a static name such as "vendor_id". It has only lower-case letters, digits and '_', and never
+ * changes.
+ */
 const char *netdisc_field_get_name(const struct netdisc_field *field);
+
+/* Whether the values of the field are numbers, and not bytes. */
 bool netdisc_field_is_number(const struct netdisc_field *field);
 
 /*
- * Whether a history needs a new entry to get from one value to the other. NULL is a value that is not known.
- * What changes all the time does not count: the bytes of an attribute, which include error counts, a node's
- * uptime, and the cycle of a down port between Polling and training.
+ * Whether the change from @before to @after is worth keeping in a history. NULL stands for a value that is
+ * not known. Values that change all the time do not count: the bytes of an attribute, which include error
+ * counts, a node's uptime, and a down port's cycle between Polling and training.
  */
 bool netdisc_field_has_lasting_change(const struct netdisc_field *field,
 				      const struct netdisc_field_value *before,
 				      const struct netdisc_field_value *after);
 
 /*
- * These fail with -ENODATA if the value is not known, and with -EINVAL if a node's field is asked of a port
- * or the reverse. The bytes belong to the node or port. Of a switch's ports, only port 0 has the GUID, LID
- * and LMC.
+ * These read a field. Its bytes belong to the node or port. They fail with -ENODATA if the value is not
+ * known, and with -EINVAL if a node's field is asked of a port or the reverse. Of a switch's ports, only port
+ * 0 has the GUID, LID and LMC.
  */
 int netdisc_node_get_field(const struct netdisc_node *node, const struct netdisc_field *field,
 			   struct netdisc_field_value *ret);

@@ -10,22 +10,24 @@
 MADFSM_BEGIN_DECLS
 
 /*
- * The version, such as "31.2012.1024", and the PSID, which names the board and its configuration. Both are
- * untrusted text that belongs to the node, or NULL if not known.
+ * These return the version, such as "31.2012.1024", and the PSID, which names the board and its
+ * configuration. Each is untrusted text that belongs to the node, or NULL if it is not known.
  */
 const char *netdisc_node_get_firmware_version(const struct netdisc_node *node);
 const char *netdisc_node_get_psid(const struct netdisc_node *node);
 
 /*
- * The seconds since the device started, or -ENODATA. The uptime holds at the fabric's time only, so it does
- * not count in equality, and a merge with a fabric of another time drops it.
+ * Returns the seconds since the device started, or -ENODATA. The uptime is true at the fabric's time only, so
+ * it does not count in equality, and a merge with a fabric of another time drops it.
  */
 int64_t netdisc_node_get_uptime_s(const struct netdisc_node *node);
 
 enum { NETDISC_UPTIME_TEXT_SIZE = 16 };
 
-/* Writes the uptime in its two largest units, such as "16d 1h" or "45s", and returns @text; NULL if not
- * known. */
+/*
+ * Writes the uptime in its two largest units, such as "16d 1h" or "45s", and returns @text. Returns NULL if
+ * the uptime is not known.
+ */
 char *netdisc_node_format_uptime(const struct netdisc_node *node, char text[NETDISC_UPTIME_TEXT_SIZE]);
 
 /* Whether any node has a firmware version. */
@@ -39,7 +41,8 @@ bool netdisc_node_can_report_firmware(const struct netdisc_node *node);
 
 /*
  * Warns of each node whose version is not the most common one among the devices with its device ID and PSID.
- * In a tie the newest version counts. Nodes of which any of the three is unknown are left out.
+ * In a tie, the newest version is taken as the usual one. A node is left out if its version, device ID or
+ * PSID is not known.
  *
  * The firmware is taken from the nodes with the same GUIDs in @firmware, which may be the findings' own
  * fabric.
@@ -47,8 +50,9 @@ bool netdisc_node_can_report_firmware(const struct netdisc_node *node);
 void netdisc_check_firmware(struct netdisc_findings *findings, const struct netdisc_fabric *firmware);
 
 /*
- * These are for a builder's node. A device fills what it does not report with zeros, so the version 0.0.0, an
- * empty PSID and an uptime of 0 change nothing. The PSID is up to 16 bytes, as far as the first NUL.
+ * These set the firmware of a node that is being built: see <netdisc/builder.h>. A device fills what it does
+ * not report with zeros, so the version 0.0.0, an empty PSID and an uptime of 0 change nothing. The PSID is
+ * up to 16 bytes, as far as the first NUL.
  */
 void netdisc_node_set_firmware_version(struct netdisc_node *node, uint32_t major, uint32_t minor,
 				       uint32_t subminor);

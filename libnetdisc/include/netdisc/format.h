@@ -22,8 +22,8 @@ enum netdisc_format {
 	NETDISC_FORMAT_SLURM_YAML, /* topology.yaml */
 	NETDISC_FORMAT_KUBERNETES, /* commands that label the nodes */
 
-	NETDISC_FORMAT_DOT_PROBLEMS, /* Graphviz, with only the problems and their surroundings; written only
-				      */
+	/* A Graphviz picture of the problems and their surroundings alone; written only. */
+	NETDISC_FORMAT_DOT_PROBLEMS,
 };
 
 /* "text", or NULL for a number that is no format. Formats are numbered from 0 without gaps. */
@@ -77,13 +77,16 @@ struct netdisc_fabric *netdisc_fabric_identify(const struct netdisc_fabric *fabr
 /* Lines of `0xGUID "name"`, as the infiniband-diags tools read them. */
 struct netdisc_names;
 
-/* Fails as netdisc_fabric_load() does, but for a bad line only if no line is good. The caller frees *@ret. */
+/*
+ * Reads a node name map. The caller frees *@ret. It fails as netdisc_fabric_load() does, but a bad line is
+ * skipped with a note, unless no line is good.
+ */
 int netdisc_names_load(const char *path, struct netdisc_names **ret, struct madfsm_error *error);
 void netdisc_names_free(struct netdisc_names *names);
 
 /*
- * Why a line was passed over, with its place and safe to print, for the first 100 such lines. The text
- * belongs to @names. An index past the end gives NULL.
+ * Returns the note on a line that was skipped, with its place and cause. Only the first 100 such lines have a
+ * note. The text is safe to print, and belongs to @names. An index past the end gives NULL.
  */
 const char *netdisc_names_get_note(const struct netdisc_names *names, size_t index);
 

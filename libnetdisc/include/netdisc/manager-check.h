@@ -10,16 +10,17 @@ MADFSM_BEGIN_DECLS
 struct netdisc_manager_check;
 
 /*
- * On success @error is 0, and the findings have been added. Otherwise none were, @cause has the words, and
- * @error is -ECANCELED or the error of the local port.
+ * On success @error is 0, and the findings have been added. Otherwise none were, @cause describes the
+ * failure, and @error is -ECANCELED or the error of the local port.
  */
 typedef void (*netdisc_manager_check_fn)(int error, const struct madfsm_error *cause, void *data);
 
 /*
- * Asks each port that has the IsSM capability for its SMInfo, by directed route and by the engine's rules.
- * If none is master but a part of the subnet was not seen, it asks the SA, whose silence means that there is
- * none. The fabric must have been scanned through @engine's port, and @findings must last until the one
- * callback, after which the check frees itself. @ret may be NULL. Fails as madfsm_engine_add_timer() does.
+ * Asks each port that has the IsSM capability for its SMInfo, by directed route and by the rules of
+ * <madfsm/engine.h>. If none is master but a part of the subnet was not seen, it asks the SA, and takes
+ * silence to mean that there is no master. The fabric must have been scanned through @engine's port, and
+ * @findings must last until the one callback, after which the check frees itself. @ret may be NULL. Fails as
+ * madfsm_engine_add_timer() does.
  */
 int netdisc_manager_check_start(struct madfsm_engine *engine, struct netdisc_findings *findings,
 				netdisc_manager_check_fn callback, void *data,
@@ -49,7 +50,7 @@ int netdisc_manager_check_start_full(struct madfsm_engine *engine, struct netdis
 				     netdisc_manager_check_fn callback, void *data,
 				     struct netdisc_manager_check **ret);
 
-/* Has the callback report -ECANCELED from a later dispatch. Not to be called once the callback has begun. */
+/* The callback reports -ECANCELED from a later dispatch. Do not call this once the callback has begun. */
 void netdisc_manager_check_cancel(struct netdisc_manager_check *check);
 
 MADFSM_END_DECLS

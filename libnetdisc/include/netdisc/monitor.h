@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Watches a fabric on an engine's loop: sweeps it at an interval, splices each sweep into what is known, and
- * tells what happened. A sweep that finds news reads again what has changed, so that neither a timeout nor a
- * cable moved during a scan gives a false event. docs/reference/sweeps.md says what is scanned when.
+ * Watches a fabric on an engine's loop. The monitor scans the fabric at an interval, which is called a sweep,
+ * splices each sweep into what it knows, and reports what happened. It reads a part that has changed a second
+ * time, so that neither a timeout nor a cable moved during a scan gives a false event. The manual's page on
+ * sweeps says what is scanned when.
  */
 #pragma once
 
@@ -38,27 +39,33 @@ struct netdisc_monitor_state {
 	const struct netdisc_outage *outages;    /* reported and not over, in the order above */
 	size_t n_outages;
 	/*
-	 * The standing findings, the managers and what has left: lines of UTF-8 text, to be kept as they are.
-	 * NULL, and not read, unless the monitor has the flag CHECKS, MANAGERS or RETURNS.
+	 * What else the monitor remembers: the raised findings, the subnet managers, and the nodes and links
+	 * that have left. Store this UTF-8 text unchanged. Only a monitor with the flag CHECKS, MANAGERS or
+	 * RETURNS writes and reads it, and for any other it is NULL.
 	 */
 	union {
 		const char *memory;
 		uint64_t memory_padding;
 	};
-	/* Differs from that of the monitor's previous callback if `memory` does. Never 0 with a memory. Not
-	 * read. */
+	/*
+	 * This changes whenever `memory` does, so a program need not compare the text with that of the
+	 * previous callback. It is never 0 if there is a `memory`. netdisc_monitor_start() ignores it.
+	 */
 	uint64_t memory_serial;
 	uint64_t reserved[2];
 };
 
-/* A finding or warning that is raised, or was until this event. May gain members at its end. */
+/*
+ * A finding or warning that the monitor has raised. It is "standing" until the monitor clears it. May gain
+ * members at its end.
+ */
 struct netdisc_standing_finding {
-	uint64_t id; /* the same from raising to clearing, also across restarts, and never used again */
+	uint64_t id; /* stays the same until it is cleared, also across restarts, and is never reused */
 	enum netdisc_finding_kind kind;
 	uint64_t guid;    /* of the node where it is */
 	const char *name; /* of that node; NULL for the fabric as a whole */
 	unsigned port;
-	uint64_t other_guid; /* with other_port, its `other` port; 0 if it has none */
+	uint64_t other_guid; /* with other_port, the `other` port of the finding; 0 if it has none */
 	unsigned other_port;
 	const char *text; /* as in struct netdisc_finding */
 	const char *json; /* as netdisc_finding_to_json_full() gives it */
@@ -71,8 +78,8 @@ struct netdisc_manager {
 	const char *name; /* of the node */
 	unsigned port;
 	uint64_t port_guid;
-	int state;      /* MADFSM_SM_STATE_*, as last told; negative if it never told */
-	bool is_silent; /* it does not tell its state now, or cannot be reached */
+	int state;      /* the MADFSM_SM_STATE_* that it last reported; negative if it never did */
+	bool is_silent; /* it does not report its state now, or cannot be reached */
 };
 
 /* May gain members at its end. */
@@ -87,13 +94,18 @@ struct netdisc_event {
 	const char *json;      /* an object on one line, whose first key is "kind" */
 	const uint64_t *guids; /* of the nodes that it concerns, each once */
 	size_t n_guids;
-	/* NULL unless it is one. A "node-replaced" over several sweeps has the last step: an addition or a
-	 * removal. */
+	/*
+	 * The change, or NULL if the event is not one. For a "node-replaced" that took several sweeps, this
+	 * is the last step, which is an addition or a removal.
+	 */
 	const struct netdisc_change *change;
 	const struct netdisc_finding *finding;           /* NULL unless it is about counters */
-	const struct netdisc_standing_finding *standing; /* NULL unless one is raised or cleared */
-	const struct netdisc_port *port; /* of "link-active": the adapter's end, if there is one; else NULL */
-	/* With NETDISC_MONITOR_FOLD: further events, which this one stands for. They have none of their own.
+	const struct netdisc_standing_finding *standing; /* NULL unless a finding is raised or cleared */
+	/* For "link-active", a port of the link: the adapter's, if there is one. Otherwise NULL. */
+	const struct netdisc_port *port;
+	/*
+	 * With NETDISC_MONITOR_FOLD, the other events that this one stands for. They fold no further events
+	 * themselves.
 	 */
 	const struct netdisc_event *const *folded;
 	size_t n_folded;
@@ -111,19 +123,27 @@ struct netdisc_sweep {
 	const struct netdisc_monitor_state *state; /* after these events */
 	const struct netdisc_fabric *scan;         /* what was seen this time; NULL after an error */
 	const struct netdisc_counters *counters;   /* what was read this time, or NULL */
-	const char *unread;   /* in words, the counters that were wanted and could not be read; else NULL */
-	const char *no_traps; /* with NETDISC_MONITOR_TRAPS: in words, why none are received now; else NULL */
-	/* With NETDISC_MONITOR_CHECKS: all that stand after these events, oldest first. Also after an error.
+	const char *unread; /* a line that says which counters could not be read, or NULL */
+	/* With NETDISC_MONITOR_TRAPS, a line that says why no traps are received now, or NULL. */
+	const char *no_traps;
+	/*
+	 * With NETDISC_MONITOR_CHECKS, all findings that are raised after these events, oldest first. They
+	 * are also given after an error.
 	 */
 	const struct netdisc_standing_finding *const *findings;
 	size_t n_findings;
-	/* With that flag or NETDISC_MONITOR_MANAGERS: as last known, by GUID and port. Also after an error.
+	/*
+	 * With NETDISC_MONITOR_CHECKS or NETDISC_MONITOR_MANAGERS, the subnet managers as last known, in the
+	 * order of their GUIDs and ports. They are also given after an error.
 	 */
 	const struct netdisc_manager *const *managers;
 	size_t n_managers;
-	int n_masters; /* of them, those that say so now; -1 if none does, but one may be silent or out of
-			  sight */
-	uint64_t subnet_prefix; /* likewise; 0 if not known */
+	/*
+	 * How many of the managers report that they are master. It is -1 if none does, but a master may be
+	 * silent or unseen, and also if `managers` is not given.
+	 */
+	int n_masters;
+	uint64_t subnet_prefix; /* as last known, with the same flags as `managers`; otherwise 0 */
 };
 
 /*
@@ -140,7 +160,7 @@ enum netdisc_monitor_flags {
 	 * and an adapter is reported unreachable only if this monitor's previous sweep had it.
 	 */
 	NETDISC_MONITOR_VIA_SA = 1 << 1,
-	/* Subscribe to the SA's notices, which is a Set, and rescan at once where one points. */
+	/* Subscribe to the SA's notices, which sends a Set, and rescan the place of each notice at once. */
 	NETDISC_MONITOR_TRAPS = 1 << 2,
 	/*
 	 * Check the fabric, its managers and its firmware, and report "finding-raised" and "finding-cleared".
@@ -150,8 +170,8 @@ enum netdisc_monitor_flags {
 	/* Report "manager-changed" when the masters or the prefix change, or the last standby goes. */
 	NETDISC_MONITOR_MANAGERS = 1 << 4,
 	/*
-	 * Say how a link or node that returns differs from before, and report another node in the place of
-	 * one that left as "node-replaced". Report as added what comes into sight for the first time.
+	 * Say how a link or node that returns differs from before. Report a new node in the place of one that
+	 * left as "node-replaced". Report as added whatever is seen for the first time.
 	 */
 	NETDISC_MONITOR_RETURNS = 1 << 5,
 	/* Fold the many events that have one cause into one, whose `text` and `guids` stand for them all. */
@@ -168,14 +188,15 @@ struct netdisc_monitor_options {
 	/* Where to go on from. Default: the first sweep is the starting point, and has no changes. */
 	const struct netdisc_monitor_state *state;
 	const struct netdisc_names *names; /* not copied: it must last as long as the monitor */
-	uint64_t ignored_findings;         /* bit N: report nothing of the enum netdisc_finding_kind N */
+	uint64_t ignored_findings;         /* if bit N is set, findings of kind N are not reported */
 	uint64_t reserved[3];
 };
 
 /*
- * Starts a monitor by the engine's rules, with a sweep at once. After a failure of the local port it reopens
- * the engine after each cool-down. It frees itself after its last callback. @options and @ret may be NULL.
- * Fails with -EINVAL, with -EBADMSG if the state's memory is damaged, or as madfsm_engine_add_timer() does.
+ * Starts a monitor by the rules of <madfsm/engine.h>, with a sweep at once. After a failure of the local port
+ * it reopens the engine after each cool-down. It frees itself after its last callback. @options and @ret may
+ * be NULL. Fails with -EINVAL, with -EBADMSG if the state's memory is damaged, or as
+ * madfsm_engine_add_timer() does.
  */
 int netdisc_monitor_start(struct madfsm_engine *engine, const struct netdisc_monitor_options *options,
 			  netdisc_monitor_fn callback, void *data, struct netdisc_monitor **ret);

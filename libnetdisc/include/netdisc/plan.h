@@ -6,7 +6,7 @@
 
 MADFSM_BEGIN_DECLS
 
-/* The cables of one or more files. While nothing is added to it, any thread may read it. */
+/* A plan holds the cables of one or more files. Any thread may read it while nothing is being added. */
 struct netdisc_plan;
 
 enum {
@@ -15,7 +15,7 @@ enum {
 	NETDISC_PLAN_MAX_NAME_BYTES = 1100, /* of a node or a port */
 };
 
-/* An empty plan, which the caller frees. */
+/* Returns an empty plan, which the caller frees. */
 struct netdisc_plan *netdisc_plan_new(void);
 void netdisc_plan_free(struct netdisc_plan *plan);
 
@@ -24,16 +24,17 @@ void netdisc_plan_free(struct netdisc_plan *plan);
  * sheet of NVIDIA's cable validation tool or its table of adapters, or IBDM's topology. The path "-" is
  * standard input, and @name is what messages call the bytes.
  *
- * They fail with -EBADMSG for what is no plan, -E2BIG beyond the limits, or the error of the read, and then
- * add no cable. A row that cannot be understood is no failure here: netdisc_verification_new() reports it.
+ * They fail with -EBADMSG for a file that is not a plan, -E2BIG beyond the limits, or the error of the read,
+ * and then add no cable. A row that cannot be understood does not fail here, but netdisc_verification_new()
+ * reports it.
  */
 int netdisc_plan_load(struct netdisc_plan *plan, const char *path, struct madfsm_error *error);
 int netdisc_plan_parse(struct netdisc_plan *plan, const void *bytes, size_t size, const char *name,
 		       struct madfsm_error *error);
 
 /*
- * A line for the user about rows that were passed over as titles, notes or spare ports. It is safe to print,
- * and lasts as long as the plan. An index past the end gives NULL.
+ * Returns a note on rows that were skipped as titles, remarks or spare ports. It is one line that is safe to
+ * print, and lasts as long as the plan. An index past the end gives NULL.
  */
 const char *netdisc_plan_get_note(const struct netdisc_plan *plan, size_t index);
 
@@ -41,11 +42,12 @@ const char *netdisc_plan_get_note(const struct netdisc_plan *plan, size_t index)
 
 struct netdisc_verification;
 
-/* One end of a cable. A planned end need not be in the fabric. */
+/* One end of a cable. A planned end need not be in the fabric. This struct will never gain a member. */
 struct netdisc_cable_end {
 	const struct netdisc_port *port; /* NULL if the fabric has no port that certainly is this end */
-	const char *name;                /* as in messages, or the plan's; NULL if there is no such end */
-	const char *label;               /* the port's number, or the plan's words for it */
+	/* the node's name, or the plan's name for it; NULL if there is no such end */
+	const char *name;
+	const char *label; /* the port's number, or what the plan calls the port */
 };
 
 /* What is wrong with one cable. All text is safe to print. May gain members at its end. */
@@ -53,7 +55,7 @@ struct netdisc_cable_finding {
 	enum netdisc_finding_kind kind; /* miswired, missing, unplanned, wrong-rate or unchecked */
 	const char *text;               /* one line, that does not repeat the kind */
 
-	/* Where to begin, where the cable from there leads, and where the plan wants it to lead. */
+	/* The end at which to start work, the end that its cable leads to, and the end that is planned. */
 	struct netdisc_cable_end at, other, planned;
 
 	/* The plan's row; NULL and 0 for an unplanned cable. */
@@ -78,13 +80,14 @@ struct netdisc_verification *netdisc_verification_new(const struct netdisc_plan 
 						      const struct netdisc_fabric *fabric);
 void netdisc_verification_free(struct netdisc_verification *verification);
 
-/* The plan's cables, each counted once, and those of them that are as planned. */
+/* These count the plan's cables, each once, and those among them that are connected as planned. */
 size_t netdisc_verification_count_planned(const struct netdisc_verification *verification);
 size_t netdisc_verification_count_correct(const struct netdisc_verification *verification);
 
 /*
- * The links that the plan lacks, but that are not reported because their switches have one system GUID and so
- * seem to be chips of one director. Links that descriptions prove to be inside a director are not counted.
+ * Counts the unplanned links that are not reported because they seem to be inside a director: both of their
+ * switches have the same system GUID. Links that the descriptions prove to be inside a director are not
+ * counted.
  */
 size_t netdisc_verification_count_internal(const struct netdisc_verification *verification);
 
@@ -96,7 +99,7 @@ size_t netdisc_verification_count_findings(const struct netdisc_verification *ve
 const struct netdisc_cable_finding *
 netdisc_verification_get_finding(const struct netdisc_verification *verification, size_t index);
 
-/* An object on one line, whose first key is "kind". The caller releases it with free(). */
+/* Returns a JSON object on one line, whose first key is "kind". The caller releases it with free(). */
 char *netdisc_cable_finding_to_json(const struct netdisc_cable_finding *finding);
 
 MADFSM_END_DECLS

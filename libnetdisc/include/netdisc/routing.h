@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The verdict on a fabric's forwarding tables: whether each port reaches each other one, whether the paths
- * can deadlock, and how they load the links.
+ * Judges a fabric's forwarding tables: whether each port reaches every other one, whether the paths can
+ * deadlock, and how they load the links. The result, a struct netdisc_routing, is called the verdict here. It
+ * is immutable, so any thread may read it.
  *
- * The ports that count are the active ones of adapters and routers that have a LID, less the aggregation
- * nodes inside switches. A pair is two of them that cables and switches join, in either order. A pair has a
- * path for each LID of its destination. A verdict is immutable, so any thread may read it.
+ * The verdict covers the active ports of adapters and routers that have a LID, except those of aggregation
+ * nodes. A pair is two such ports that are joined by cables and switches, and each direction counts as a pair
+ * of its own. A pair has one path for each LID of its destination.
  */
 #pragma once
 
@@ -22,27 +23,30 @@ enum netdisc_routing_flags {
 	NETDISC_ROUTING_ALL_LIDS = 1 << 0,
 };
 
+/* What the `progress` callback reports on. Later releases may add steps. */
 enum netdisc_routing_step {
-	NETDISC_ROUTING_STEP_FOLLOWING,      /* the paths to each destination */
-	NETDISC_ROUTING_STEP_READING_TABLES, /* this and the next only in <netdisc/routing-query.h> */
-	NETDISC_ROUTING_STEP_READING_LANES,
+	NETDISC_ROUTING_STEP_FOLLOWING,      /* following the paths to each destination */
+	NETDISC_ROUTING_STEP_READING_TABLES, /* only in a query: reading the forwarding tables */
+	NETDISC_ROUTING_STEP_READING_LANES,  /* only in a query: reading SLs and SLtoVL tables */
 };
 
 /* Members left zero take their defaults. */
 struct netdisc_routing_options {
 	unsigned flags;
-	const struct netdisc_structure *structure; /* of the fabric; default: it is inferred */
+	const struct netdisc_structure *structure; /* that of the fabric; default: it is inferred anew */
 
-	/* Called many times a second. Returning false ends the work with -ECANCELED. */
+	/*
+	 * This is called many times a second with `data`. If it returns false, the work ends with -ECANCELED.
+	 */
 	bool (*progress)(enum netdisc_routing_step step, size_t done, size_t total, void *data);
 	void *data;
 	uint64_t reserved[4];
 };
 
 /*
- * Judges all pairs, in a time that follows switches times LIDs. The verdict holds references to @fabric and
- * @tables, and the caller frees it. @options may be NULL. Fails with -ECANCELED, and with -EINVAL for an
- * unknown flag or if `reserved` is not zero.
+ * Judges all pairs. The time that this takes is proportional to switches times LIDs. The verdict holds
+ * references to @fabric and @tables, and the caller frees it. @options may be NULL. Fails with -ECANCELED,
+ * and with -EINVAL for an unknown flag or if `reserved` is not zero.
  *
  * A cycle of links that wait for each other is a credit loop only if it stays on the same virtual lanes. The
  * tables do not tell that, so here such a cycle stays unchecked unless its links have only one lane.
@@ -54,34 +58,37 @@ void netdisc_routing_free(struct netdisc_routing *routing);
 /* May gain members at its end. */
 struct netdisc_routing_summary {
 	uint64_t pairs;
-	uint64_t unreachable_pairs; /* one of whose paths ends on the way, or loops */
-	uint64_t unknown_pairs;     /* any other with a path that meets an unknown entry or port */
+	uint64_t unreachable_pairs; /* pairs with a path that ends on the way, or loops */
+	uint64_t unknown_pairs;     /* other pairs with a path that meets an unknown entry or port */
 	size_t credit_loops;
-	size_t unchecked_cycles;
-	size_t harmless_cycles; /* which the virtual lanes break */
+	size_t unchecked_cycles; /* cycles whose virtual lanes are not known */
+	size_t harmless_cycles;  /* cycles that the virtual lanes break */
 };
 
-/* It lasts as long as the verdict. */
+/* Returns the totals, which belong to the verdict. */
 const struct netdisc_routing_summary *netdisc_routing_get_summary(const struct netdisc_routing *routing);
 
 /*
- * Adds no-route, forwarding-loop, credit-loop and uneven-load, and what could not be judged. @findings must
- * be about the verdict's fabric.
+ * Adds findings of the kinds no-route, forwarding-loop, credit-loop, uneven-load and unchecked. @findings
+ * must be about the verdict's fabric.
  */
 void netdisc_check_routing(struct netdisc_findings *findings, const struct netdisc_routing *routing);
 
 /*
- * A few lines with the summary, the paths by their hops and the load on each tier. Each ends in a newline,
- * and is safe to print. The caller releases the text with free().
+ * Returns a few lines with the summary, the number of paths of each length, and the load on each tier. Each
+ * line ends in a newline, and is safe to print. The caller releases the text with free().
  */
 char *netdisc_routing_describe(const struct netdisc_routing *routing);
 
-/* The same and the cycles, as an object on one line. The caller releases it with free(). */
+/*
+ * Returns the facts of netdisc_routing_describe() and the cycles, as a JSON object on one line. The caller
+ * releases it with free().
+ */
 char *netdisc_routing_to_json(const struct netdisc_routing *routing);
 
 /*
- * Whether the node is a switch of a model that offers adaptive routing. If that is on, which netdisc cannot
- * see, its table shows one of several paths.
+ * Whether the node is a switch of a model that offers adaptive routing. netdisc cannot see whether that is
+ * turned on. If it is, the forwarding table shows only one of several paths.
  */
 bool netdisc_node_may_route_adaptively(const struct netdisc_node *node);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Discovery. A scan runs on an engine's loop, by the engine's rules, and sends nothing but Gets. */
+/* Discovery. A scan follows the rules of <madfsm/engine.h>, and sends nothing but Gets. */
 #pragma once
 
 #include <madfsm/engine.h>
@@ -50,9 +50,9 @@ struct netdisc_scan_options {
 
 /*
  * On success @error is 0, and @fabric is what was seen, with a problem for each part that was not: see
- * netdisc_fabric_is_complete(). Take a reference to keep it. Otherwise @fabric is NULL, @cause has the words,
- * and @error is -ECANCELED, -ENOENT if the centre was not found, -ENOLINK if the local port has lost its
- * link, or another error of the local port or of the SA.
+ * netdisc_fabric_is_complete(). Take a reference to keep it. Otherwise @fabric is NULL, @cause describes the
+ * failure, and @error is -ECANCELED, -ENOENT if the centre was not found, -ENOLINK if the local port has lost
+ * its link, or another error of the local port or of the SA.
  */
 typedef void (*netdisc_scan_fn)(int error, const struct netdisc_fabric *fabric,
 				const struct madfsm_error *cause, void *data);
@@ -64,7 +64,7 @@ typedef void (*netdisc_scan_fn)(int error, const struct netdisc_fabric *fabric,
 int netdisc_scan_start(struct madfsm_engine *engine, const struct netdisc_scan_options *options,
 		       netdisc_scan_fn callback, void *data, struct netdisc_scan **ret);
 
-/* Has the callback report -ECANCELED from a later dispatch. Not to be called once the callback has begun. */
+/* The callback reports -ECANCELED from a later dispatch. Do not call this once the callback has begun. */
 void netdisc_scan_cancel(struct netdisc_scan *scan);
 
 /* Scans, and drives the engine meanwhile. @data is for the progress. The caller unreferences *@ret. */

@@ -86,7 +86,7 @@ int netdisc_sim_list_ports(struct netdisc_sim *sim, uint64_t guid, unsigned port
  *             service-time TIME | queue N | transit N
  *   Time      advance TIME | clock real|virtual | after N|TIME CHANGE
  *
- * docs/reference/simulator.md says what each does.
+ * The manual's page on the simulator says what each does.
  */
 int netdisc_sim_apply(struct netdisc_sim *sim, const char *changes, struct madfsm_error *error);
 
@@ -99,7 +99,7 @@ enum netdisc_sim_error_kind {
 	NETDISC_SIM_ERROR_IMPOSSIBLE, /* the change is well formed, but the fabric does not allow it now */
 };
 
-/* Why a change was refused. */
+/* Why a change was refused. The caller provides this struct, which may gain members in `reserved`. */
 struct netdisc_sim_error {
 	enum netdisc_sim_error_kind kind;
 	char word[256]; /* the word at fault, safe to print, or "". For a node, it lacks any ":NUMBER" */
@@ -114,8 +114,9 @@ int netdisc_sim_apply_full(struct netdisc_sim *sim, const char *changes, struct 
 void netdisc_sim_set_fabric(struct netdisc_sim *sim, const struct netdisc_fabric *fabric);
 
 /*
- * Makes @tables the manager's routes, until a link or a LID changes and it reroutes. It works out the entries
- * that they lack. The simulator takes a reference. NULL has it route by itself again.
+ * Makes the simulated subnet manager use @tables, until a link or a LID changes and it reroutes. The manager
+ * works out any entries that @tables lacks. The simulator takes a reference. With NULL, the manager routes by
+ * itself again.
  */
 void netdisc_sim_set_tables(struct netdisc_sim *sim, const struct netdisc_tables *tables);
 

@@ -17,12 +17,12 @@ struct netdisc_structure;
 struct netdisc_structure *netdisc_structure_new(const struct netdisc_fabric *fabric);
 void netdisc_structure_free(struct netdisc_structure *structure);
 
-/* The tiers of switches. It is 0 if they form no tree, as in a torus, or if there is no switch. */
+/* Counts the tiers of switches. Returns 0 if they form no tree, as in a torus, or if there is no switch. */
 unsigned netdisc_structure_count_tiers(const struct netdisc_structure *structure);
 
 /*
- * A switch's tier: 1 for a leaf, 2 for a switch above leaves, and so on. Each chip of a director counts as a
- * switch. It is 0 for any other node, and for all nodes if there are no tiers.
+ * Returns a switch's tier: 1 for a leaf, 2 for a switch above leaves, and so on. Each chip of a director
+ * counts as a switch. It is 0 for any other node, and for all nodes if there are no tiers.
  */
 unsigned netdisc_structure_get_tier(const struct netdisc_structure *structure,
 				    const struct netdisc_node *node);
@@ -45,8 +45,8 @@ unsigned netdisc_structure_get_rail(const struct netdisc_structure *structure,
 				    const struct netdisc_node *node);
 
 /*
- * A few lines that say what the fabric is. Each ends in a newline, and is safe to print. The caller releases
- * the text with free().
+ * Returns a few lines that say what the fabric is. Each ends in a newline, and is safe to print. The caller
+ * releases the text with free().
  */
 char *netdisc_structure_describe(const struct netdisc_structure *structure);
 

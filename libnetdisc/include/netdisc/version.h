@@ -17,7 +17,7 @@ MADFSM_BEGIN_DECLS
 	(NETDISC_VERSION_MAJOR * 1000000 + NETDISC_VERSION_MINOR * 1000 + NETDISC_VERSION_MICRO >=           \
 	 (major)*1000000 + (minor)*1000 + (micro))
 
-/* The release that a program runs with, in the form of NETDISC_VERSION. */
+/* Returns the release that the program runs with, as a static string in the form of NETDISC_VERSION. */
 const char *netdisc_get_version(void);
 
 MADFSM_END_DECLS

@@ -38,15 +38,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(madfsm_subscription, madfsm_subscription_free)
  */
 GSource *madfsm_source_new(struct madfsm_engine *engine);
 
-/*
- * For options, timers, watches and all else, from any code in the source's thread. It remains the source's.
- */
+/* Returns the source's engine, which any code in the source's thread may use. The source still owns it. */
 struct madfsm_engine *madfsm_source_get_engine(GSource *source);
 
 /* ---- Errors ---- */
 
 /*
- * The code for a negative errno of these libraries. It is g_io_error_from_errno()'s, except for
+ * Returns the code for a negative errno of these libraries. It is that of g_io_error_from_errno(), except for
  *
  *   NETWORK_UNREACHABLE  -ENOLINK and -ENETDOWN: the local port has failed
  *   NO_SUCH_DEVICE       -ENODEV: its device has gone. Before GLib 2.74, NETWORK_UNREACHABLE
@@ -61,12 +59,15 @@ struct madfsm_engine *madfsm_source_get_engine(GSource *source);
  */
 GIOErrorEnum madfsm_io_error_from_errno(int error);
 
-/* Sets a G_IO_ERROR from a negative errno, as g_set_error() would. @cause has the words, or is NULL. */
+/*
+ * Sets *@ret to a G_IO_ERROR for a negative errno, as g_set_error() would. The message is that of @cause, or
+ * of madfsm_strerror() if @cause is NULL.
+ */
 void madfsm_set_io_error(GError **ret, int error, const struct madfsm_error *cause);
 
 /* ---- Requests and path queries ---- */
 
-/* Posts any request. */
+/* Posts a request of any class, as madfsm_engine_post() does. */
 void madfsm_source_request_async(GSource *source, const struct madfsm_request *request,
 				 GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
 
@@ -77,7 +78,7 @@ void madfsm_source_request_async(GSource *source, const struct madfsm_request *r
  */
 struct madfsm_reply *madfsm_source_request_finish(GAsyncResult *result, GError **error);
 
-/* Starts a path query. */
+/* Starts a path query, as described in <madfsm/path.h>. */
 void madfsm_source_query_paths_async(GSource *source, const struct madfsm_path_request *request,
 				     GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
 

@@ -58,8 +58,9 @@ void netdisc_scan_async(GSource *source, const struct netdisc_scan_options *opti
 			GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
 
 /*
- * Returns what was seen, for the caller to unreference: see netdisc_fabric_is_complete(). Otherwise returns
- * NULL with a G_IO_ERROR that follows netdisc_scan_fn's, such as NOT_FOUND if the centre was not found.
+ * Returns the fabric, which the caller unreferences. It may have gaps: see netdisc_fabric_is_complete(). On
+ * failure, returns NULL with the G_IO_ERROR for the errno of netdisc_scan_fn, such as NOT_FOUND if the centre
+ * of a limited scan was not found.
  */
 struct netdisc_fabric *netdisc_scan_finish(GAsyncResult *result, GError **error);
 
