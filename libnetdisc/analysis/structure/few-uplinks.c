@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Warns of switches that have fewer uplinks than their siblings. */
-#include "missing-cables.h"
 #include "uplinks.h"
 
 struct shortage {
@@ -235,18 +234,4 @@ void warn_of_few_uplinks(Findings *findings, const Structure *structure)
 			end++;
 		report(findings, shortages + first, end - first);
 	}
-}
-
-GArray *structure_list_missing_cables(const Structure *structure)
-{
-	g_autoptr(Findings) findings = netdisc_findings_new(structure->fabric);
-	GArray *all = g_array_new(FALSE, FALSE, sizeof(struct missing_cables));
-
-	warn_of_few_uplinks(findings, structure);
-	for (unsigned i = 0; i < findings->list->len; i++) {
-		const GArray *missing = finding_get_entry(findings->list->pdata[i])->missing;
-
-		g_array_append_vals(all, missing->data, missing->len);
-	}
-	return all;
 }

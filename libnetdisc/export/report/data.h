@@ -8,8 +8,8 @@
  *   @TITLE@    the title, escaped
  *   @POLICY@   the Content-Security-Policy. It allows the one script and the one style by their hashes, and
  *              images from data: URLs. It forbids style attributes in markup, but not element.style.
- *   @STYLE@    page/report.css; it must be the whole content of <style>
- *   @SCRIPT@   the scripts that meson.build lists, joined; it must be the whole content of <script>
+ *   @STYLE@    the styles that page/meson.build lists, joined; it must be the whole content of <style>
+ *   @SCRIPT@   the scripts that it lists, likewise, in <script>
  *   @SUMMARY@  for readers without scripts: h1, h2, p and ul elements with the summary and the first lines of
  *              each section. The script replaces them.
  *   @DATA@     the content of <script type="application/json" id="data">, as follows
@@ -18,8 +18,8 @@
  * array with a value for each node, port or host. -1 means none or not known.
  *
  * A NODE is an index into the columns of "nodes". A PLACE is an index into the columns of "ports". Each node
- * has a place for port 0 and then one for each port, in the order of the nodes. Port 0 stands for the node as a
- * whole, and is never linked.
+ * has a place for port 0 and then one for each port, in the order of the nodes. Port 0 stands for the node as
+ * a whole, and is never linked.
  *
  *   title       "monday.snap"
  *   version     of netdisc
@@ -46,22 +46,19 @@
  *               each member only if it is known. The label is that of the front panel.
  *   port_guids  [[place, 16 hex digits]], for the ports whose GUID is not their node's
  *
- *   switches    [{node, tier, pod, group, unit, rail}], in the order for drawing: by tier, pod, group and name.
- *               Each number counts from 1, and is 0 where it does not apply. Tier 1 has the leaves. A pod is
- *               what hangs together below the top tier of three or more. A group is siblings, which have the
- *               same switches above. A unit is the leaves that serve the same hosts, each as one rail.
- *   hosts       columns, in the order of the names:
- *     name
- *     unit          as for switches, or 0
- *     kind          a number from 0 that hosts with like names and adapters share
- *     links         [place]: its adapters' linked ports, in the order of their devices
+ *   switches    [{node, tier, pod, group, unit, rail}], in the order for drawing: by tier, pod, group and
+ * name. Each number counts from 1, and is 0 where it does not apply. Tier 1 has the leaves. With three tiers
+ * or more, a pod is some spines and the leaves that they serve. A group is siblings, which have the same
+ * switches above. A unit is the leaves that serve the same hosts, each as one rail. hosts       columns, in
+ * the order of the names: name unit          as for switches, or 0 kind          a number from 0 that hosts
+ * with like names and adapters share links         [place]: its adapters' linked ports, in the order of their
+ * devices
  *
- *   entries     [{kind, text, at, other, places}]: every finding, warning, unchecked part, change and cable of
- *               the work list, as the commands give them in JSON. "at" and "other" are places, and "places"
- *               lists further ones. Each of the three may be absent.
- *   lines       [{section, kind, text, first, count}]: the entries folded by cause, the worst first. A line
- *               stands for `count` entries from `first` on. Its text is absent if it is that of its one entry.
- *               The section is a key of "counts".
+ *   entries     [{kind, text, at, other, places}]: every finding, warning, unchecked part, change and cable
+ * of the work list, as the commands give them in JSON. "at" and "other" are places, and "places" lists
+ * further ones. Each of the three may be absent. lines       [{section, kind, text, first, count}]: the
+ * entries folded by cause, the worst first. A line stands for `count` entries from `first` on. Its text is
+ * absent if it is that of its one entry. The section is a key of "counts".
  *
  *   marks       [{mark, at, other, count, wanted, host, entry}]: what to show on the map, the grid and the
  *               panels. One cable may have several marks, but is marked missing only once.
@@ -77,21 +74,47 @@
  *     other         the far end, likewise. It is absent if that is not known, or not in the fabric.
  *     count         of missing cables; absent for 1
  *     wanted        for "wrong": the place to which the cable should lead, if that is known
- *     host          for a host's missing link: the host. "at" is then the leaf to look at, or absent.
+ *     host          for a host's missing or unseen link: the host. "at" is then on the leaf, or absent.
  *     entry         the index of the entry that tells of it; it may be absent for "unseen"
  *
  * These are present only if they were asked for:
  *
  *   since       {title, text}: the earlier fabric, and a sentence about it
  *   plan        {text}: "3,070 of 3,072 cables are as planned"
- *   routing     {lines: [text], verdict: the object of check's JSON, load: a column of the ports with the number of
- *               destination LIDs that leave by each, or -1}
- *   counters    {seconds: between the two readings, or 0 for one,
- *               errors: [{at, totals: {name: count}, rises: {name: count}}], the worst first, with no zeros,
+ *   routing     {lines: [text], verdict: the object of check's JSON, load: a column of the ports with the
+ * number of destination LIDs that leave by each, or -1} counters    {seconds: between the two readings, or 0
+ * for one, errors: [{at, totals: {name: count}, rises: {name: count}}], the worst first, with no zeros,
  *               unread: [place], the linked ports that gave no counters,
  *               busiest: [{at, bytes, percent}], waiting: [{at, ticks}], the first 50 of each,
  *               percent: a column of the ports with the share of the link's rate that was sent, or -1}
- *               With two readings, bytes and ticks are for each second. With one they are totals, and there is
- *               no percent.
+ *               With two readings, bytes and ticks are for each second. With one they are totals, and there
+ * is no percent.
  */
 #pragma once
+
+#include "../../json/json-writer.h"
+#include "content.h"
+
+/* ---- data.c ---- */
+
+/* Returns the data, which the caller frees. */
+char *data_to_json(const Content *content);
+
+/* Adds a number that may be negative. */
+void data_put_signed(struct json_writer *json, const char *key, int64_t number);
+
+/* Adds nothing for a place that is nowhere. */
+void data_put_place(struct json_writer *json, const char *key, const Content *content, struct place place);
+
+/* Adds a column of the ports. It has @otherwise for port 0 of a node that is no switch. */
+void data_put_port_column(struct json_writer *json, const char *key, const Content *content,
+			  int64_t (*get)(const struct netdisc_port *port, void *data), void *data,
+			  int64_t otherwise);
+
+/* ---- data-fabric.c, data-structure.c and data-counters.c ---- */
+
+void data_put_nodes(struct json_writer *json, const Content *content);
+void data_put_ports(struct json_writer *json, const Content *content);
+void data_put_switches(struct json_writer *json, const Content *content);
+void data_put_hosts(struct json_writer *json, const Content *content);
+void data_put_counters(struct json_writer *json, const Content *content);

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What a report reads from a verification and a routing verdict, beyond their public functions. */
+#pragma once
+
+#include <netdisc/plan.h>
+#include <netdisc/routing.h>
+
+const struct netdisc_fabric *verification_get_fabric(const struct netdisc_verification *verification);
+const struct netdisc_fabric *routing_get_fabric(const struct netdisc_routing *routing);
+
+/* The destination LIDs whose paths leave a switch by @port, or -1 if it does not lead to another switch. */
+int64_t routing_get_load(const struct netdisc_routing *routing, const struct netdisc_port *port);
