@@ -135,7 +135,7 @@ static bool judge(struct run *run)
 	if (run->earlier && !(run->diff = comparison_make_diff(&run->comparison)))
 		return false;
 	if (run->plan)
-		run->verification = netdisc_plan_verify(run->plan, run->survey.fabric);
+		run->verification = netdisc_verification_new(run->plan, run->survey.fabric);
 	return check_judge(&run->check, &run->survey);
 }
 

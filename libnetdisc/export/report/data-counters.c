@@ -38,9 +38,10 @@ static int compare_faulty_ports(const void *a, const void *b)
 }
 
 /* Forward error correction mends blocks on every healthy link. */
-static bool detail_is_error(enum netdisc_detail detail)
+static bool detail_is_error(enum netdisc_counter_detail detail)
 {
-	return detail == NETDISC_DETAIL_FEC_UNCORRECTABLE_BLOCKS || netdisc_detail_get_counter(detail) >= 0;
+	return detail == NETDISC_COUNTER_DETAIL_FEC_UNCORRECTABLE_BLOCKS ||
+	       netdisc_counter_detail_get_counter(detail) >= 0;
 }
 
 static void put_counts(struct json_writer *json, const char *key, const Counters *counters,
@@ -55,9 +56,9 @@ static void put_counts(struct json_writer *json, const char *key, const Counters
 	for (unsigned i = 0; counts && netdisc_counter_get_name(i); i++)
 		if (counts->values[i] && netdisc_counter_is_error(i))
 			json_put_number(json, netdisc_counter_get_name(i), counts->values[i]);
-	for (unsigned i = 0; details && netdisc_detail_get_name(i); i++)
+	for (unsigned i = 0; details && netdisc_counter_detail_get_name(i); i++)
 		if (details->values[i] && detail_is_error(i))
-			json_put_number(json, netdisc_detail_get_name(i), details->values[i]);
+			json_put_number(json, netdisc_counter_detail_get_name(i), details->values[i]);
 	json_close_object(json);
 }
 
@@ -205,7 +206,7 @@ void data_put_counters(struct json_writer *json, const Content *content)
 	struct readings readings = { content, report->counters };
 
 	if (report->earlier_counters && report->elapsed_us) {
-		readings.rises = netdisc_counters_subtract(report->counters, report->earlier_counters);
+		readings.rises = netdisc_counters_new_difference(report->earlier_counters, report->counters);
 		readings.seconds = (double)report->elapsed_us / G_USEC_PER_SEC;
 	}
 	json_open_object(json, "counters");

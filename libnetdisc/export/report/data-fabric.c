@@ -148,7 +148,7 @@ struct form {
 	const char *state, *physical_state;
 	uint32_t lanes;
 	uint16_t speed, lmc;
-	char label[NETDISC_LABEL_SIZE];
+	char label[NETDISC_LABEL_TEXT_SIZE];
 };
 
 static int64_t get_peer(const struct netdisc_port *port, void *first_places)
@@ -161,8 +161,8 @@ static int64_t get_peer(const struct netdisc_port *port, void *first_places)
 static int64_t get_form(const struct netdisc_port *port, void *forms)
 {
 	struct form form = {
-		.state = netdisc_port_get_state_name(port),
-		.physical_state = netdisc_port_get_physical_state_name(port),
+		.state = netdisc_port_state_get_name(netdisc_port_get_state(port)),
+		.physical_state = netdisc_physical_state_get_name(netdisc_port_get_physical_state(port)),
 		.lanes = port->peer ? link_get_width(port) : port->width,
 		.speed = port->peer ? link_get_speed(port) : port->speed,
 		.lmc = port == port_get_base(port) ? port->lmc : 0,

@@ -69,7 +69,7 @@ static void add_finding(Content *content, enum section section, const struct net
 {
 	const struct entry entry = { netdisc_finding_kind_get_name(finding->kind), finding->text,
 				     finding->port, finding->other };
-	const int index = content_add_entry(content, section, entry, netdisc_finding_get_summary(finding));
+	const int index = content_add_entry(content, section, entry, finding->summary);
 	const struct netdisc_port *silent;
 
 	for (size_t i = 0; (silent = netdisc_finding_get_silent_port(finding, i)); i++) {

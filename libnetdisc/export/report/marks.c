@@ -19,8 +19,7 @@ void content_mark_link(Content *content, enum mark_kind kind, const struct netdi
 /* A scan does not ask about an adapter's other ports, so it is no news that those are unknown. */
 static bool is_unseen(const Content *content, const struct netdisc_port *port)
 {
-	return port->number && port->link == NETDISC_LINK_UNKNOWN &&
-	       !netdisc_fabric_has_loopback(content->fabric, port) &&
+	return port->number && port->link == NETDISC_LINK_UNKNOWN && !netdisc_port_has_loopback(port) &&
 	       (node_is_switch(port->node) ||
 		fabric_find_problem(content->fabric, port->node->guid, port->number));
 }

@@ -63,7 +63,8 @@ static GHashTable *group_by_cause(const Content *content, enum netdisc_finding_k
 	GHashTable *groups = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
 	const Cable *cable;
 
-	for (size_t i = 0; (cable = netdisc_verification_get(content->report->verification, i)); i++) {
+	for (size_t i = 0; (cable = netdisc_verification_get_finding(content->report->verification, i));
+	     i++) {
 		if (cable->kind != kind || !cable->cause)
 			continue;
 		if (!g_hash_table_contains(groups, cable->cause))
@@ -91,7 +92,8 @@ static void add_kind(Content *content, enum netdisc_finding_kind kind)
 	g_autoptr(GHashTable) groups = group_by_cause(content, kind), added = g_hash_table_new(NULL, NULL);
 	const Cable *cable;
 
-	for (size_t i = 0; (cable = netdisc_verification_get(content->report->verification, i)); i++) {
+	for (size_t i = 0; (cable = netdisc_verification_get_finding(content->report->verification, i));
+	     i++) {
 		const GPtrArray *group = g_hash_table_lookup(groups, cable->cause);
 		const Cable *swapped = cable->swapped_with;
 
