@@ -17,7 +17,7 @@ static struct {
 } typed;
 
 static const struct cli_option options[] = {
-	{ "output", "FILE.html", "Replace this file; - is standard output", 'o', .text = &typed.output },
+	{ "output", "FILE", "Replace this HTML file; - is standard output", 'o', .text = &typed.output },
 	{ "title", "TEXT", "The report's heading (default: the name of FILE)", .text = &typed.title },
 	{ "since", "OLD", "Also show the changes since this fabric file", .text = &typed.check.earlier },
 	{ "plan", "PLAN", "Also compare the cables with this plan; repeatable", .list = &typed.plans },
@@ -97,9 +97,8 @@ static bool prepare(struct run *run)
 {
 	struct check *check = &run->check;
 
-	if (!check_output() ||
-	    !kinds_parse_either(typed.check.ignore, &check->ignored, &run->comparison.ignored) ||
-	    !check_prepare(check) || !check_paths(check))
+	if (!kinds_parse_either(typed.check.ignore, &check->ignored, &run->comparison.ignored) ||
+	    !check_output() || !check_prepare(check) || !check_paths(check))
 		return false;
 	if (typed.plans && !(run->plan = verify_load_plans((char **)typed.plans->pdata, typed.plans->len)))
 		return false;

@@ -70,11 +70,10 @@ static void add_finding(Content *content, enum section section, const struct net
 	const struct entry entry = { netdisc_finding_kind_get_name(finding->kind), finding->text,
 				     finding->port, finding->other };
 	const int index = content_add_entry(content, section, entry, finding->summary);
-	const struct netdisc_port *silent;
 
-	for (size_t i = 0; (silent = netdisc_finding_get_silent_port(finding, i)); i++) {
-		content_add_place(content, silent);
-		content_explain_unknown(content, silent, index);
+	for (size_t i = 0; i < finding->n_silent_ports; i++) {
+		content_add_place(content, finding->silent_ports[i]);
+		content_explain_unknown(content, finding->silent_ports[i], index);
 	}
 	if (finding->port && section != SECTION_UNCHECKED)
 		mark_finding(content, finding, index);
