@@ -10,3 +10,4 @@ netdisc_sources += files(
   'host-tree.c',
   'schedulers.c',
 )
+subdir('report')

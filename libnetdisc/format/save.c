@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Writes a fabric in the format that was asked for, and a diff as a picture. */
+/* Writes a fabric in the format that was asked for, a diff as a picture, and a report. */
 #include "../export/dot.h"
+#include "../export/report/html.h"
 #include "formats.h"
 
 struct content {
@@ -80,4 +81,21 @@ static void fill_with_problems(FILE *stream, void *diff)
 int netdisc_diff_write_dot_problems(const struct netdisc_diff *diff, FILE *stream, struct madfsm_error *error)
 {
 	return stream_fill(stream, fill_with_problems, (void *)diff, error);
+}
+
+static void fill_with_report(FILE *stream, void *report)
+{
+	html_write_report(report, stream);
+}
+
+int netdisc_report_save(const struct netdisc_report *report, const char *path, struct madfsm_error *error)
+{
+	return html_check_report(report, error)
+		       ?: netdisc_file_replace(path, fill_with_report, (void *)report, error);
+}
+
+int netdisc_report_write(const struct netdisc_report *report, FILE *stream, struct madfsm_error *error)
+{
+	return html_check_report(report, error)
+		       ?: stream_fill(stream, fill_with_report, (void *)report, error);
 }

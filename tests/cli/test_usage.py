@@ -15,7 +15,7 @@ import pytest
 import harness
 
 COMMANDS = ["discover", "show", "nodes", "links", "counters", "diff", "merge", "splice", "cut", "route", "trace",
-            "tables", "path", "query", "check", "verify", "watch", "history", "doctor"]
+            "tables", "path", "query", "check", "verify", "report", "watch", "history", "doctor"]
 LIVE = [["discover"], ["path", "node00001"], ["query", "NodeInfo"], ["check"], ["watch", "--store", "s", "--count", 1]]
 SMALL = "--sim", "fattree:8:2"
 # The scan waits a minute for the dead switch.

@@ -5,13 +5,13 @@
 extern const struct command command_discover, command_show, command_diff, command_merge, command_splice,
 	command_cut, command_route, command_trace, command_tables, command_path, command_query, command_check,
 	command_verify, command_watch, command_history, command_doctor, command_nodes, command_links,
-	command_counters;
+	command_counters, command_report;
 
 static const struct command *const commands[] = {
-	&command_discover, &command_show,   &command_nodes,   &command_links,  &command_counters,
-	&command_diff,     &command_merge,  &command_splice,  &command_cut,    &command_route,
-	&command_trace,    &command_tables, &command_path,    &command_query,  &command_check,
-	&command_verify,   &command_watch,  &command_history, &command_doctor,
+	&command_discover, &command_show,   &command_nodes,  &command_links,   &command_counters,
+	&command_diff,     &command_merge,  &command_splice, &command_cut,     &command_route,
+	&command_trace,    &command_tables, &command_path,   &command_query,   &command_check,
+	&command_verify,   &command_report, &command_watch,  &command_history, &command_doctor,
 };
 
 static void print_overview(FILE *stream)

@@ -40,6 +40,7 @@ command_sources = files(
   'query-sa.c',
   'query.c',
   'records.c',
+  'report.c',
   'route.c',
   'show.c',
   'sim-reload.c',

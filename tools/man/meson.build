@@ -19,6 +19,7 @@ pages = [
   'netdisc-nodes',
   'netdisc-path',
   'netdisc-query',
+  'netdisc-report',
   'netdisc-route',
   'netdisc-show',
   'netdisc-splice',

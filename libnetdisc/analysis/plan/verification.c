@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Runs the steps of a comparison, and holds its result. */
 #include "../../graph/json-words.h"
+#include "../results.h"
 #include "comparison.h"
 
 struct netdisc_verification {
@@ -97,6 +98,11 @@ void netdisc_verification_free(struct netdisc_verification *verification)
 	g_string_chunk_free(verification->texts);
 	netdisc_fabric_unref(verification->fabric);
 	g_free(verification);
+}
+
+const struct netdisc_fabric *verification_get_fabric(const struct netdisc_verification *verification)
+{
+	return verification->fabric;
 }
 
 size_t netdisc_verification_count_planned(const struct netdisc_verification *verification)

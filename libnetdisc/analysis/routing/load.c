@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The destinations on each link between switches, and the links that carry far more than their share. */
+#include "../results.h"
 #include "routing.h"
 
 #include <netdisc/structure.h>
@@ -46,6 +47,18 @@ void routing_sum_tiers(struct netdisc_routing *routing, const struct netdisc_str
 			add_to_tier(routing->tier_loads, routing->tiers[network->owner[channel]],
 				    routing->tiers[network->leads_to[channel]], routing->loads[channel]);
 	g_array_sort(routing->tier_loads, compare_tiers);
+}
+
+const struct netdisc_fabric *routing_get_fabric(const struct netdisc_routing *routing)
+{
+	return routing->network.fabric;
+}
+
+int64_t routing_get_load(const struct netdisc_routing *routing, const struct netdisc_port *port)
+{
+	if (!port->peer || !node_is_switch(port->node) || !node_is_switch(port->peer->node))
+		return -1;
+	return routing->loads[network_get_channel(&routing->network, port)];
 }
 
 static bool is_uplink(const struct netdisc_routing *routing, uint32_t channel)
