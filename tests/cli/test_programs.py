@@ -13,13 +13,15 @@ import pytest
 import harness
 from test_docs import blocks, developer  # noqa: F401
 
-PAGES = [page for page in sorted(harness.ROOT.glob("docs/programming/*.md")) if "```c" in page.read_text()]
+PAGES = sorted(harness.ROOT.glob("docs/programming/*.md"))
 
 
 def programs(text):
     """Gives the source of each program by its name."""
     whole = [code for _, code in blocks(text, "c") if "\nint main(" in code]
-    return {re.match(r"/\* ([\w-]+)\.c: ", code)[1]: code for code in whole}
+    names = [re.match(r"/\* ([\w-]+)\.c: ", code) for code in whole]
+    assert all(names), "each program must begin with a comment that gives its name"
+    return {name[1]: code for name, code in zip(names, whole)}
 
 
 def commands(text):
@@ -30,7 +32,7 @@ def commands(text):
             yield command, int(status[1]) if status else 0, output
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if programs(page.read_text())], ids=lambda page: page.name)
 def test_the_programs_print_what_the_page_shows(page, tools, developer):  # noqa: F811
     text = page.read_text()
     shutil.copytree(harness.ROOT / "tools" / "examples", tools.cwd, dirs_exist_ok=True)
@@ -45,7 +47,7 @@ def test_the_programs_print_what_the_page_shows(page, tools, developer):  # noqa
         assert (result.returncode, result.stdout) == (status, output), command
 
 
-@pytest.mark.parametrize("page", sorted(harness.ROOT.glob("docs/programming/*.md")), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_names_in_the_text_are_public(page, tools):
     headers = [*harness.ROOT.glob("lib*/**/include/*/*.h"), *tools.build.glob("lib*/**/wire.h")]
     public = set(re.findall(r"\w+", "".join(header.read_text() for header in headers)))
