@@ -40,7 +40,7 @@ libnetdisc_gobject = shared_library(
   'sweep.c',
   'trace.c',
   dependencies: [netdisc_glib_dep, netdisc_sim_dep],
-  version: '0.2.0',
+  version: public_library['netdisc']['version'],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_rpath: library_rpath,

@@ -27,7 +27,7 @@ endforeach
 
 # Other projects keep generated code, so what the first generator made of project.xml must go on working.
 # Never generate that file again.
-kept_source = import('fs').copyfile('kept/project.source', 'kept-wire.c')
+kept_source = configure_file(input: 'kept/project.source', output: 'kept-wire.c', copy: true)
 
 foreach name, source : {'project': project['source'], 'kept-project': kept_source}
   test(
