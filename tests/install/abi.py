@@ -1,7 +1,7 @@
-"""usage: abi.py FOLDER     (through ./dev abi)
+"""usage: abi.py [FOLDER]     (through ./dev abi)
 
-Records what applications rely on: each library's functions and public types, the value of every constant, and the
-examples as they are today. test_abi.py holds every later build to that record.
+Records what applications rely on in this version: each library's functions and public types, the value of every
+constant, the names in Python, and the examples as they are today. test_abi.py holds every later build to each record.
 """
 import re
 import shutil
@@ -12,13 +12,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import harness
-from installed import MODULES, RELEASE, Installed, run
+from installed import MODULES, PYTHON, RELEASE, VERSION, Installed, run
 
 HERE = Path(__file__).resolve().parent
-
-# Only the library makes these, and their released header says that they may gain members at their end.
-GROWING = {"netdisc_event", "netdisc_finding", "netdisc_problem", "netdisc_progress", "netdisc_sim_exchange",
-           "netdisc_sweep"}
+RECORDS = HERE / "abi"  # a folder for each release, named by its version
 
 
 def describe(library, file, suppressions=()):
@@ -49,12 +46,12 @@ def opaque_pointers(tree):
     return {(struct, name) for struct, name, _, type_id in members(tree) if is_opaque(types[type_id])}
 
 
-def hide_additions(recorded, current, folder):
+def hide_additions(recorded, current, growing, folder):
     """Copies two descriptions without the members from a recorded `reserved` on, those that a growing struct has
     gained, and the opaque pointers, whose offsets have a test of their own. Other sizes are still compared."""
     trees = [ElementTree.parse(file) for file in (recorded, current)]
     sizes = {struct.get("name"): int(struct.get("size-in-bits")) for struct in trees[0].iter("class-decl")
-             if struct.get("name") in GROWING and struct.get("size-in-bits")}
+             if struct.get("name") in growing and struct.get("size-in-bits")}
     starts = sizes | {struct: offset for struct, name, offset, _ in members(trees[0]) if name == "reserved"}
     opaque = opaque_pointers(trees[0])
     copies = [folder / "recorded.abi", folder / "current.abi"]
@@ -71,11 +68,12 @@ def hide_additions(recorded, current, folder):
     return copies
 
 
-def breaks(recorded, current):
+def breaks(recorded, current, growing=()):
     """abidiff's account of what was removed or changed. Additions, and members that use `reserved`, are no break."""
     with tempfile.TemporaryDirectory() as folder:
-        result = subprocess.run(["abidiff", "--no-default-suppression", "--no-added-syms",
-                                 *hide_additions(recorded, current, Path(folder))], capture_output=True, text=True)
+        copies = hide_additions(recorded, current, growing, Path(folder))
+        result = subprocess.run(["abidiff", "--no-default-suppression", "--no-added-syms", *copies],
+                                capture_output=True, text=True)
     return result.stdout + result.stderr if result.returncode else ""
 
 
@@ -86,25 +84,54 @@ def constants(installed, scratch):
     name = r"(?:MADFSM|NETDISC)_[A-Z0-9_]+"
     macros = re.findall(rf"(?m)^#define ({name}) (?=[-(~]*(?:\d|U?INT))", source)
     enumerators = re.findall(rf"\b{name}\b", re.sub(r"(?m)^#.*", "", source))
-    lines = (f'printf("{each} %lld\\n", (long long){each});' for each in sorted({*macros, *enumerators}))
+    lines = (f'printf("{each} %lld\\n", (long long){each});' for each in sorted({*macros, *enumerators})
+             if not re.fullmatch("(MADFSM|NETDISC)_VERSION_(MAJOR|MINOR|MICRO)", each))
     (scratch / "constants.c").write_text(f"{includes}#include <stdio.h>\nint main(void) {{ {' '.join(lines)} }}\n")
     return run(installed.compile([scratch / "constants.c"], scratch / "constants"),
                env={"LD_LIBRARY_PATH": installed.libdir})
 
 
+def growing_structs(installed):
+    """Only the library makes these, and the comment above each says that it may gain members at its end."""
+    headers = "".join((installed.include / name).read_text() for name in installed.headers())
+    commented = re.findall(r"(?s)/\*((?:(?!\*/).)*)\*/\nstruct (\w+) \{", headers)
+    return sorted(name for comment, name in commented if "members at its end" in re.sub(r"[\s*]+", " ", comment))
+
+
+def typelib_names(installed):
+    """The functions, signals and enumerators of the typelib, which scripts without the overrides use."""
+    def types(element):
+        return " ".join(each.get("name", "array") for each in element.iter() if each.tag.endswith(("}type", "}array")))
+
+    for parent in ElementTree.parse(installed.prefix / "share/gir-1.0/Netdisc-1.0.gir").iter():
+        for child in parent:
+            kind, name = child.tag.split("}")[1], f"{parent.get('name')}.{child.get('name')}"
+            if kind == "member":
+                yield f"typelib {name} {child.get('value')}"
+            elif kind in ("constructor", "function", "method", "signal") and child.get("introspectable") != "0":
+                parameters = ", ".join(map(types, child.findall("{*}parameters/{*}parameter")))
+                yield f"typelib {name}({parameters}) {types(child.find('{*}return-value'))}"
+
+
+def python_names(installed):
+    overrides = run(*PYTHON, HERE / "python_names.py", env=installed.python_environment())
+    return sorted({*overrides.splitlines(), *typelib_names(installed)})
+
+
 def record(folder, scratch):
     installed = Installed.stage(RELEASE, scratch)
-    if (folder / "constants.txt").exists():
-        shutil.rmtree(folder / "examples")
-        (folder / "once-private.abignore").unlink(missing_ok=True)
+    shutil.rmtree(folder / "examples", ignore_errors=True)
     shutil.copytree(harness.ROOT / "tools" / "examples", folder / "examples",
                     ignore=lambda _, names: [name for name in names if not name.endswith((".c", ".h"))])
     for module in MODULES:
         describe(installed.library(module), folder / f"lib{module}.abi")
     (folder / "constants.txt").write_text(constants(installed, scratch))
+    (folder / "growing.txt").write_text("\n".join(growing_structs(installed)) + "\n")
+    (folder / "python.txt").write_text("\n".join(python_names(installed)) + "\n")
 
 
 if __name__ == "__main__":
+    destination = Path(sys.argv[1]) if sys.argv[1:] else RECORDS / VERSION
     with tempfile.TemporaryDirectory() as temporary:
-        record(Path(sys.argv[1]), Path(temporary))
-    print(f"recorded the ABI in {sys.argv[1]}")
+        record(destination, Path(temporary))
+    print(f"recorded the ABI of {VERSION} in {destination}")

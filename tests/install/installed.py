@@ -6,8 +6,11 @@ from pathlib import Path
 
 import harness
 
-FIRST_MODULES = "madfsm", "madfsm-glib", "madfsm-rdma", "netdisc", "netdisc-sim"  # those of release 0.1
+VERSION = re.search(r"(?m)^  version: '(.*)',$", (harness.ROOT / "meson.build").read_text())[1]
+FIRST_RELEASE = "4f26a5411979b7e5be5ae9555124248a210c8c32"  # the commit of 0.1.0
+FIRST_MODULES = "madfsm", "madfsm-glib", "madfsm-rdma", "netdisc", "netdisc-sim"
 MODULES = *FIRST_MODULES, "netdisc-glib"
+PYTHON = "/usr/bin/python3", "-B", "-W", "error::DeprecationWarning"
 RELEASE = harness.ROOT / "build" / "release"
 STRICT = "-Wall", "-Wextra", "-Werror"
 
@@ -27,6 +30,11 @@ def programs(folder):
     return {main.stem: [main, *(source for source in sources if source not in mains)] for main in mains}
 
 
+def debs(folder):
+    """Maps names to the Debian packages in a folder, without those of debugging symbols."""
+    return {file.name.split("_")[0]: file for file in sorted(folder.glob("*.deb")) if "-dbgsym_" not in file.name}
+
+
 class Installed:
     def __init__(self, prefix):
         self.prefix = prefix
@@ -40,6 +48,17 @@ class Installed:
     def stage(cls, build, folder):
         run("meson", "install", "-C", build, "--no-rebuild", "--destdir", folder)
         return cls(folder / "usr" / "local")
+
+    @classmethod
+    def unpack(cls, packages, folder):
+        for package in packages:
+            run("dpkg-deb", "--extract", package, folder)
+        return cls(folder / "usr")
+
+    def python_environment(self):
+        overrides, = self.prefix.rglob("gi/overrides/Netdisc")
+        return {"GI_TYPELIB_PATH": self.libdir / "girepository-1.0", "LD_LIBRARY_PATH": self.libdir,
+                "PYTHONPATH": overrides.parents[2], "G_DEBUG": "fatal-warnings"}
 
     def library(self, module):
         return self.libdir / f"lib{module}.so"

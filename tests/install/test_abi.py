@@ -1,4 +1,4 @@
-"""Programs built against the recorded release keep working, and the check itself notices when they would not."""
+"""Programs built against any recorded release keep working, and the check itself notices when they would not."""
 import platform
 import re
 from xml.etree import ElementTree
@@ -7,27 +7,32 @@ import pytest
 
 import abi
 from harness import ROOT
-from installed import FIRST_MODULES, MODULES, programs, run
-
-RECORD = ROOT / "tests" / "install" / "abi"
-
-needs_record = pytest.mark.skipif(not RECORD.is_dir(), reason="no ABI is recorded; ./dev abi does that")
+from installed import MODULES, programs, run
 
 
-@needs_record
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="the ABI is recorded for x86-64")
-@pytest.mark.parametrize("module", FIRST_MODULES)
-def test_no_recorded_function_or_type_has_changed(staged, module, tmp_path):
-    current = abi.describe(staged.library(module), tmp_path / "current.abi", RECORD.glob("*.abignore"))
-    report = abi.breaks(RECORD / f"lib{module}.abi", current)
+def each(argument, pattern):
+    """Runs a test for each match in the folder of records."""
+    return pytest.mark.parametrize(argument, sorted(abi.RECORDS.glob(pattern)),
+                                   ids=lambda path: str(path.relative_to(abi.RECORDS)))
+
+
+on_x86_64 = pytest.mark.skipif(platform.machine() != "x86_64", reason="the ABI is recorded for x86-64")
+
+
+@on_x86_64
+@each("recorded", "*/*.abi")
+def test_no_recorded_function_or_type_has_changed(staged, recorded, tmp_path):
+    library = staged.libdir / f"{recorded.stem}.so"
+    current = abi.describe(library, tmp_path / "current.abi", recorded.parent.glob("*.abignore"))
+    report = abi.breaks(recorded, current, (recorded.parent / "growing.txt").read_text().split())
     assert not report, report
 
 
-@needs_record
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="the ABI is recorded for x86-64")
-def test_every_recorded_member_is_where_it_was(staged, tmp_path):
+@on_x86_64
+@each("record", "*")
+def test_every_recorded_member_is_where_it_was(staged, record, tmp_path):
     lines = [f'_Static_assert(offsetof(struct {struct}, {name}) * 8 == {offset}, "{struct}.{name}");'
-             for file in RECORD.glob("*.abi") for struct, name, offset, _ in abi.members(ElementTree.parse(file))
+             for file in record.glob("*.abi") for struct, name, offset, _ in abi.members(ElementTree.parse(file))
              if re.match("madfsm_|netdisc_", struct) and name not in ("", "reserved")]
     assert any("netdisc_event.change" in line for line in lines)
     includes = [f"#include <{header}>" for header in ["stddef.h", *staged.headers()]]
@@ -35,26 +40,29 @@ def test_every_recorded_member_is_where_it_was(staged, tmp_path):
     staged.compile([tmp_path / "offsets.c"], tmp_path / "offsets")
 
 
-@needs_record
-@pytest.mark.parametrize("module", FIRST_MODULES)
-def test_no_function_is_added_to_a_recorded_version(staged, module):
-    """Otherwise a program that uses it would start with an older library, and fail at the call."""
-    record = (RECORD / f"lib{module}.abi").read_text()
-    recorded = set(re.findall(r"<elf-symbol name='(\w+)' version='([\w.]+)'", record))
-    exported = set(re.findall(r"(\w+)@@([\w.]+)", run("nm", "--dynamic", "--defined-only", staged.library(module))))
-    versions = {version for _, version in recorded}
-    assert sorted(name for name, version in exported - recorded if version in versions) == []
+@each("recorded", "*/*.abi")
+def test_a_recorded_version_node_keeps_exactly_its_functions(staged, recorded):
+    """A program that used one added there would start with an older library, and fail at the call."""
+    then = set(re.findall(r"<elf-symbol name='(\w+)' version='([\w.]+)'", recorded.read_text()))
+    listing = run("nm", "--dynamic", "--defined-only", staged.libdir / f"{recorded.stem}.so")
+    nodes = {node for file in recorded.parent.glob("*.abi")
+             for node in re.findall(r"<elf-symbol name='\w+' version='([\w.]+)'", file.read_text())}
+    assert {(name, node) for name, node in re.findall(r"(\w+)@@([\w.]+)", listing) if node in nodes} == then
 
 
-@needs_record
-def test_no_recorded_constant_has_changed(staged, tmp_path):
-    recorded = (RECORD / "constants.txt").read_text().splitlines()
-    assert set(recorded) - set(abi.constants(staged, tmp_path).splitlines()) == set()
+@each("recorded", "*/constants.txt")
+def test_no_recorded_constant_has_changed(staged, recorded, tmp_path):
+    assert set(recorded.read_text().splitlines()) - set(abi.constants(staged, tmp_path).splitlines()) == set()
 
 
-@needs_record
-def test_the_frozen_examples_still_build(staged, tmp_path):
-    examples = programs(RECORD / "examples")
+@each("recorded", "*/python.txt")
+def test_no_recorded_name_or_parameter_has_changed_in_python(staged, recorded):
+    assert set(recorded.read_text().splitlines()) - set(abi.python_names(staged)) == set()
+
+
+@each("folder", "*/examples")
+def test_the_frozen_examples_still_build(staged, folder, tmp_path):
+    examples = programs(folder)
     assert examples
     for name, sources in examples.items():
         staged.compile(sources, tmp_path / name)
@@ -69,7 +77,9 @@ def test_a_record_holds_what_is_public_and_nothing_of_this_machine(staged, tmp_p
     assert "madfsm_route" in laid_out
     assert laid_out <= set(re.findall(r"struct (\w+) \{", headers))
     assert not re.search(r"='/", described)
-    assert {"MADFSM_MAX_HOPS 63", "MADFSM_LINK_WIDTH_4X 2"} <= set((tmp_path / "constants.txt").read_text().split("\n"))
+    facts = {line for file in tmp_path.glob("*.txt") for line in file.read_text().splitlines()}
+    assert {"MADFSM_MAX_HOPS 63", "MADFSM_LINK_WIDTH_4X 2", "netdisc_event", "Fabric.load(path) at 0"} <= facts
+    assert not [fact for fact in facts if re.search("^NETDISC_VERSION|^madfsm_route$| at 0x", fact)]
 
 
 TOY = {

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from harness import ROOT
-from installed import FIRST_MODULES, MODULES, STRICT, run
+from installed import MODULES, STRICT, run
 
 OWN_HEADERS = {"madfsm/glib.h": "madfsm-glib", "madfsm/rdma.h": "madfsm-rdma", "netdisc/glib.h": "netdisc-glib",
                "netdisc/sim.h": "netdisc-sim"}
@@ -26,14 +26,6 @@ def test_a_library_has_a_soname_and_only_versioned_symbols_of_its_family(staged,
     symbols = exported(staged.library(module))
     assert symbols
     assert [each for each in symbols if not re.fullmatch(rf"{family}_\w+@@{family.upper()}_[0-9.]+", each)] == []
-
-
-@pytest.mark.parametrize("module", FIRST_MODULES)
-def test_the_first_version_node_gains_no_symbol(staged, module):
-    """Otherwise a program that needs the new symbol would start on the first release, and fail only later."""
-    recorded = re.findall(r"<elf-symbol name='(\w+)'", (ROOT / f"tests/install/abi/lib{module}.abi").read_text())
-    first = {symbol.split("@")[0] for symbol in exported(staged.library(module)) if symbol.endswith("_0.1")}
-    assert first == set(recorded)
 
 
 def test_exactly_the_declared_functions_are_exported(staged):
