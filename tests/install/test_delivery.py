@@ -1,13 +1,13 @@
-"""Outside the checkout, from Debian packages and from a git URL alike."""
+"""Outside the checkout, from Debian packages, RPM packages and a git URL alike."""
 import re
 
 import pytest
 
 import harness
-from installed import programs, run
+from installed import VERSION, programs, run
 
 
-@pytest.fixture(params=["from_packages", "from_git"])
+@pytest.fixture(params=["from_packages", "from_rpms", "from_git"])
 def installed(request):
     return request.getfixturevalue(request.param)
 
@@ -41,6 +41,12 @@ def test_a_program_runs_on_one_module_and_what_that_requires(installed, tmp_path
     assert run(program, env={"LD_LIBRARY_PATH": installed.libdir}) == "44 nodes\n"
 
 
+def test_the_version_is_the_same_everywhere(installed):
+    env = {"LD_LIBRARY_PATH": installed.libdir}
+    assert run(installed.prefix / "bin/netdisc", "--version", env=env) == f"netdisc {VERSION}\n"
+    assert {file.name.split(".so.")[1] for file in installed.libdir.glob("lib*.so.*.*")} == {VERSION}
+
+
 def test_bash_completion_is_installed(installed):
     script = installed.prefix / "share/bash-completion/completions/netdisc"
     assert "netdisc" in run("bash", "-c", 'source "$0" && complete -p netdisc', script)
@@ -72,8 +78,7 @@ def test_the_watch_unit_is_shipped_but_neither_enabled_nor_started(packages):
 
 
 def test_lintian_has_no_warning(packages):
-    run("lintian", "--allow-root", "--fail-on", "error,warning", "--suppress-tags", "initial-upload-closes-no-bugs",
-        *packages.glob("*.changes"))
+    run("lintian", "--allow-root", "--fail-on", "error,warning", *packages.glob("*.changes"))
 
 
 def test_the_source_archive_holds_one_folder_of_sources(packages):

@@ -4,22 +4,18 @@ import shutil
 import pytest
 
 import harness
-from installed import run
+from installed import PYTHON, run
 from python_manual import OUTPUT, PROGRAM
 
-PYTHON = "/usr/bin/python3", "-B", "-W", "error::DeprecationWarning"
 
-
-@pytest.fixture(params=["from_packages", "from_git"])
+@pytest.fixture(params=["from_packages", "from_rpms", "from_git"])
 def installed(request):
     return request.getfixturevalue(request.param)
 
 
 @pytest.fixture
 def env(installed):
-    overrides, = installed.prefix.rglob("gi/overrides/Netdisc")
-    return {"GI_TYPELIB_PATH": installed.libdir / "girepository-1.0", "LD_LIBRARY_PATH": installed.libdir,
-            "PYTHONPATH": overrides.parents[2], "G_DEBUG": "fatal-warnings"}
+    return installed.python_environment()
 
 
 def test_the_manual_is_true(env, tmp_path):
