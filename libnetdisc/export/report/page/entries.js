@@ -4,6 +4,7 @@
 
 const FIRST_LINES = 4;
 const FIRST_ENTRIES = 20;
+const FIRST_NEARBY = 8;
 const LINKS_PER_LINE = 3;
 
 const SECTIONS = {
@@ -30,24 +31,36 @@ const sectionOfEntry = once(() => data.lines.reduce((sections, line) =>
 
 /* A link to the grid that shows the marks of these entries, if there is one. */
 function gridLink(ids) {
-	const mark = ids.map(id => marksOfEntry(id)[0]).find(Boolean);
-	const ends = mark ? markPlaces(mark).map(place => nodeAt[place]) : [];
-	const host = mark?.host ?? ends.map(node => nodes.host[node]).find(one => one >= 0);
+	const mark = marksOfEntry(ids.find(id => marksOfEntry(id).length) ?? ids[0])[0];
 
-	if (host !== undefined)
-		return gridAddress(host) && link(gridAddress(host), "Show in the grid");
+	if (!mark)
+		return null;
 
-	const lower = ends.every(node => switchOf.has(node)) &&
-		ends.sort((a, b) => switchOf.get(a).tier - switchOf.get(b).tier).map(mapAddress).find(Boolean);
+	const ends = markPlaces(mark).map(place => nodeAt[place]);
+	const host = mark.host ?? ends.map(node => nodes.host[node]).find(one => one >= 0);
+	const [lower] = ends.filter(node => switchOf.has(node)).sort((a, b) => switchOf.get(a).tier - switchOf.get(b).tier);
+	const href = isOnMap(mark) ? lower >= 0 && mapAddress(lower, mark) : gridAddress(host, lower, mark);
 
-	return lower && link(lower, "Show on the map");
+	return href && link(href, isOnMap(mark) ? "Show on the map" : "Show in the grid");
 }
 
-function entryLinks(ids, most = Infinity) {
-	const entries = ids.map(id => data.entries[id]);
-	const places = [...new Set(entries.flatMap(entry => entryPlaces(entry).slice(0, ids.length > 1 ? 1 : Infinity)))];
+/* An adapter of no known host is best found by its switch port, and a missing adapter by its host. */
+function linksOfEntry(id) {
+	const host = marksOfEntry(id).find(mark => mark.mark === "missing")?.host;
+	const isNameless = place => !switchOf.has(nodeAt[place]) && nodes.host[nodeAt[place]] < 0 && isLinked(place);
+	const places = entryPlaces(data.entries[id]).map(place => isNameless(place) ? ports.peer[place] : place);
 
-	return el("span.places", places.slice(0, most).map(placeLink), gridLink(ids));
+	if (host === undefined)
+		return places.map(placeLink);
+	return [link(hostAddress(host), hosts.name[host]),
+		...places.filter(place => switchOf.has(nodeAt[place])).map(placeLink)];
+}
+
+function entryLinks(ids, most) {
+	const links = ids.slice(0, most).flatMap(id => linksOfEntry(id).slice(0, ids.length > 1 ? 1 : most));
+	const distinct = new Map(links.map(one => [one.href, one]));
+
+	return el("span.places", [...distinct.values()].slice(0, most), gridLink(ids));
 }
 
 function drawEntry(id) {
@@ -81,6 +94,8 @@ function drawKind(kind, lines, first, isOpen) {
 	const more = drawSome(list, lines, first, line => drawLine(line, isOpen));
 	const [mark] = kindsOf(lines.flatMap(line => marksOfEntry(line.first)));
 
+	if (kind === "unchecked")
+		return el("div", list, more);
 	return el("div.kind",
 		el("h3", mark ? glyph(mark) : el("span.glyph"), kind,
 			el("span.count", number(lines.reduce((sum, line) => sum + line.count, 0)))),
@@ -95,14 +110,14 @@ function drawLines(section, paper, first = FIRST_LINES) {
 		drawKind(kind, lines, paper ? Infinity : first, paper && section === "plan")));
 }
 
-function drawEntriesAbout(ids) {
+function drawEntryList(ids) {
 	const known = [...new Set(ids)].filter(id => id !== undefined).sort((a, b) => a - b);
 	const list = el("ul.lines");
-	const more = drawSome(list, known, 8, id => el("li",
-		el(`span.tag.${sectionOfEntry()[id]}`, `${sectionOfEntry()[id]}: ${data.entries[id].kind}`), " ",
+	const more = drawSome(list, known, FIRST_NEARBY, id => el("li",
+		el(`span.tag.${sectionOfEntry()[id]}`, data.entries[id].kind), " ",
 		el("span", data.entries[id].text), " ", entryLinks([id], LINKS_PER_LINE)));
 
-	return known.length > 0 && el("section", el("h2", "Reported here"), el("div.card.about", list, more));
+	return known.length > 0 && el("div.card", list, more);
 }
 
 function drawChanges(_, paper) {

@@ -72,5 +72,5 @@ function tierName(tier) {
 }
 
 function spanOfNames(names) {
-	return names.length === 1 ? names[0] : `${names[0]} to ${names.at(-1)}`;
+	return names.length === 1 ? names[0] : `${names[0]} … ${names.at(-1)}`;
 }

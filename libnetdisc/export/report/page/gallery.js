@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Lays out sheets. The marked ones come first, and those for which there is no room become links. */
+/* Lays out sheets. Those with the worst marks come first, and those for which there is no room become links. */
 "use strict";
 
-/* A section with no more cells than this is drawn whole. */
+/* A section with no more sheets and cells than this is drawn whole. */
+const FEW_SHEETS = 10;
 const FEW_CELLS = 2500;
 /* No section draws more cells than this at once. */
 const MOST_CELLS = 12000;
@@ -12,10 +13,10 @@ function sizeOf(sheet) {
 	return sheet.rows.length * sheet.columns.length;
 }
 
-function drawSheet(view, sheet, chosenRow) {
+function drawSheet(view, sheet, chosen) {
 	return el("section.sheet",
 		el("header", el("h3", link(address(view, sheet.id), sheet.title)), el("span.tally", tally(sheet.marks))),
-		el("div.scroll", drawGrid(sheet, chosenRow)));
+		el("div.scroll", drawGrid(sheet, chosen)));
 }
 
 function sheetLinks(view, label, sheets, first) {
@@ -27,26 +28,38 @@ function sheetLinks(view, label, sheets, first) {
 }
 
 function chooseSheets(marked, plain, paper) {
+	const all = [...marked, ...plain];
 	let room = paper ? Infinity : MOST_CELLS;
 
-	if ([...marked, ...plain].reduce((sum, sheet) => sum + sizeOf(sheet), 0) <= FEW_CELLS)
-		return [...marked, ...plain];
+	if (all.length <= FEW_SHEETS && all.reduce((sum, sheet) => sum + sizeOf(sheet), 0) <= FEW_CELLS)
+		return all;
 	return marked.length ? marked.filter(sheet => (room -= sizeOf(sheet)) >= 0) : plain.slice(0, 1);
+}
+
+function drawSheetsTally(sheets) {
+	const marks = [...new Set(sheets.flatMap(sheet => sheet.marks))];
+
+	return el("span.tally", marks.length ? tally(marks, { inWords: true }) : "Nothing is marked");
+}
+
+function drawSheetWithEntries(view, sheet, chosen) {
+	return el("div.sheets.beside", drawSheet(view, sheet, chosen),
+		drawEntryList(sheet.marks.map(mark => mark.entry)));
 }
 
 /* A section is { title, note, sheets }. */
 function drawSection(view, { title, note, sheets }, paper) {
-	const marked = sheets.filter(sheet => sheet.marks.length);
+	const rank = sheet => Object.keys(MARK_KINDS).indexOf(kindsOf(sheet.marks)[0]);
+	const marked = sheets.filter(sheet => sheet.marks.length).sort((a, b) => rank(a) - rank(b));
 	const plain = sheets.filter(sheet => !sheet.marks.length);
 	const drawn = new Set(chooseSheets(marked, plain, paper));
 	const [moreMarked, morePlain] = [marked, plain].map(some => some.filter(sheet => !drawn.has(sheet)));
-	const marks = [...new Set(marked.flatMap(sheet => sheet.marks))];
 
 	return el("section",
-		el("header.heading", el("h2", title),
-			el("span.tally", marks.length ? tally(marks, { inWords: true }) : "Nothing is marked")),
+		el("header.heading", el("h2", title), drawSheetsTally(marked)),
 		el("p.note", note),
-		el("div.sheets", [...drawn].map(sheet => drawSheet(view, sheet))),
+		drawn.size === 1 && !paper ? drawSheetWithEntries(view, ...drawn) :
+			el("div.sheets", [...drawn].map(sheet => drawSheet(view, sheet))),
 		sheetLinks(view, `${number(moreMarked.length)} more with marks:`, moreMarked, LIST_STEP),
 		sheetLinks(view, `${number(morePlain.length)} more with nothing marked:`, morePlain,
 			paper ? Infinity : FIRST_LINKS));
@@ -68,28 +81,30 @@ function drawKeysHint() {
 }
 
 /* One sheet alone, with what its marks mean. Returns null if the sections have no such sheet. */
-function drawZoomed(view, sections, id, chosenRow) {
+function drawZoomed(view, sections, id, chosen) {
 	const section = sections.find(one => one.sheets.some(sheet => sheet.id === id));
 	const sheet = section?.sheets.find(one => one.id === id);
 
 	return sheet && [
 		el("p.crumbs", link(address(view), capital(view))),
 		el("h1", section.title), el("p.note", section.note), drawLegend(),
-		el("div.sheets", drawSheet(view, sheet, chosenRow)), drawKeysHint(),
-		drawEntriesAbout(sheet.marks.map(mark => mark.entry)),
+		drawSheetWithEntries(view, sheet, chosen), drawKeysHint(),
 	];
 }
 
-/* Maps the address of each row to the sheet that shows it best, which is one where that row has a mark. */
-function indexRows(sections) {
-	const index = new Map();
+/*
+ * Returns a function that gives the sheet for the address of a row or column. It takes the sheet that holds the mark,
+ * or else the first with that row, or else the first with that column.
+ */
+function sheetFinder(sections) {
+	const index = once(() => {
+		const sheets = sections().flatMap(section => section.sheets);
+		const found = new Map();
 
-	for (const sheet of sections.flatMap(section => section.sheets)) {
-		for (const row of sheet.rows) {
-			if (!index.has(row.href) || sheet.marks.length &&
-			    sheet.columns.some(column => sheet.cells.get(row.key, column.key).marks.length))
-				index.set(row.href, sheet);
-		}
-	}
-	return index;
+		for (const side of ["rows", "columns"])
+			sheets.forEach(sheet => sheet[side].forEach(heading => addTo(found, heading.href, sheet)));
+		return found;
+	});
+
+	return (href, mark) => index().get(href)?.find(sheet => sheet.marks.includes(mark)) ?? index().get(href)?.[0];
 }

@@ -61,11 +61,12 @@ function kindSheets(kind, members) {
 	for (const host of members)
 		hosts.links[host].forEach(place => addCable(cells.at(host, deviceAt(host, place)), place));
 
-	const devices = cells.columnsOf(members);
+	const usual = cells.columnsOf(members).filter(device =>
+		members.filter(host => cells.get(host, device).places.length).length > members.length / 2);
 
 	for (const host of members) {
 		const marks = missingLinksOf(host);
-		const empty = devices.filter(device => !cells.get(host, device).places.length);
+		const empty = usual.filter(device => !cells.get(host, device).places.length);
 
 		marks.forEach((mark, index) =>
 			cells.at(host, empty.length === marks.length ? empty[index] : UNPLACED.key).marks.push(mark));
@@ -135,22 +136,23 @@ const hostSections = once(() => {
 			portSheets(`ports-${index + 1}`, group, hasOwnRow, switchOf.size ? "Switch" : "Node")),
 	}].filter(section => section.sheets.length);
 });
-const hostRows = once(() => indexRows(hostSections()));
+const findHostSheet = sheetFinder(hostSections);
 
-/* Where the grid shows a host, or undefined if it has no row. */
-function gridAddress(host) {
-	const sheet = hostRows().get(hostAddress(host));
+/* Where the grid shows a host, or else the hosts of a switch. It is undefined if it shows neither. */
+function gridAddress(host, node, mark) {
+	const href = [host >= 0 && hostAddress(host), node >= 0 && nodeAddress(node)].find(one => findHostSheet(one));
 
-	return sheet && address("hosts", sheet.id, hosts.name[host]);
+	return href && address("hosts", findHostSheet(href, mark).id, ...parseAddress(href));
 }
 
-function drawHosts([id, name], paper) {
+function drawHosts([id, ...chosen], paper) {
 	if (id)
-		return drawZoomed("hosts", hostSections(), id, address("host", name));
+		return drawZoomed("hosts", hostSections(), id, address(...chosen));
 	if (!hostSections().length)
 		return [el("h1", "Hosts"), el("p", "No adapter with a link was found.")];
 	return [
 		el("h1", "Hosts"), drawLegend(),
+		isPartlyUnseen && el("p", glyph("unseen"), " Part of the fabric was not seen. Adapters behind it are not shown."),
 		hostSections().map(section => drawSection("hosts", section, paper)), drawKeysHint(),
 	];
 }

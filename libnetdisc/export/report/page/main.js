@@ -44,7 +44,7 @@ function showView() {
 	stage.replaceChildren(drawView(name, parts, false));
 	document.title = name === "summary" ? reportTitle : `${stage.querySelector("h1").textContent} – ${reportTitle}`;
 	for (const tab of tabBar.children)
-		tab.ariaCurrent = tab.hash === address(name) ? "page" : null;
+		tab.setAttribute("aria-current", tab.hash === address(name) ? "page" : "false");
 	if (document.activeElement !== queryField)
 		queryField.value = name === "search" ? parts[0] ?? "" : "";
 }
@@ -56,13 +56,13 @@ function followAddress() {
 	showView();
 
 	const chosen = stage.querySelector(".chosen");
-	const target = chosen?.querySelector("td[tabindex]") ?? chosen ?? stage.querySelector("h1");
+	const target = chosen?.closest(".grid")?.querySelector("td[tabindex]") ?? chosen ?? stage.querySelector("h1");
 
 	if (!target.hasAttribute("tabindex"))
 		target.tabIndex = -1;
 	scrollTo(0, history.state?.scrolled ?? 0);
 	if (chosen && !history.state?.scrolled)
-		chosen.scrollIntoView({ block: "nearest" });
+		target.scrollIntoView({ block: "nearest", inline: "nearest" });
 	target.focus({ preventScroll: true });
 }
 

@@ -17,11 +17,30 @@ function hasRowFor(node, peer) {
 	return switchOf.has(node) && switchOf.has(peer) && switchOf.get(node).tier <= switchOf.get(peer).tier;
 }
 
+function isOnMap(mark) {
+	return mark.host === undefined && markPlaces(mark).every(place => switchOf.has(nodeAt[place]));
+}
+
+function marksOnMap(node) {
+	return marksOfNode(node).filter(isOnMap);
+}
+
+/* Cables down and cables up lie on runs of ports, so the nearest linked port shows in which matrix this one belongs. */
+function facesDown(place) {
+	const node = nodeAt[place];
+	const { tier } = switchOf.get(node);
+	const [nearest] = portsOf(node).filter(one => isLinked(one) && switchOf.has(peerNode(one)))
+		.sort((a, b) => Math.abs(a - place) - Math.abs(b - place));
+
+	return nearest !== undefined && (portNumber(place) > 0 || tier === data.n_tiers) &&
+		switchOf.get(peerNode(nearest)).tier < tier;
+}
+
 function placeMarkOnMap(cells, mark) {
 	const [near, far] = markPlaces(mark).map(place => nodeAt[place]);
 
-	if (far === undefined && switchOf.has(near) && mark.host === undefined) {
-		const cell = cells.at(near, ASIDE.key);
+	if (far === undefined && near !== undefined) {
+		const cell = facesDown(mark.at) ? cells.at(ASIDE.key, near) : cells.at(near, ASIDE.key);
 
 		cell.marks.push(mark);
 		cell.port ??= mark.at;
@@ -41,7 +60,7 @@ function collectCables() {
 				cells.at(node, peerNode(place)).places.push(place);
 		}
 	}
-	data.marks.forEach(mark => placeMarkOnMap(cells, mark));
+	data.marks.filter(isOnMap).forEach(mark => placeMarkOnMap(cells, mark));
 	return cells;
 }
 
@@ -58,6 +77,7 @@ function tierSection(cells, { tier, groups }) {
 		sheets: groups.flatMap((group, index) => makeSheets({
 			id: `${tier}-${index + 1}`,
 			rows: group.filter(node => isBelow || cells.rows.has(node)).map(switchHeading),
+			footer: isBelow && ASIDE,
 			columnsFor,
 			cells,
 			noun: "Switch",
@@ -70,11 +90,11 @@ const mapSections = once(() => {
 
 	return tiers.map(tier => tierSection(cells, tier)).filter(section => section.sheets.length);
 });
-const mapRows = once(() => indexRows(mapSections()));
+const findMapSheet = sheetFinder(mapSections);
 
-/* Where the map shows a switch's cables, or undefined if it has no row. */
-function mapAddress(node) {
-	const sheet = mapRows().get(nodeAddress(node));
+/* Where the map shows a switch's cables, or undefined if it does not. */
+function mapAddress(node, mark = marksOnMap(node)[0]) {
+	const sheet = findMapSheet(nodeAddress(node), mark);
 
 	return sheet && address("map", sheet.id, nodes.guid[node]);
 }
@@ -85,7 +105,9 @@ function drawMap([id, guid], paper) {
 	if (!switchOf.size)
 		return [el("h1", "Map"), el("p", "This fabric has no switch. ", link("#hosts", "Hosts"), " shows its cables.")];
 	return [
-		el("h1", "Map"), drawLegend(), !paper && drawOverview(),
+		el("h1", "Map"), drawLegend(),
+		!paper && mapSections().flatMap(section => section.sheets).length !== 1 &&
+			drawOverview(marksOnMap, "cables to other switches"),
 		mapSections().map(section => drawSection("map", section, paper)),
 		mapSections().length ? drawKeysHint() : el("p", "No cable joins two switches."),
 	];

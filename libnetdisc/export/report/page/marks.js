@@ -5,13 +5,13 @@
 /* Where there is room for only one glyph, the earliest kind in this table is shown. */
 const MARK_KINDS = {
 	missing: { glyph: "✕", meaning: "missing" },
-	wrong: { glyph: "⇄", meaning: "in the wrong place" },
+	wrong: { glyph: "⇄", meaning: data.plan ? "misplaced or unplanned" : "misplaced" },
 	unseen: { glyph: "?", meaning: "unseen" },
 	slow: { glyph: "▼", meaning: "slow" },
-	fault: { glyph: "!", meaning: "other fault" },
-	errors: { glyph: "E", meaning: "errors" },
+	errors: { glyph: "E", meaning: "errors", counted: "with errors" },
 	hot: { glyph: "H", meaning: "hot" },
 	changed: { glyph: "Δ", meaning: "changed" },
+	fault: { glyph: "!", meaning: "other problem", counted: "with other problems" },
 };
 
 /* A mark on a whole adapter also lies on its cables, because only cables are drawn. */
@@ -40,7 +40,22 @@ function indexMarks(keysOf) {
 const marksAt = indexMarks(markPlaces);
 const marksOfNode = indexMarks(mark => markPlaces(mark).map(place => nodeAt[place]));
 const marksOfHost = indexMarks(mark => [mark.host, ...markPlaces(mark).map(place => nodes.host[nodeAt[place]])]);
-const marksOfEntry = indexMarks(mark => [mark.entry]);
+const ownMarksOfEntry = indexMarks(mark => [mark.entry]);
+const isPartlyUnseen = data.marks.some(mark => mark.mark === "unseen");
+
+/* A cable is marked missing only once, even if the pattern, the plan and the earlier fabric all miss it. */
+function marksOfEntry(id) {
+	const { kind, at } = data.entries[id];
+	const missing = marks => marks.filter(mark => mark.mark === "missing");
+
+	if (ownMarksOfEntry(id).length || at === undefined)
+		return ownMarksOfEntry(id);
+	if (kind === "missing-adapter")
+		return missing(marksOfHost(nodes.host[nodeAt[at]]));
+	if (kind === "few-uplinks")
+		return missing(marksOnMap(nodeAt[at]));
+	return ["missing", "link-removed", "node-removed"].includes(kind) ? missing(marksAt(at)) : [];
+}
 
 function kindsOf(marks) {
 	return marks.length ? Object.keys(MARK_KINDS).filter(kind => marks.some(mark => mark.mark === kind)) : [];
@@ -78,5 +93,5 @@ function countMarks(marks) {
 function tally(marks, { inWords = false } = {}) {
 	return kindsOf(marks).map(kind => el("span.badge", glyph(kind),
 		number(countMarks(marks.filter(mark => mark.mark === kind))),
-		el(inWords ? "span" : "span.spoken", ` ${MARK_KINDS[kind].meaning}`)));
+		el(inWords ? "span" : "span.spoken", ` ${MARK_KINDS[kind].counted ?? MARK_KINDS[kind].meaning}`)));
 }

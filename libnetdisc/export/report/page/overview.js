@@ -5,23 +5,23 @@
 /* With more switches than this, a tile stands for a whole group. */
 const MOST_TILES = 1200;
 /* With no more switches than this, each tile has room for its name. */
-const NAMED_TILES = 12;
+const NAMED_TILES = 48;
 
-function drawTile(members, tips) {
-	const marks = [...new Set(members.flatMap(marksOfNode))];
+function drawTile(members, marksOf, tips) {
+	const marks = [...new Set(members.flatMap(marksOf))];
 	const [kind] = kindsOf(marks);
-	const node = members.find(member => marksOfNode(member).length) ?? members[0];
+	const node = members.find(member => marksOf(member).length) ?? members[0];
 	const names = spanOfNames(members.map(member => nodes.name[member]));
 	const label = kind ? `${names}: ${meanings(marks)}` : names;
 	const href = members.length > 1 && mapAddress(node) || nodeAddress(node);
 	const tile = el(`a.tile${kind ? `.marked.${kind}` : ""}`, { href, "aria-label": label },
-		kind && MARK_KINDS[kind].glyph, switchOf.size <= NAMED_TILES && el("span", names));
+		switchOf.size <= NAMED_TILES ? [kind && glyph(kind), el("span", names)] : kind && MARK_KINDS[kind].glyph);
 
 	tips.set(tile, () => [label, ...new Set(marks.map(markText))]);
 	return tile;
 }
 
-function drawTier({ tier, size, groups }, tips) {
+function drawTier({ tier, size, groups }, marksOf, tips) {
 	const isFolded = switchOf.size > MOST_TILES;
 	const boxes = isFolded ? [groups.flatMap(group => chunks(group, SHEET_ROWS))] :
 		groups.map(group => group.map(node => [node]));
@@ -29,19 +29,20 @@ function drawTier({ tier, size, groups }, tips) {
 
 	return el("div.tier", { role: "group", "aria-label": `${capital(tierName(tier))}: ${note}` },
 		el("p", el("strong", capital(tierName(tier))), el("span", note)),
-		el("div.boxes", boxes.map(box => el("div.box", box.map(members => drawTile(members, tips))))));
+		el("div.boxes", boxes.map(box => el("div.box", box.map(members => drawTile(members, marksOf, tips))))));
 }
 
-function drawOverview() {
+/* marksOf(node) gives the marks to show, and `cables` says on what they lie. */
+function drawOverview(marksOf, cables) {
 	if (!switchOf.size)
 		return null;
 
 	const tips = new Map();
-	const isDense = switchOf.size > 150 && switchOf.size <= MOST_TILES;
-	const picture = el(`div.tiers${isDense ? ".dense" : ""}`, [...tiers].reverse().map(tier => drawTier(tier, tips)));
+	const style = switchOf.size <= NAMED_TILES ? ".named" : switchOf.size <= MOST_TILES ? ".dense" : "";
+	const picture = el(`div.tiers${style}`, [...tiers].reverse().map(tier => drawTier(tier, marksOf, tips)));
 
 	operateTiles(picture, tips);
 	return el("figure.overview", picture, el("figcaption.note", switchOf.size > MOST_TILES ?
-		`Each tile is a group of up to ${SHEET_ROWS} switches, and shows the worst mark on their cables.` :
-		"Each tile is a switch, and shows the worst mark on its cables."));
+		`Each tile is a group of up to ${SHEET_ROWS} switches, and shows the worst mark on their ${cables}.` :
+		`Each tile is a switch, and shows the worst mark on its ${cables}.`));
 }

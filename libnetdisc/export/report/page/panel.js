@@ -80,8 +80,10 @@ function nodeFacts(node) {
 }
 
 function entriesAbout(members, marks) {
-	return drawEntriesAbout([...members.flatMap(node => entriesByNode().get(node) ?? []),
+	const list = drawEntryList([...members.flatMap(node => entriesByNode().get(node) ?? []),
 		...marks.map(mark => mark.entry)]);
+
+	return list && el("section", el("h2", "Reported here"), list);
 }
 
 function drawNode([guid, port]) {

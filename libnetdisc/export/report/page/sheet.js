@@ -40,26 +40,36 @@ function switchHeading(node) {
 	return { key: node, label: nodes.name[node], href: nodeAddress(node) };
 }
 
-/* Cuts a grid into sheets. columnsFor(keys of rows) gives the columns that those rows need. */
-function makeSheets({ id, title, rows, columnsFor, cells, noun }) {
-	const parts = chunks(rows, SHEET_ROWS).flatMap(some =>
-		chunks(columnsFor(some.map(row => row.key)), SHEET_COLUMNS).map(columns => ({ rows: some, columns })));
+/*
+ * Cuts a grid into sheets. columnsFor(keys of rows) gives the columns that those rows need. A sheet without a title
+ * is named after its rows. The footer is a last row for each sheet in whose columns it has marks.
+ */
+function makeSheets({ id, title, rows, footer, columnsFor, cells, noun }) {
+	const parts = chunks(rows, SHEET_ROWS).flatMap(some => chunks(columnsFor(some.map(row => row.key)), SHEET_COLUMNS)
+		.map(columns => ({ some, columns, name: title ?? spanOfNames(some.map(row => row.label)) })));
+	const namesakes = groupBy(parts, part => part.name);
 
-	return parts.map((part, index) => ({
-		...part,
-		cells,
-		id: parts.length > 1 ? `${id}.${index + 1}` : id,
-		title: (title ?? spanOfNames(part.rows.map(row => row.label))) +
-			(parts.length > 1 ? ` (${index + 1} of ${parts.length})` : ""),
-		noun,
-		marks: [...new Set(part.rows.flatMap(row =>
-			part.columns.flatMap(column => cells.get(row.key, column.key).marks)))],
-	}));
+	return parts.map((part, index) => {
+		const { some, columns, name } = part;
+		const same = namesakes.get(name);
+		const marksOf = row => columns.flatMap(column => cells.get(row.key, column.key).marks);
+		const all = footer && marksOf(footer).length ? [...some, footer] : some;
+
+		return {
+			id: parts.length > 1 ? `${id}.${index + 1}` : id,
+			title: same.length > 1 ? `${name} (${same.indexOf(part) + 1} of ${same.length})` : name,
+			rows: all,
+			columns,
+			cells,
+			noun,
+			marks: [...new Set(all.flatMap(marksOf))],
+		};
+	});
 }
 
 function describeCell(row, column, cell) {
 	const cables = cell.places.length ? plural(cell.places.length, "cable") : "no cable";
-	const state = [!column.isAside && cables, meanings(cell.marks)].filter(Boolean).join(", ");
+	const state = [!row.isAside && !column.isAside && cables, meanings(cell.marks)].filter(Boolean).join(", ");
 
 	return `${row.label}, ${column.label}: ${state || "nothing marked"}`;
 }
@@ -88,21 +98,23 @@ function drawCell(row, column, cell) {
 		{ "aria-label": describeCell(row, column, cell) }, MARK_KINDS[kind].glyph);
 }
 
-function drawHeading(heading, scope, isMarked) {
+function drawHeading(heading, scope, isMarked, isChosen) {
 	const { href, label } = heading;
 
-	return el(isMarked ? "th.flagged" : "th", { scope },
+	return el(`th${isMarked ? ".flagged" : ""}${isChosen ? ".chosen" : ""}`, { scope },
 		href ? el("a", { href, tabindex: -1 }, label) : el("span", label));
 }
 
-function drawGrid(sheet, chosenRow) {
+/* `chosen` is the address of a row or column to point out. */
+function drawGrid(sheet, chosen) {
 	const { rows, columns, cells } = sheet;
 	const isMarked = (row, column) => cells.get(row.key, column.key).marks.length > 0;
+	const isChosen = heading => chosen && heading.href === chosen;
 	const isUpright = columns.every(column => column.label.length <= 2);
 	const grid = el(`table.grid${isUpright ? "" : ".turned"}`, { role: "grid", "aria-label": sheet.title },
 		el("thead", el("tr", el("th.corner", { scope: "col" }, sheet.noun), columns.map(column =>
-			drawHeading(column, "col", rows.some(row => isMarked(row, column)))))),
-		el("tbody", rows.map(row => el(row.href === chosenRow ? "tr.chosen" : "tr",
+			drawHeading(column, "col", rows.some(row => isMarked(row, column)), isChosen(column))))),
+		el("tbody", rows.map(row => el(isChosen(row) ? "tr.chosen" : "tr",
 			drawHeading(row, "row", columns.some(column => isMarked(row, column))),
 			columns.map(column => drawCell(row, column, cells.get(row.key, column.key)))))));
 

@@ -2,39 +2,34 @@
 /* The first view: whether the fabric is well, where it is not, and what it is. */
 "use strict";
 
+const WORK_KINDS = ["miswired", "missing", "unplanned", "wrong-rate"];
+
 function drawVerdict() {
-	const { finding, warning, unchecked, change, plan } = data.counts;
-	const isPartial = data.marks.some(mark => mark.mark === "unseen");
-	const counted = [
-		finding && plural(finding, "finding"), warning && plural(warning, "warning"),
-		plan && `${plural(plan, "cable")} not as planned`,
-	].filter(Boolean);
-	const [level, sign] = finding || plan ? ["finding", "✕"] : warning ? ["warning", "!"] :
-		isPartial ? ["unchecked", "?"] : ["well", "✓"];
+	const { finding, warning, unchecked, change } = data.counts;
+	const counted = [finding && plural(finding, "finding"), warning && plural(warning, "warning")].filter(Boolean);
+	const isOffPlan = data.lines.some(line => line.section === "plan" && WORK_KINDS.includes(line.kind));
+	const otherwise = isOffPlan ? "Cables differ from the plan" :
+		`Nothing wrong ${isPartlyUnseen ? "in the part that was seen" : "was found"}`;
+	const [level, sign] = finding || isOffPlan ? ["finding", "✕"] : warning ? ["warning", "!"] :
+		isPartlyUnseen ? ["unchecked", "?"] : ["well", "✓"];
 	const asides = [
-		isPartial && link("#summary/unchecked", "Part of the fabric was not seen"),
+		isPartlyUnseen && link("#map", "Part of the fabric was not seen"),
 		unchecked && link("#summary/unchecked", `${number(unchecked)} not checked`),
 		change !== undefined && link("#changes", `${plural(change, "change")} since ${data.since.title}`),
-		plan !== undefined && link("#plan", data.plan.text),
+		data.plan && link("#plan", data.plan.text.replace(/\.$/, "")),
 	];
 
 	return el(`div.verdict.${level}`, el("span.sign", { "aria-hidden": "true" }, sign), el("div",
-		el("h1", counted.join(", ") || `Nothing wrong ${isPartial ? "in the part that was seen" : "was found"}`),
+		el("h1", counted.join(", ") || otherwise),
 		el("p.places", asides)));
 }
 
 /* What is marked, and in which view. */
 function drawWhere() {
-	const rows = [["map", "Between switches", mapSections()], ["hosts", "At hosts", hostSections()]]
+	return [["map", "Cables between switches", mapSections()], ["hosts", "Cables to hosts", hostSections()]]
 		.filter(([, , sections]) => sections.length)
-		.map(([view, label, sections]) => {
-			const marks = [...new Set(sections.flatMap(section => section.sheets.flatMap(sheet => sheet.marks)))];
-
-			return el("a.where", { href: address(view) }, el("strong", label),
-				el("span.tally", marks.length ? tally(marks, { inWords: true }) : "Nothing is marked"));
-		});
-
-	return el("div.wheres", rows);
+		.map(([view, label, sections]) => el("a.where", { href: address(view) }, el("strong", label),
+			drawSheetsTally(sections.flatMap(section => section.sheets))));
 }
 
 function drawSummary([chosen], paper) {
@@ -42,12 +37,12 @@ function drawSummary([chosen], paper) {
 
 	return [
 		el("div.top", drawVerdict(), drawWhere()),
-		drawOverview(),
+		drawOverview(marksOfNode, "cables"),
 		el("div.columns",
 			el("div", levels.map(section => el(section === chosen ? "section.chosen" : "section",
 				el("header.heading", el("h2", SECTIONS[section].title), el("span.note", SECTIONS[section].note)),
 				drawLines(section, paper)))),
-			el("section.about-fabric", el("header.heading", el("h2", "The fabric")),
+			el("section", el("header.heading", el("h2", "The fabric")),
 				el("div.card", factList([...data.facts, ["Report", `${data.title}, by netdisc ${data.version}`]])))),
 	];
 }

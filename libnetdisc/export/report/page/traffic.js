@@ -81,12 +81,13 @@ function drawLoadsByTier(loaded) {
 }
 
 function drawRouting(_, paper) {
+	const [verdict, ...details] = data.routing.lines;
 	const loaded = loadedPorts();
 
 	return [
 		el("h1", "Routing"),
-		el("div.card.about", el("ul.lines", data.routing.lines.map(line => el("li", line)))),
-		drawEntriesAbout([...data.entries.keys()].filter(id => ROUTING_KINDS.includes(data.entries[id].kind))),
+		el("div.card", el("p", el("strong", verdict)), details.map(line => el("p", line))),
+		drawEntryList([...data.entries.keys()].filter(id => ROUTING_KINDS.includes(data.entries[id].kind))),
 		drawLoadsByTier(loaded),
 		loaded.length > 0 && drawPortList("Most loaded links", "", loaded.slice(0, BUSIEST_LINKS), [
 			{ title: "Load", numeric: true, cell: item => [number(item.load), bar(item.load, loaded[0].load)] },
