@@ -43,7 +43,7 @@ def test_managers(tools, fault, kind):
 def test_a_file_says_what_it_cannot_show(netdisc, fattree):
     notes = netdisc("check", fattree(8, 2)).stderr
     assert "parallel links only" in notes and "subnet manager" in notes
-    assert "needs a live fabric" in netdisc("check", fattree(8, 2), "--counters", status=2).stderr
+    assert "holds no counters" in netdisc("check", fattree(8, 2), "--counters", status=2).stderr
 
 
 def test_counters(tools):

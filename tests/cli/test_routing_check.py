@@ -178,7 +178,7 @@ def test_exit_statuses(netdisc):
     ((*TREE, "--tables", "absent"), "absent: cannot read it"),
     ((*TREE, "--tables", "."), "is a folder"),
     ((*TREE, "--tables", "/dev/zero"), "it is not text"),
-    (("-", "--tables", "-"), "cannot both come from standard input")])
+    (("-", "--tables", "-"), "standard input can be read only once")])
 def test_refusals(netdisc, arguments, advice):
     assert advice in netdisc("check", *arguments, status=2).stderr
 

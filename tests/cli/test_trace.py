@@ -135,7 +135,7 @@ def test_counters_mark_the_worst_hop(netdisc):
                          "after 500ms errors spine01:4 PortXmitWait +300")
     out, back = paths(netdisc, *ENDS, "--counters", *SIM, *faults)
     assert [hop["worst"] for hop in out["hops"] + back["hops"]] == [False, False, True] + 5 * [False]
-    assert [out["hops"][2][key]["at"]["PortXmitWait"] for key in ("counters", "rises")] == [305, 300]
+    assert [out["hops"][2][key]["at"]["PortXmitWait"] for key in ("counters", "increase")] == [305, 300]
 
     text = netdisc("trace", *ENDS, "--counters", *SIM, *faults).stdout
     assert "<- worst\n      spine01 port 4, in 1 s: PortXmitWait 300\n" in text
@@ -172,7 +172,7 @@ def test_counters_from_a_snapshot(netdisc):
 
 def test_tables_as_json(netdisc):
     table, = json.loads(netdisc("tables", "leaf01", *SIM, "--format", "json").stdout)["tables"]
-    assert table == {"switch": {"guid": "0x0002c90200100006", "name": "leaf01"}, "complete": True, "top": 14,
+    assert table == {"at": {"guid": "0x0002c90200100006", "name": "leaf01"}, "complete": True, "top_lid": 14,
                      "ports": [255, 3, 3, 4, 3, 0, 3, 4, 4, 1, 2, 3, 4, 3, 4]}
 
 
@@ -198,7 +198,7 @@ def test_a_description_stays_text(netdisc):
     (["trace", *ENDS, "--load", "routed.snap", "--counters"], "holds no counters"),
     (["trace", *ENDS, "--load", "routed.snap", *SIM], "each give a fabric"),
     (["trace", *ENDS, *SIM, "--via", "sa"], "--tables"),
-    (["trace", *ENDS, *SIM, "--interval", "1s"], "needs --counters"),
+    (["trace", *ENDS, *SIM, "--interval", "1s"], "add --counters"),
     (["trace", *ENDS, *SIM, "--tables", "absent"], "absent"),
     (["trace", "node00002", "node0007", *SIM], "did you mean"),
     (["tables", "node00002", *SIM], "is no switch"),

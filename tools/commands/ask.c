@@ -7,6 +7,9 @@
 
 #include <errno.h>
 
+const struct madfsm_request sa_ping = { .mgmt_class = MADFSM_CLASS_SA,
+					.attribute = MADFSM_ATTR_CLASS_PORT_INFO };
+
 struct madfsm_engine *open_gsi(struct cli *cli, struct madfsm_local_port *ret_port)
 {
 	struct madfsm_engine *engine = cli_open(cli, MADFSM_UMAD_NO_SMP);

@@ -34,6 +34,9 @@ bool find_address_of_lid(struct madfsm_engine *engine, uint16_t lid, uint64_t po
 int ask_attribute(struct madfsm_engine *engine, const struct madfsm_request *request, union attribute *ret,
 		  struct madfsm_error *error);
 
+/* A Get of the SA's ClassPortInfo, which every SA must answer. It shows whether the SA is there. */
+extern const struct madfsm_request sa_ping;
+
 /*
  * Adds the SA's answer to @records, and returns 0 or a negative errno. A table that was cut short is
  * -EBADMSG. The class is set here.

@@ -14,14 +14,12 @@ bool check_prepare_counters(struct check *check)
 	struct madfsm_error error;
 
 	check->wants_counters = options->counters || options->thresholds;
-	if (options->interval && check->path)
-		cli_warn("--interval needs a live fabric, because a file holds only one reading");
-	else if (options->interval && !check->wants_counters)
-		cli_warn("--interval is the time between two readings of the counters; add --counters");
-	else if (options->thresholds && netdisc_thresholds_load(options->thresholds, &thresholds, &error) < 0)
-		cli_warn("%s", error.message);
-	else
+	if (!readings_parse_interval(options->interval, check->wants_counters, check->path,
+				     &check->interval_ms))
+		return false;
+	if (!options->thresholds || netdisc_thresholds_load(options->thresholds, &thresholds, &error) == 0)
 		return true;
+	cli_warn("%s", error.message);
 	return false;
 }
 
@@ -39,9 +37,7 @@ static void judge(struct check *check, const struct readings *readings)
 static bool check_file(struct check *check)
 {
 	if (!check->survey->counters) {
-		cli_warn("--counters needs a live fabric or a file that holds counters, and %s has none; "
-			 "'netdisc discover --with counters -o FILE.snap' saves them",
-			 check->path);
+		cli_report_unsaved(check->path, "counters", "");
 		return false;
 	}
 	judge(check, &(struct readings){ .latest = check->survey->counters });

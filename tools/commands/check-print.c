@@ -56,10 +56,7 @@ static void put_counters(struct json_writer *json, const struct check *check)
 
 		json_open_object(json, NULL);
 		json_put_place(json, "at", port->guid, netdisc_node_get_name(node), port->port);
-		for (unsigned counter = 0; counter < NETDISC_MAX_COUNTERS; counter++)
-			if (port->known & 1U << counter)
-				json_put_number(json, netdisc_counter_get_name(counter),
-						port->values[counter]);
+		readings_put_json(json, port);
 		json_close_object(json);
 	}
 	json_close_array(json);

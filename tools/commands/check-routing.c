@@ -21,13 +21,8 @@ static bool is_wanted(const struct check *check)
 
 bool check_prepare_routing(struct check *check)
 {
-	if (check->options->tables)
-		return cli_check_dump(check->options->tables, check->path);
-	if (!is_wanted(check) || check->path || !cli_is_via_sa(check->cli))
-		return true;
-	cli_warn(
-		"the forwarding tables are read by SMPs, so --via sa needs a dump of them: add --tables FILE");
-	return false;
+	return !is_wanted(check) ||
+	       cli_check_source_of_tables(check->cli, check->options->tables, check->path);
 }
 
 static bool show_progress(enum netdisc_routing_step step, size_t done, size_t total, void *data G_GNUC_UNUSED)
@@ -83,12 +78,8 @@ static Routing *judge(const struct check *check, const Tables *tables)
 
 	if (!check->path && !cli_is_via_sa(check->cli))
 		return judge_live(check, tables, &options);
-	if (!tables) {
-		cli_warn(
-			"'%s' holds no forwarding tables; save it with 'netdisc discover --with tables', or add --tables FILE",
-			check->path);
+	if (!tables && !cli_check_has_tables(check->survey, check->path))
 		return NULL;
-	}
 	cli_end_on_signal();
 
 	const int result = netdisc_routing_new(check->fabric, tables, &options, &routing);

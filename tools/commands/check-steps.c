@@ -5,7 +5,7 @@
 #include <netdisc/names.h>
 #include <netdisc/structure.h>
 
-enum { DEFAULT_INTERVAL_MS = 2000, MAX_INTERVAL_MS = 86400000 };
+enum { DEFAULT_INTERVAL_MS = 2000 };
 
 /* A fabric that was cut, or saved in a format without problems, shows its gaps only as unknown ports. */
 static bool note_unknown_ports(struct check *check)
@@ -116,17 +116,12 @@ static const struct step {
 
 bool check_prepare(struct check *check)
 {
-	const char *interval = check->options->interval;
-
 	check->path = check->cli->n_arguments ? check->cli->arguments[0] : NULL;
 	check->interval_ms = DEFAULT_INTERVAL_MS;
 	check->summary = g_ptr_array_new_with_free_func(g_free);
 	check->members = g_ptr_array_new_with_free_func(g_free);
 	check->unchecked = g_ptr_array_new_with_free_func(g_free);
 	if (check->path && !cli_check_no_scan(check->cli, check->path))
-		return false;
-	if (interval &&
-	    !cli_parse_duration("--interval", interval, 1000, MAX_INTERVAL_MS, &check->interval_ms))
 		return false;
 	for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
 		if (steps[i].prepare && !steps[i].prepare(check))
@@ -136,10 +131,7 @@ bool check_prepare(struct check *check)
 
 bool check_get_survey(const struct check *check, Survey *ret)
 {
-	if (check->path)
-		return cli_load_survey(check->cli, check->path, ret);
-	ret->fabric = cli_scan(check->cli, NULL);
-	return ret->fabric;
+	return cli_scan_or_load(check->cli, check->path, ret);
 }
 
 bool check_judge(struct check *check, const Survey *survey)

@@ -10,9 +10,10 @@ static const struct cli_option options[] = {
 	{ "strict", NULL, "Exit with 1 for warnings too", .flag = &typed.strict },
 	{ "all", NULL, "Give every finding and warning a line of its own", .flag = &typed.all },
 	IGNORE_FINDINGS_OPTION(&typed.ignore),
-	{ "load", "EARLIER", "An earlier fabric, to name what is silent", .text = &typed.earlier },
+	{ "load", "EARLIER", "An earlier fabric, to name what is silent", .text = &typed.earlier,
+	  .is_input = true },
 	CHECK_OPTIONS(typed),
-	{ "format", "FORMAT", "text (default) or json", .text = &typed.format },
+	TEXT_OR_JSON_OPTION(&typed.format),
 	{ 0 },
 };
 

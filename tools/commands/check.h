@@ -25,11 +25,12 @@ struct check_options {
 /* clang-format off */
 #define CHECK_OPTIONS(typed) \
 	{ "counters", NULL, "Also judge the counters, which it reads twice", .flag = &(typed).counters }, \
-	{ "interval", "SECONDS", "Between those two readings (default: 2)", .text = &(typed).interval }, \
+	{ "interval", "TIME", "Between those two readings (default: 2s)", .text = &(typed).interval }, \
 	{ "thresholds", "FILE", "Judge the counters by this file of ibqueryerrors", \
-	  .text = &(typed).thresholds }, \
+	  .text = &(typed).thresholds, .is_input = true }, \
 	{ "routing", NULL, "Also follow the forwarding tables between all adapters", .flag = &(typed).routing }, \
-	{ "tables", "FILE", "Take those tables from a dump; implies --routing", .text = &(typed).tables }, \
+	{ "tables", "FILE", "Take those tables from a dump; implies --routing", \
+	  .text = &(typed).tables, .is_input = true }, \
 	{ "all-lids", NULL, "Follow them between switches too; implies --routing", .flag = &(typed).all_lids }
 /* clang-format on */
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The table of netdisc counters. Text lists a port's errors in one cell; JSON and CSV have a column for each.
- */
+/* Prints netdisc counters. Text lists a port's errors in one cell; JSON and CSV have a column for each. */
 #include "counters.h"
 #include "view.h"
 
@@ -234,15 +233,13 @@ static void print_data(const struct counter_report *report, enum table_format fo
 	g_autoptr(GArray) columns = make_data_columns(report->rises, names);
 	struct table *table =
 		table_begin(format, "counters", &g_array_index(columns, struct table_column, 0));
-	char seconds[G_ASCII_DTOSTR_BUF_SIZE];
 
 	for (unsigned i = 0; i < report->ports->len; i++)
 		put_data_row(table, report, report->ports->pdata[i]);
 
 	struct json_writer *json = table_extend_json(table);
 	if (json && report->rises)
-		json_put_ready(json, "interval_s",
-			       g_ascii_formatd(seconds, sizeof seconds, "%.6f", report->seconds));
+		readings_put_interval(json, report->seconds);
 	table_end(table);
 }
 

@@ -7,7 +7,6 @@
 #include <netdisc/counter-check.h>
 
 enum {
-	MAX_INTERVAL_MS = 86400000,
 	MOST_WAITING_IN_TEXT = 10, /* nearly every port of a busy fabric has waited at some time */
 };
 
@@ -23,7 +22,7 @@ static const struct cli_option options[] = {
 	{ "sort", "COUNTER", "The highest of this counter first, such as PortXmitData", .text = &typed.sort },
 	{ "all", NULL, "Also the ports that have no errors", .flag = &typed.all },
 	{ "thresholds", "FILE", "Only ports above the thresholds in this file of ibqueryerrors",
-	  .text = &typed.thresholds },
+	  .text = &typed.thresholds, .is_input = true },
 	VIEW_OPTIONS(typed.view),
 	{ 0 },
 };
@@ -54,17 +53,15 @@ static bool parse_options(struct request *request)
 {
 	struct madfsm_error error;
 
-	if (typed.interval && typed.view.path)
-		cli_warn("--interval needs a live fabric, because a file holds only one reading");
-	else if (typed.thresholds && (typed.interval || typed.all))
+	if (typed.thresholds && (typed.interval || typed.all))
 		cli_warn("--thresholds chooses ports by their totals, so it does not go with %s",
 			 typed.all ? "--all" : "--interval");
 	else if (typed.thresholds &&
 		 netdisc_thresholds_load(typed.thresholds, &request->thresholds, &error) < 0)
 		cli_warn("%s", error.message);
 	else
-		return (!typed.interval || cli_parse_duration("--interval", typed.interval, 1000,
-							      MAX_INTERVAL_MS, &request->interval_ms)) &&
+		return readings_parse_interval(typed.interval, true, typed.view.path,
+					       &request->interval_ms) &&
 		       (!typed.top ||
 			cli_parse_number("--top", typed.top, 1, NETDISC_MAX_PORTS, &request->top)) &&
 		       (!typed.sort || parse_sort(typed.sort, &request->sort));
@@ -184,8 +181,7 @@ static bool get_readings(struct cli *cli, const struct request *request, const s
 					       typed.interval ? &request->interval_ms : NULL, ret);
 	ret->latest = netdisc_counters_ref(view->survey.counters);
 	if (!ret->latest)
-		cli_warn("%s holds no counters; 'netdisc discover --with counters -o FILE.snap' saves them",
-			 typed.view.path);
+		cli_report_unsaved(typed.view.path, "counters", "");
 	return ret->latest;
 }
 

@@ -15,7 +15,7 @@ static const struct cli_option own_options[] = {
 	{ "from", "NODE", "Scan only around this node", .text = &from },
 	{ "hops", "N", "How many links to go from it (default: 1)", .text = &hops },
 	{ "load", "FILE", "An earlier fabric, to find NODE in and to name what is silent",
-	  .text = &earlier_path },
+	  .text = &earlier_path, .is_input = true },
 	{ "all-ports", NULL, "Scan from all of this host's InfiniBand ports and planes", .flag = &all_ports },
 	{ "with", "WHAT,...", "Also read and keep: tables, firmware, counters", .list = &with },
 	{ 0 },

@@ -7,8 +7,6 @@
 
 enum verdict try_sa(struct trials *trials, struct outcome *outcome)
 {
-	const struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_SA,
-						.attribute = MADFSM_ATTR_CLASS_PORT_INFO };
 	const struct madfsm_local_port *port = &trials->report->port;
 	union attribute answer;
 
@@ -23,7 +21,7 @@ enum verdict try_sa(struct trials *trials, struct outcome *outcome)
 			"Start a subnet manager, such as opensm, on one host or switch of the fabric.",
 			"no subnet manager has configured the port");
 
-	const int r = trial_measure(trials, &request, &answer, outcome);
+	const int r = trial_measure(trials, &sa_ping, &answer, outcome);
 	if (r == -ETIMEDOUT)
 		return CONCLUDE(
 			outcome, FAILED,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The line that route and trace print for each cable. */
+/* What route and trace print for each cable. */
 #include "hops.h"
 
 #include <netdisc/link.h>
@@ -40,4 +40,16 @@ void hop_print(size_t number, const struct netdisc_port *exit, int width)
 	else
 		printf(" %dx%s, %g Gb/s", lanes, netdisc_speed_get_name(speed),
 		       lanes * netdisc_speed_get_lane_mbps(speed) / 1000.0);
+}
+
+void hop_put_json(struct json_writer *json, const struct netdisc_port *exit)
+{
+	const int lanes = netdisc_link_get_width(exit), speed = netdisc_link_get_speed(exit);
+	g_autofree char *rate = lanes < 0 || speed < 0
+					? NULL
+					: g_strdup_printf("%dx%s", lanes, netdisc_speed_get_name(speed));
+
+	json_put_port(json, "at", exit);
+	json_put_port(json, "other", netdisc_port_get_peer(exit));
+	json_put_string(json, "rate", rate);
 }

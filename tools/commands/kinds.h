@@ -10,8 +10,12 @@
 		"ignore", "KIND,...", "Leave out these kinds of finding, such as slow-link", .list = (lists) \
 	}
 
-/* Sets bit N of *@ret for each enum netdisc_finding_kind N in @lists, which may be NULL. */
+/*
+ * Sets bit N of *@ret for each enum netdisc_finding_kind N in @lists, which may be NULL. The first function
+ * takes the kinds that a check can find, and the second those that only a plan can show.
+ */
 bool kinds_parse_ignored(const GPtrArray *lists, uint64_t *ret);
+bool kinds_parse_cables(const GPtrArray *lists, uint64_t *ret);
 
-/* Likewise, and for each enum netdisc_change_kind. The kinds of a result that is NULL are refused. */
+/* Takes all kinds of findings unless @ret_findings is NULL, and of changes unless @ret_changes is. */
 bool kinds_parse_either(const GPtrArray *lists, uint64_t *ret_findings, unsigned *ret_changes);

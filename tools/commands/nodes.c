@@ -24,9 +24,7 @@ static bool add_firmware(struct cli *cli, struct view *view)
 {
 	if (typed.path) {
 		if (!netdisc_fabric_has_firmware(view->survey.fabric))
-			cli_warn(
-				"%s holds no firmware; 'netdisc discover --with firmware -o FILE.snap' saves it",
-				typed.path);
+			cli_report_unsaved(typed.path, "firmware", "");
 		return true;
 	}
 	if (!firmware_read(cli, &view->survey.fabric))

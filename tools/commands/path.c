@@ -13,7 +13,7 @@ static const char *format, *service_id, *p_key, *sl, *qos_class, *mtu, *rate, *l
 static bool reversible, get_multi;
 
 static const struct cli_option options[] = {
-	{ "format", "FORMAT", "text (the default) or json", .text = &format },
+	TEXT_OR_JSON_OPTION(&format),
 	{ "service-id", "ID", "Paths for this service", .text = &service_id },
 	{ "p-key", "KEY", "Paths in this partition", .text = &p_key },
 	{ "sl", "N", "Paths on this service level", .text = &sl },

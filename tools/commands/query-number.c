@@ -97,12 +97,10 @@ static enum cli_status apply_settings(struct query *query, const struct settings
 /* Silence does not show that a manager is down, because OpenSM drops a request for what it does not know. */
 static bool sa_answers(struct madfsm_engine *engine)
 {
-	const struct madfsm_request request = { .mgmt_class = MADFSM_CLASS_SA,
-						.attribute = MADFSM_ATTR_CLASS_PORT_INFO };
 	struct madfsm_error error;
 	union attribute answer;
 
-	return ask_attribute(engine, &request, &answer, &error) == 0;
+	return ask_attribute(engine, &sa_ping, &answer, &error) == 0;
 }
 
 static enum cli_status ask_sa(struct query *query)
@@ -120,7 +118,7 @@ static enum cli_status ask_sa(struct query *query)
 
 	const int r =
 		ask_and_wait(engine, &request, &reply, &error) ?: read_attribute(reply, &answer, &error);
-	if (r == -ETIMEDOUT && request.attribute != MADFSM_ATTR_CLASS_PORT_INFO && sa_answers(engine))
+	if (r == -ETIMEDOUT && request.attribute != sa_ping.attribute && sa_answers(engine))
 		return cli_fail("the subnet manager is up, but ignores a Get of attribute 0x%04x",
 				request.attribute);
 	if (r < 0)

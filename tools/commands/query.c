@@ -6,7 +6,7 @@ static const char *format;
 static bool show_keys;
 
 static const struct cli_option options[] = {
-	{ "format", "FORMAT", "text (the default) or json", .text = &format },
+	TEXT_OR_JSON_OPTION(&format),
 	{ "show-keys", NULL, "Print management and service keys", .flag = &show_keys },
 	{ 0 },
 };

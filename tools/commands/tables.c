@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* netdisc tables: the switches' linear forwarding tables. */
-#include "forwarding.h"
+#include "dump.h"
 #include "json-writer.h"
 #include "node.h"
 
 #include <madfsm/transport.h>
 
-static const char *load, *format;
+static const char *load, *dump_path, *format;
 
 static const struct cli_option options[] = {
-	{ "load", "FILE", "Use a snapshot that holds the tables, instead of a scan", .text = &load },
-	{ "format", "FORMAT", "text or json", .text = &format },
+	LOAD_OPTION(&load),
+	TABLES_OPTION(&dump_path),
+	TEXT_OR_JSON_OPTION(&format),
 	{ 0 },
 };
 
@@ -51,7 +52,7 @@ static GArray *choose_switches(const Fabric *fabric, const char *text)
 	return NULL;
 }
 
-/* Without a top, the entries go up to the last that is known. */
+/* The table's LinearFDBTop or, if that is not known, the last LID whose entry is. */
 static int find_last_lid(const Tables *tables, uint64_t guid)
 {
 	int last = netdisc_tables_get_top(tables, guid);
@@ -70,12 +71,12 @@ static void put_table(struct json_writer *json, const Survey *survey, uint64_t g
 		  last = find_last_lid(survey->tables, guid);
 
 	json_open_object(json, NULL);
-	json_open_node(json, "switch", guid,
+	json_open_node(json, "at", guid,
 		       netdisc_node_get_name(netdisc_fabric_find_node(survey->fabric, guid)));
 	json_close_object(json);
 	json_put_bool(json, "complete", netdisc_tables_is_complete(survey->tables, guid));
 	if (top >= 0)
-		json_put_number(json, "top", (unsigned)top);
+		json_put_number(json, "top_lid", (unsigned)top);
 	json_open_array(json, "ports");
 	for (int lid = 0; lid <= last; lid++) {
 		const int port = netdisc_tables_get_port(survey->tables, guid, (unsigned)lid);
@@ -105,8 +106,9 @@ static enum cli_status run(struct cli *cli)
 	g_auto(Survey) survey = { 0 };
 	bool is_json;
 
-	if (!cli_parse_text_or_json(format, &is_json) || !cli_scan_or_load(cli, load, &survey) ||
-	    (load && !cli_check_has_tables(&survey, load, "")))
+	if (!cli_parse_text_or_json(format, &is_json) || !cli_check_source_of_tables(cli, dump_path, load) ||
+	    !cli_scan_or_load(cli, load, &survey) ||
+	    (load && !dump_path && !cli_check_has_tables(&survey, load)))
 		return STATUS_FAILED;
 
 	/* The problems are printed first, because one of them may be the reason why a node is missing. */
@@ -117,7 +119,12 @@ static enum cli_status run(struct cli *cli)
 		return STATUS_FAILED;
 
 	const uint64_t *switches = &g_array_index(chosen, uint64_t, 0);
-	if (!load && !(survey.tables = cli_read_tables(cli, survey.fabric, switches, chosen->len)))
+	if (dump_path || !load) {
+		netdisc_tables_unref(survey.tables);
+		survey.tables = dump_path ? cli_load_dump(dump_path, survey.fabric)
+					  : cli_read_tables(cli, survey.fabric, switches, chosen->len);
+	}
+	if (!survey.tables)
 		return STATUS_FAILED;
 
 	struct madfsm_error error;
@@ -142,7 +149,7 @@ const struct command command_tables = {
 		"  netdisc tables leaf01 --sim fattree:8:2\n"
 		"  netdisc tables --load routed.snap --format json\n",
 	.max_arguments = 1,
-	.groups = CLI_NAMES | CLI_LIVE,
+	.groups = CLI_NAMES | CLI_LIVE | CLI_VIA,
 	.options = options,
 	.run = run,
 };

@@ -4,7 +4,6 @@
 #include "json-writer.h"
 #include "trace.h"
 
-#include <netdisc/link.h>
 #include <netdisc/names.h>
 #include <netdisc/routing.h>
 
@@ -194,9 +193,7 @@ static void put_port_counts(struct json_writer *json, const char *key,
 	if (!counts)
 		return;
 	json_open_object(json, key);
-	for (unsigned counter = 0; counter < NETDISC_MAX_COUNTERS; counter++)
-		if (counts->known >> counter & 1)
-			json_put_number(json, netdisc_counter_get_name(counter), counts->values[counter]);
+	readings_put_json(json, counts);
 	json_close_object(json);
 }
 
@@ -215,17 +212,11 @@ static void put_hop(struct json_writer *json, const struct tracing *tracing, con
 		    size_t index)
 {
 	const struct netdisc_port *exit = netdisc_trace_get_hop(path->trace, index);
-	const int lanes = netdisc_link_get_width(exit), speed = netdisc_link_get_speed(exit);
-	g_autofree char *rate = lanes < 0 || speed < 0
-					? NULL
-					: g_strdup_printf("%dx%s", lanes, netdisc_speed_get_name(speed));
 
 	json_open_object(json, NULL);
-	json_put_port(json, "at", exit);
-	json_put_port(json, "other", netdisc_port_get_peer(exit));
-	json_put_string(json, "rate", rate);
+	hop_put_json(json, exit);
 	put_counts(json, "counters", tracing->totals, exit);
-	put_counts(json, "rises", tracing->rises, exit);
+	put_counts(json, "increase", tracing->rises, exit);
 	if (tracing->totals)
 		json_put_bool(json, "worst", path->worst_hop == (int)index);
 	json_close_object(json);
@@ -280,6 +271,6 @@ void trace_print_json(const struct tracing *tracing)
 	json_close_array(json);
 	json_put_bool(json, "may_be_adaptive", may_be_adaptive(tracing->paths));
 	if (tracing->rises)
-		json_put_number(json, "interval_us", tracing->elapsed_us);
+		readings_put_interval(json, (double)tracing->elapsed_us / G_USEC_PER_SEC);
 	json_end(json);
 }

@@ -5,7 +5,7 @@
 #include "dump.h"
 #include "node.h"
 
-enum { DEFAULT_INTERVAL_MS = 1000, MAX_INTERVAL_MS = 3600 * 1000 };
+enum { DEFAULT_INTERVAL_MS = 1000 };
 
 static const char *load, *dump_path, *format, *interval;
 static bool wants_counters;
@@ -14,10 +14,9 @@ static const struct cli_option options[] = {
 	{ "counters", NULL, "Show each hop's errors and waiting, and mark the worst",
 	  .flag = &wants_counters },
 	{ "interval", "TIME", "Between the two readings of the counters (default: 1s)", .text = &interval },
-	{ "load", "FILE", "Use a fabric file, and the tables in it, instead of a scan", .text = &load },
-	{ "tables", "FILE", "Take the tables from a dump of dump_fts, ibroute or OpenSM",
-	  .text = &dump_path },
-	{ "format", "FORMAT", "text or json", .text = &format },
+	LOAD_OPTION(&load),
+	TABLES_OPTION(&dump_path),
+	TEXT_OR_JSON_OPTION(&format),
 	{ 0 },
 };
 
@@ -203,29 +202,13 @@ static enum cli_status add_counters(struct cli *cli, uint64_t interval_ms, Traci
 	return readings_report_unread(readings.latest, ports);
 }
 
-static bool check_options(const struct cli *cli, uint64_t *ret_interval_ms)
-{
-	if (interval && (!wants_counters || load))
-		cli_warn("--interval is for reading live counters, so it %s",
-			 load ? "does not go with --load" : "needs --counters");
-	else if (!load && !dump_path && cli_is_via_sa(cli))
-		cli_warn(
-			"the forwarding tables are read by SMPs; with --via sa, give a dump of them after --tables");
-	else
-		return (!dump_path || cli_check_dump(dump_path, load)) &&
-		       (!interval ||
-			cli_parse_duration("--interval", interval, 1000, MAX_INTERVAL_MS, ret_interval_ms));
-	return false;
-}
-
 static bool check_file(const Survey *survey)
 {
-	if (!dump_path && !cli_check_has_tables(survey, load, ", or give a dump after --tables"))
+	if (!dump_path && !cli_check_has_tables(survey, load))
 		return false;
 	if (!wants_counters || survey->counters)
 		return true;
-	cli_warn("'%s' holds no counters; 'netdisc discover --with tables,counters -o FILE.snap' keeps them",
-		 load);
+	cli_report_unsaved(load, "counters", "");
 	return false;
 }
 
@@ -245,7 +228,9 @@ static enum cli_status run(struct cli *cli)
 	g_auto(Tracing) tracing = { 0 };
 	bool is_json;
 
-	if (!cli_parse_text_or_json(format, &is_json) || !check_options(cli, &interval_ms) ||
+	if (!cli_parse_text_or_json(format, &is_json) ||
+	    !readings_parse_interval(interval, wants_counters, load, &interval_ms) ||
+	    !cli_check_source_of_tables(cli, dump_path, load) ||
 	    !cli_scan_or_load(cli, load, &tracing.survey) || (load && !check_file(&tracing.survey)))
 		return STATUS_FAILED;
 

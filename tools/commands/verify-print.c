@@ -153,12 +153,14 @@ void verify_print_totals(const Verification *verification)
 		 n_planned, cli_plural(n_planned), text->str);
 }
 
-void verify_print(const Verification *verification, enum table_format format, bool shows_all)
+void verify_print(const Verification *verification, enum table_format format, bool shows_all,
+		  uint64_t ignored)
 {
 	GPtrArray *by_kind[G_N_ELEMENTS(kinds)];
 
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-		by_kind[i] = select_kind(verification, kinds[i]);
+		by_kind[i] =
+			ignored >> kinds[i] & 1 ? g_ptr_array_new() : select_kind(verification, kinds[i]);
 	if (format == TABLE_JSON)
 		print_json(by_kind);
 	else if (format == TABLE_CSV)

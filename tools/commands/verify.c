@@ -2,13 +2,18 @@
 /* netdisc verify: the fabric's cables against a plan. */
 #include "verify.h"
 
+#include "kinds.h"
+
 static const char *load, *format_name;
+static GPtrArray *ignored_lists;
 static bool shows_all;
 
 static const struct cli_option options[] = {
-	{ "load", "FILE", "Use a fabric file instead of a scan", .text = &load },
+	{ "all", NULL, "Give every cable a line of its own", .flag = &shows_all },
+	{ "ignore", "KIND,...", "Leave out these kinds of finding, such as unplanned",
+	  .list = &ignored_lists },
+	LOAD_OPTION(&load),
 	{ "format", "FORMAT", "text (default), json or csv", .text = &format_name },
-	{ "all", NULL, "List every cable, also where many have one cause", .flag = &shows_all },
 	{ 0 },
 };
 
@@ -49,23 +54,21 @@ enum cli_status verify_get_status(const Verification *verification, uint64_t ign
 
 static enum cli_status run(struct cli *cli)
 {
+	g_auto(Survey) survey = { 0 };
 	enum table_format format;
+	uint64_t ignored = 0;
 
-	if (!table_parse_format(format_name, &format) || (load && !cli_check_no_scan(cli, load)))
+	if (!table_parse_format(format_name, &format) || !kinds_parse_cables(ignored_lists, &ignored))
 		return STATUS_FAILED;
 
 	g_autoptr(Plan) plan = verify_load_plans(cli->arguments, cli->n_arguments);
-	if (!plan)
+	if (!plan || !cli_scan_or_load(cli, load, &survey))
 		return STATUS_FAILED;
 
-	g_autoptr(Fabric) fabric = load ? cli_load(cli, load) : cli_scan(cli, NULL);
-	if (!fabric)
-		return STATUS_FAILED;
-
-	g_autoptr(Verification) verification = netdisc_verification_new(plan, fabric);
-	const enum cli_status scan_status = cli_report_problems(fabric, NULL);
-	verify_print(verification, format, shows_all);
-	return verify_get_status(verification, 0) ?: scan_status;
+	g_autoptr(Verification) verification = netdisc_verification_new(plan, survey.fabric);
+	const enum cli_status scan_status = cli_report_problems(survey.fabric, NULL);
+	verify_print(verification, format, shows_all, ignored);
+	return verify_get_status(verification, ignored) ?: scan_status;
 }
 
 const struct command command_verify = {

@@ -20,9 +20,11 @@ enum cli_status verify_get_status(const Verification *verification, uint64_t ign
 
 /*
  * Prints the findings on standard output, and on standard error the bad rows, what was not checked, and the
- * totals. Unless @shows_all, text gives many cables with one cause one line.
+ * totals. Unless @shows_all, text gives many cables with one cause one line. Only the totals count the
+ * @ignored kinds.
  */
-void verify_print(const Verification *verification, enum table_format format, bool shows_all);
+void verify_print(const Verification *verification, enum table_format format, bool shows_all,
+		  uint64_t ignored);
 
 /* Prints only the totals. */
 void verify_print_totals(const Verification *verification);

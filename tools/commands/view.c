@@ -86,13 +86,13 @@ bool view_open(struct view *view, struct cli *cli, const struct view_options *op
 	view->text = text;
 	if (!table_parse_format(options->format, &view->format))
 		return false;
-	if (path && !(cli_check_no_scan(cli, path) && cli_load_survey(cli, path, &view->survey)))
-		return false;
+	if (!path && text && strchr(text, '.') && g_file_test(text, G_FILE_TEST_IS_REGULAR))
+		cli_warn("'%s' is taken for a node; to read a fabric file, use --load FILE", text);
 	if (!path && text && !scan_around(view, cli, text))
 		return false;
 	if (view->nodes)
 		return true;
-	if (!path && !(view->survey.fabric = cli_scan(cli, NULL)))
+	if (!cli_scan_or_load(cli, path, &view->survey))
 		return false;
 	view->nodes = text ? cli_find_nodes_and_port(view->survey.fabric, text, &view->port)
 			   : view_list_nodes(view->survey.fabric);

@@ -12,7 +12,7 @@ struct view_options {
 
 /* clang-format off */
 #define VIEW_OPTIONS(typed) \
-	{ "load", "FILE", "Read this file instead of the live fabric", .text = &(typed).path }, \
+	LOAD_OPTION(&(typed).path), \
 	{ "format", "FORMAT", "text (default), json or csv", .text = &(typed).format }
 /* clang-format on */
 

@@ -16,7 +16,7 @@ static struct {
 
 static const struct cli_option options[] = {
 	{ "store", "FILE", "The SQLite file that keeps the history; made if absent", .text = &typed.store },
-	{ "interval", "SECONDS", "Between sweeps: 0.5, 30 or 5m (default: 60)", .text = &typed.interval },
+	{ "interval", "TIME", "Between sweeps: 500ms, 30s or 5m (default: 60s)", .text = &typed.interval },
 	{ "count", "N", "Stop after N sweeps", .text = &typed.count },
 	{ "traps", NULL, "Subscribe to the SA's traps, to report changes at once", .flag = &typed.traps },
 	IGNORE_FINDINGS_OPTION(&typed.ignore),

@@ -34,6 +34,13 @@ enum cli_group {
 	CLI_VIA = 1 << 3,           /* --via, which cli_scan() and cli_open_for_scan() obey */
 };
 
+/* The rows of options that several commands take. Each stores its value in *@typed. */
+/* clang-format off */
+#define LOAD_OPTION(typed) \
+	{ "load", "FILE", "Use a fabric file instead of a scan", .text = (typed), .is_input = true }
+#define TEXT_OR_JSON_OPTION(typed) { "format", "FORMAT", "text (default) or json", .text = (typed) }
+/* clang-format on */
+
 /* One run of a command: its arguments, the shared options, and whatever it has opened. */
 struct cli {
 	const struct command *command;
@@ -111,8 +118,16 @@ Fabric *cli_load(struct cli *cli, const char *path);
 /* Likewise, with the tables and counters that the file holds. The caller clears *@ret. */
 bool cli_load_survey(struct cli *cli, const char *path, Survey *ret);
 
-/* For a fabric that will be changed and saved: warns that the file's tables and counters do not carry over.
+/* Loads the file at @path, or scans the bare fabric if that is NULL. The caller clears the zeroed *@ret. */
+bool cli_scan_or_load(struct cli *cli, const char *path, Survey *ret);
+
+/*
+ * Says that the file at @path lacks what `discover --with` calls @extra, and how to save that. @more_advice
+ * ends the message.
  */
+void cli_report_unsaved(const char *path, const char *extra, const char *more_advice);
+
+/* Loads a fabric that will be changed and saved, and warns if the file's tables or counters will be lost. */
 Fabric *cli_load_to_change(struct cli *cli, const char *path);
 
 /* The name map, or NULL if there is none. */

@@ -21,12 +21,12 @@ static const struct cli_option output_options[] = {
 
 static const struct cli_option names_options[] = {
 	{ "node-name-map", "FILE", "Names by GUID (default: /etc/rdma/ib-node-name-map)",
-	  .text = &typed.names },
+	  .text = &typed.names, .is_input = true },
 	{ 0 },
 };
 
 static const struct cli_option via_options[] = {
-	{ "via", "WAY", "dr for directed routes (the default), or sa to ask the SA", .text = &typed.via },
+	{ "via", "WAY", "dr for directed routes (default), or sa to ask the SA", .text = &typed.via },
 	{ 0 },
 };
 
@@ -35,12 +35,13 @@ static const struct cli_option live_options[] = {
 	  .text = &typed.device },
 	{ "port", "PORT", "Its port (default: the first active InfiniBand port)", 'P', .text = &typed.port },
 	{ "plane", "N", "The plane of an XDR port (default: the first with a link)", .text = &typed.plane },
-	{ "timeout", "TIME", "Patience for an answer: 500, 500ms or 4s (default: 4s)",
+	{ "timeout", "TIME", "How long to wait for an answer: 500, 500ms or 4s (default: 4s)",
 	  .text = &typed.timeout },
 	{ "window", "N", "The most requests outstanding (default: adapts)", .text = &typed.window },
 	{ "m-key", "KEY", "The M_Key that nodes ask for", .secret = &typed.m_key },
 	{ "sm-key", "KEY", "The SM_Key that the SA asks for", .secret = &typed.sm_key },
-	{ "sim", "FABRIC", "Simulate a fabric file, or a shape such as fattree:8:2", .text = &typed.sim },
+	{ "sim", "FABRIC", "Simulate a fabric file, or a shape such as fattree:8:2", .text = &typed.sim,
+	  .is_input = true },
 	{ "fault", "FAULT", "Break the simulation, as in 'dead leaf01'; repeatable", .list = &typed.faults },
 	{ 0 },
 };
@@ -103,11 +104,28 @@ static bool read_words(struct cli *cli, char **words)
 
 static unsigned count_standard_inputs(const struct cli *cli)
 {
+	g_autofree struct cli_option *table = list_options(cli->command);
 	unsigned count = 0;
 
 	for (char **argument = cli->arguments; *argument; argument++)
 		count += !strcmp(*argument, "-");
+	for (const struct cli_option *option = table; option->name; option++) {
+		const GPtrArray *values = option->is_input && option->list ? *option->list : NULL;
+
+		count += option->is_input && option->text && !g_strcmp0(*option->text, "-");
+		for (unsigned i = 0; values && i < values->len; i++)
+			count += !strcmp(values->pdata[i], "-");
+	}
 	return count;
+}
+
+/* Whether the command takes --load, and that was not given. */
+static bool lacks_load(const struct command *command)
+{
+	for (const struct cli_option *option = command->options; option && option->name; option++)
+		if (!strcmp(option->name, "load"))
+			return !*option->text && !strcmp(option->value, "FILE");
+	return false;
 }
 
 static bool check_arguments(const struct cli *cli)
@@ -121,6 +139,9 @@ static bool check_arguments(const struct cli *cli)
 		 command->groups & CLI_FABRIC_OUTPUT)
 		cli_warn("unexpected argument '%s'; usage: %s; to write a file, use -o FILE",
 			 cli->arguments[0], usage);
+	else if (cli->n_arguments > command->max_arguments && lacks_load(command))
+		cli_warn("unexpected argument '%s'; usage: %s; to read a fabric file, use --load FILE",
+			 cli->arguments[command->max_arguments], usage);
 	else if (count_standard_inputs(cli) > 1)
 		cli_warn("standard input can be read only once; name a file in place of one '-'");
 	else if (cli->n_arguments > command->max_arguments)

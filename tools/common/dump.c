@@ -7,21 +7,30 @@
 #include <errno.h>
 #include <unistd.h>
 
-bool cli_check_dump(const char *path, const char *fabric_path)
+static bool check_dump(const char *path)
 {
-	const bool is_piped = !strcmp(path, "-");
-
 	if (!*path)
 		cli_warn("the name after --tables is empty; is a variable in the command not set?");
-	else if (is_piped && !g_strcmp0(fabric_path, "-"))
-		cli_warn("the fabric and its tables cannot both come from standard input");
-	else if (!is_piped && access(path, R_OK) < 0)
+	else if (!strcmp(path, "-"))
+		return true;
+	else if (access(path, R_OK) < 0)
 		cli_warn("%s: cannot read it: %s", path, g_strerror(errno));
 	else if (g_file_test(path, G_FILE_TEST_IS_DIR))
 		cli_warn("%s is a folder; name the dump in it, or pipe several through cat into --tables -",
 			 path);
 	else
 		return true;
+	return false;
+}
+
+bool cli_check_source_of_tables(const struct cli *cli, const char *path, const char *fabric_path)
+{
+	if (path)
+		return check_dump(path);
+	if (fabric_path || !cli_is_via_sa(cli))
+		return true;
+	cli_warn(
+		"the forwarding tables are read by SMPs, so --via sa needs a dump of them: add --tables FILE");
 	return false;
 }
 

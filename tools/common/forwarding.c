@@ -32,14 +32,9 @@ static void on_tables(int error, const Tables *tables, const struct madfsm_error
 
 static Tables *query(struct cli *cli, const Fabric *fabric, const struct netdisc_table_query_options *options)
 {
+	struct madfsm_engine *engine = cli_open(cli, 0);
 	struct wait wait = { 0 };
 
-	if (cli_is_via_sa(cli)) {
-		cli_warn("the forwarding tables are read by SMPs, so they cannot be had with --via sa");
-		return NULL;
-	}
-
-	struct madfsm_engine *engine = cli_open(cli, 0);
 	if (!engine)
 		return NULL;
 	wait.error = netdisc_table_query_start(engine, fabric, options, on_tables, &wait, NULL);
@@ -67,20 +62,10 @@ Tables *cli_read_paths(struct cli *cli, const Fabric *fabric, const GArray *pair
 		&(struct netdisc_table_query_options){ .paths = (void *)pairs->data, .n_paths = pairs->len });
 }
 
-bool cli_scan_or_load(struct cli *cli, const char *path, Survey *ret)
-{
-	if (path)
-		return cli_check_no_scan(cli, path) && cli_load_survey(cli, path, ret);
-	ret->fabric = cli_scan(cli, NULL);
-	return ret->fabric;
-}
-
-bool cli_check_has_tables(const Survey *survey, const char *path, const char *more_advice)
+bool cli_check_has_tables(const Survey *survey, const char *path)
 {
 	if (!survey->tables)
-		cli_warn(
-			"'%s' holds no forwarding tables; save them with 'netdisc discover --with tables -o FILE.snap'%s",
-			path, more_advice);
+		cli_report_unsaved(path, "tables", ", or add --tables FILE");
 	return survey->tables;
 }
 
@@ -105,7 +90,7 @@ enum cli_status cli_report_unread_tables(const Fabric *fabric, const Tables *tab
 			 netdisc_tables_get_top(tables, guid) < 0 ? "its" : "part of its");
 	}
 	if (count > MOST_SWITCHES_NAMED)
-		cli_warn("nor could all of the table of %zu more switch%s", count - MOST_SWITCHES_NAMED,
-			 count - MOST_SWITCHES_NAMED == 1 ? "" : "es");
+		cli_warn("the tables of %zu more switch%s could not be read in full",
+			 count - MOST_SWITCHES_NAMED, count - MOST_SWITCHES_NAMED == 1 ? "" : "es");
 	return count ? STATUS_PARTIAL : STATUS_CLEAN;
 }

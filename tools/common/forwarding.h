@@ -18,11 +18,8 @@ Tables *cli_read_tables(struct cli *cli, const Fabric *fabric, const uint64_t *s
 /* Likewise reads only the blocks on the paths of @pairs, a non-empty array of struct netdisc_port_pair. */
 Tables *cli_read_paths(struct cli *cli, const Fabric *fabric, const GArray *pairs);
 
-/* Loads the file at @path, or scans the bare fabric if that is NULL. The caller clears the zeroed *@ret. */
-bool cli_scan_or_load(struct cli *cli, const char *path, Survey *ret);
-
-/* Refuses a file that has no tables. @more_advice is added to the message. */
-bool cli_check_has_tables(const Survey *survey, const char *path, const char *more_advice);
+/* Refuses the file at @path if @survey, which was read from it, has no tables. */
+bool cli_check_has_tables(const Survey *survey, const char *path);
 
 /*
  * Warns of those of @switches, or of all if it is NULL, whose tables are not wholly known, and returns

@@ -18,6 +18,8 @@ struct cli_option {
 	const char **text; /* the last value given */
 	GPtrArray **list;  /* every value given; stays NULL if there is none */
 	char **secret;     /* a copy of the last value, which is wiped from the list of processes */
+
+	bool is_input; /* its value is a file to read, so "-" stands for standard input */
 };
 
 /* One pass over a command line. A program makes only one, because getopt's state is global. */

@@ -15,6 +15,21 @@ struct wait {
 	Counters *reading;
 };
 
+bool readings_parse_interval(const char *text, bool wants_counters, const char *path, uint64_t *ret_ms)
+{
+	enum { SECOND_MS = 1000, DAY_MS = 86400 * SECOND_MS };
+
+	if (!text)
+		return true;
+	if (path)
+		cli_warn("--interval needs a live fabric, because a file holds only one reading");
+	else if (!wants_counters)
+		cli_warn("--interval is the time between two readings of the counters; add --counters");
+	else
+		return cli_parse_duration("--interval", text, SECOND_MS, DAY_MS, ret_ms);
+	return false;
+}
+
 void readings_clear(struct readings *readings)
 {
 	g_clear_pointer(&readings->earlier, netdisc_counters_unref);
@@ -209,4 +224,18 @@ char *readings_describe_errors(const Counters *counters, const struct netdisc_po
 		append_count(text, netdisc_counter_detail_get_name(uncorrectable), details, uncorrectable,
 			     seconds);
 	return g_string_free(text, !text->len);
+}
+
+void readings_put_json(struct json_writer *json, const struct netdisc_port_counters *counts)
+{
+	for (unsigned counter = 0; counter < NETDISC_MAX_COUNTERS; counter++)
+		if (counts->known >> counter & 1)
+			json_put_number(json, netdisc_counter_get_name(counter), counts->values[counter]);
+}
+
+void readings_put_interval(struct json_writer *json, double seconds)
+{
+	char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+	json_put_ready(json, "interval_s", g_ascii_formatd(text, sizeof text, "%.6f", seconds));
 }

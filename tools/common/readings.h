@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cli.h"
+#include "json-writer.h"
 
 #include <netdisc/counter-query.h>
 
@@ -10,6 +11,12 @@ typedef struct netdisc_counters Counters;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counters, netdisc_counters_unref)
 
 enum { READINGS_IN_DETAIL = NETDISC_COUNTER_QUERY_ERROR_DETAILS | NETDISC_COUNTER_QUERY_FEC };
+
+/*
+ * Reads --interval, the pause between two readings, and leaves *@ret_ms alone if @text is NULL. @path is the
+ * fabric's file, or NULL for a live fabric.
+ */
+bool readings_parse_interval(const char *text, bool wants_counters, const char *path, uint64_t *ret_ms);
 
 struct readings {
 	Counters *earlier; /* NULL if there was only one reading */
@@ -42,6 +49,12 @@ enum cli_status readings_report_unread(const Counters *counters, const GPtrArray
 
 /* Gives @survey one reading of its whole fabric, and has told the user why unless it returns STATUS_CLEAN. */
 enum cli_status readings_add_to_survey(struct cli *cli, Survey *survey);
+
+/* Adds a member for each counter that @counts has, to the open object. */
+void readings_put_json(struct json_writer *json, const struct netdisc_port_counters *counts);
+
+/* Adds the member "interval_s". */
+void readings_put_interval(struct json_writer *json, double seconds);
 
 /*
  * Returns a port's errors in words, such as "SymbolErrorCounter 5, PortRcvErrors 2 (PortLocalPhysicalErrors

@@ -77,6 +77,21 @@ bool cli_is_via_sa(const struct cli *cli)
 	return cli->state->is_via_sa;
 }
 
+bool cli_scan_or_load(struct cli *cli, const char *path, Survey *ret)
+{
+	if (path)
+		return cli_check_no_scan(cli, path) && cli_load_survey(cli, path, ret);
+	ret->fabric = cli_scan(cli, NULL);
+	return ret->fabric;
+}
+
+void cli_report_unsaved(const char *path, const char *extra, const char *more_advice)
+{
+	cli_warn("%s holds no %s%s; save a snapshot with 'netdisc discover --with %s -o FILE.snap'%s",
+		 strcmp(path, "-") != 0 ? path : "standard input",
+		 strcmp(extra, "tables") != 0 ? "" : "forwarding ", extra, extra, more_advice);
+}
+
 bool cli_check_no_scan(const struct cli *cli, const char *path)
 {
 	if (cli->state->sim_source)
