@@ -19,8 +19,8 @@ the fields by name. _NAME_\_layout_find() and _NAME_\_layout_at() give the layou
 all the attributes, so give all the files of one prefix to one run.
 
 The source does not include the header, so both can have any name. Compile it
-as C or as C++20, with the flags of the pkg-config module *madfsm*. It rests on that library's public
-API alone, and keeps working with later releases. The output is yours, under the
+as C or as C++20, with the flags of the pkg-config module *madfsm*. It uses only that
+library's public API, so it keeps working with later releases. The output is yours, under the
 licence of your XML.
 
 The pkg-config variable *codegen* of *madfsm* is the path of this program.
@@ -28,8 +28,8 @@ The pkg-config variable *codegen* of *madfsm* is the path of this program.
 # OPTIONS
 
 *-p*, *--prefix* _NAME_
-	Begin each name in C with _NAME_ and an underscore. It is in lower case.
-	Names that begin with *madfsm_* or *netdisc_* are kept for the libraries.
+	Begin each name in C with _NAME_ and an underscore. _NAME_ must be in lower case.
+	Names that begin with *madfsm_* or *netdisc_* are reserved for the libraries.
 
 *--help*, *--version*
 	Print a summary, or the version.
@@ -56,8 +56,8 @@ Offsets and widths are in bits, counted from the top bit of the attribute's firs
 byte. The fields must cover their struct exactly and in order, and the struct must
 fit in a MAD of its class. A *class* is a number,
 or a name such as *smp*, *sa*, *perf* or *mlnx*. A field can also use an enum or a struct
-of *<madfsm/wire.h>*, as in *enum="mtu"* or *struct="NodeDescription"*. A name that your
-own files have defined comes first.
+of *<madfsm/wire.h>*, as in *enum="mtu"* or *struct="NodeDescription"*. If your
+own files define the same name, your definition is used.
 
 The page _attributes.md_ of netdisc's manual has all of the language, and a whole program.
 
@@ -68,7 +68,7 @@ The page _attributes.md_ of netdisc's manual has all of the language, and a whol
 
 *1*
 	A spec is wrong, and the message gives its file and line; _OUTPUT_ is then
-	untouched. Or a file could not be read or written.
+	untouched. The status is also 1 if a file could not be read or written.
 
 *2*
 	The command line is wrong.

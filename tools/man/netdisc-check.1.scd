@@ -6,89 +6,107 @@ netdisc-check - look for faults in an InfiniBand fabric
 
 # SYNOPSIS
 
-*netdisc check* [_FILE_] [*--strict*] [*--all*] [*--ignore* _KIND_,...] [*--load* _EARLIER_] [*--via* *dr*|*sa*] [*--counters*] [*--interval* _SECONDS_] [*--thresholds* _FILE_] [*--routing*] [*--tables* _FILE_] [*--all-lids*] [*--format* text|json]
+*netdisc check* [_FILE_] [*--strict*] [*--all*] [*--ignore* _KIND_,...] [*--load* _EARLIER_]
+\[*--counters*] [*--interval* _TIME_] [*--thresholds* _FILE_] [*--routing*]
+\[*--tables* _FILE_] [*--all-lids*] [*--format* *text*|*json*]
 
 # DESCRIPTION
 
-Checks the live fabric, or the one in _FILE_, and needs no cabling plan. It
-prints a summary of the tiers, hosts, rails and oversubscription, then the findings,
-then the warnings. A finding is certainly wrong. A warning departs from the fabric's
-own pattern or from a threshold, and may be meant. Standard error says what could
-not be checked. *netdisc*(1) has the options that all commands share.
+Checks the live fabric, or the fabric in _FILE_. It needs no cabling plan. The
+output begins with a summary of the tiers, hosts, rails and oversubscription,
+and then lists the findings and the warnings. Standard error says what could not
+be checked.
+
+A finding is certainly wrong. A warning departs from the fabric's own pattern or
+from a threshold, so the fabric's owner may have meant it. Nothing is concluded
+from a port whose state is unknown.
+
+# FINDINGS
 
 *link-degraded*
-	A link is below what both ends support or, if _FILE_ does not say that,
-	below a parallel link.
+	A link runs below the rate that both of its ends support. If _FILE_ does not
+	say what they support, the link is compared with those parallel to it.
 
 *link-not-active*
 	A link is up, but no subnet manager has made it active.
 
-*duplicate-guid*, *invalid-guid*, *lid-overlap*, *invalid-lid*
-	An address is not unique, is GUID 0, or is no unicast LID. LID 0 counts once a
-	subnet manager has been there.
+*duplicate-guid*, *lid-overlap*
+	Two nodes or ports have the same address.
+
+*invalid-guid*, *invalid-lid*
+	A GUID is 0, or a LID is not a unicast LID. LID 0 is invalid only after a
+	subnet manager has configured the fabric.
 
 *no-answer*, *scan-problem*
-	A node did not answer, or the scan met another problem.
-	A silent switch is one finding, with its name if *--load* has it.
+	A node did not answer, or the scan met another problem. A silent switch is
+	one finding, which names the switch if the fabric after *--load* has it.
 
 *no-master*, *multiple-masters*
-	The live fabric does not have exactly one master subnet manager.
+	The live fabric has no master subnet manager, or more than one.
 
-*counter-rising*, *counter-saturated*, *link-flapped*
-	An error counter rose between two readings, or is stuck at its maximum, or
-	LinkDownedCounter rose.
+*counter-rising*, *counter-saturated*
+	An error counter rose between the two readings, or is stuck at its maximum.
 
-*missing-adapter*
-	A warning: a host has fewer links than the hosts with the same model of adapter
-	whose names differ only in their numbers.
-
-*wrong-rail*
-	A warning: an adapter is on another leaf than the same adapter of the other
-	hosts on those leaves.
-
-*odd-link*
-	A warning: in an otherwise clean tree, a cable stays within a tier, skips a
-	tier, or goes up to the wrong switch.
-
-*slow-link*
-	A warning: a link is slower than its peers, and belongs to no class of slower
-	links.
-
-*few-uplinks*
-	A warning: a switch has fewer uplinks than its siblings, which are cabled to
-	the same switches above.
-
-*no-description*
-	A warning: an adapter's description names no host, while others do.
-
-*firmware-mismatch*
-	A warning: a device has another firmware version than most of those with its
-	device ID and PSID. The live fabric is asked for its firmware unless this kind
-	is ignored. _FILE_ has it if it was saved by *discover --with firmware*.
-
-*counter-history*
-	A warning: error counters are above their thresholds but did not rise, or
-	PortRcvSwitchRelayErrors is the only one that rose.
-
-*congestion*
-	A warning: PortXmitWait is above its threshold. Without one, it rose by more
-	than 10 million a second, or is stuck, or in _FILE_ is above both a billion and
-	PortXmitData.
+*link-flapped*
+	LinkDownedCounter rose between the two readings.
 
 *no-route*, *forwarding-loop*
-	With *--routing*: a switch drops the packets for some LIDs, or sends them round
-	in a loop. The switches involved are first read again.
+	A switch drops the packets for some LIDs, or sends them round in a loop. On
+	a live fabric, the switches involved are read again before this is reported.
 
 *credit-loop*
 	Links wait for each other's credits in a cycle, on the same virtual lanes.
-	Where the SLs cannot be had, as from a file, the cycle is named as unchecked.
+	If the SLs cannot be read, as when the fabric comes from a file, the cycle
+	is listed as unchecked.
+
+# WARNINGS
+
+*few-uplinks*
+	A switch has fewer uplinks than its siblings. Siblings are switches that are
+	cabled to the same switches in the tier above.
+
+*missing-adapter*
+	A host has fewer links than similar hosts. Hosts are similar if they have
+	the same model of adapter, and their names differ only in their numbers.
+
+*wrong-rail*
+	An adapter is on one leaf, while the other hosts on those leaves have the
+	same adapter on another.
+
+*odd-link*
+	In an otherwise clean tree, a cable stays within a tier, skips a tier, or
+	goes up to the wrong switch.
+
+*slow-link*
+	A link is slower than its peers, and is not one of a whole class of slower
+	links.
+
+*no-description*
+	An adapter's description names no host, while other adapters' descriptions
+	do.
+
+*firmware-mismatch*
+	A device has another firmware version than most of those with the same
+	device ID and PSID. The live fabric is asked for its firmware unless you
+	ignore this kind. A file has the firmware if *netdisc discover --with
+	firmware* saved it.
+
+*counter-history*
+	Error counters are above their thresholds but did not rise, or the only one
+	that rose is PortRcvSwitchRelayErrors.
+
+*congestion*
+	PortXmitWait is above its threshold. Without a threshold, the warning means
+	that the counter rose by more than 10 million a second, or is stuck at its
+	maximum. In a file, it means that the counter is above a billion and also
+	above PortXmitData.
 
 *uneven-load*
-	A warning: a link carries at least twice as many destinations as its switch's
-	other uplinks, or as the links parallel to it.
+	A link carries at least twice as many destinations as the other uplinks of
+	its switch, or as the links parallel to it.
 
-Nothing is concluded from an unknown port. A fabric with no regular pattern of
-tiers, such as a torus, gets no *few-uplinks*, *odd-link* or *wrong-rail*.
+A fabric that has no regular pattern of tiers, such as a torus, gets no
+*few-uplinks*, *odd-link* or *wrong-rail*.
 
 # OPTIONS
 
@@ -96,61 +114,76 @@ tiers, such as a torus, gets no *few-uplinks*, *odd-link* or *wrong-rail*.
 	Exit with 1 for warnings too.
 
 *--all*
-	Give each finding and warning a line of its own. Otherwise those with one
-	cause share a line, and long lists are cut so that the text fits 32 lines.
+	Give each finding and warning a line of its own. Without this option, those
+	with one cause share a line, and long lists are cut so that the text fits 32
+	lines.
 
 *--ignore* _KIND_,...
-	Leave these kinds out of the output and of the exit status. It may be repeated.
+	Leave these kinds out of the output and of the exit status. The option may
+	be repeated.
 
 *--load* _EARLIER_
-	Name what is silent now by this earlier fabric.
-
-*--via* *dr*|*sa*
-	With *sa*, take the fabric and the managers' states from the subnet
-	administrator, and send no SMP. Whether nodes answer now, lossy links,
-	duplicate node GUIDs and FDR10 are then unchecked. So is a port that is up but
-	has no far end in the tables, which makes the exit status 3.
+	Use this earlier fabric to name the nodes that do not answer now.
 
 *--counters*
-	Read the counters at both ends of each link, twice, on the SL that the subnet
-	administrator gives for each LID, or else on SL 0. This needs a subnet
-	manager. They are never cleared. With _FILE_, judge the one reading that it
-	holds.
+	Read the counters at both ends of each link twice, and judge them. This
+	needs a subnet manager. Each request uses the SL that the subnet
+	administrator gives for its LID, or else SL 0. With _FILE_, the one reading
+	that the file holds is judged.
+
+*--interval* _TIME_
+	The time between the two readings. A bare number counts seconds, and the
+	default is 2s.
 
 *--thresholds* _FILE_
-	Take the highest totals that give no warning from this file of
-	*ibqueryerrors*(8), whose lines are like *SymbolErrorCounter=10*. The default is
-	0 for each error counter. This implies *--counters*.
-
-*--interval* _SECONDS_
-	The time between the two readings. The default is 2.
+	Read the highest totals that give no warning from _FILE_. Its lines are
+	those of *ibqueryerrors*(8), such as *SymbolErrorCounter=10*. The default is
+	0 for each error counter. This option implies *--counters*.
 
 *--routing*
-	Judge the paths between all adapters by the forwarding tables, and add their
-	hops and each tier's load to the summary, or *routing* to the JSON. A _FILE_
-	must have been saved by *netdisc discover --with tables*.
+	Follow the forwarding tables between all adapters. The summary then adds the
+	lengths of the paths and each tier's load. With _FILE_, the file must have
+	been saved by *netdisc discover --with tables*.
 
 *--tables* _FILE_
 	Take the tables from the output of *dump_fts*(8) or *ibroute*(8), or from
-	OpenSM's opensm-lfts.dump or opensm.fdbs. This implies *--routing*.
-
-*--all-lids*
-	Also judge the paths from and to switches and aggregation nodes. This implies
+	OpenSM's _opensm-lfts.dump_ or _opensm.fdbs_. This option implies
 	*--routing*.
 
-*--format* text|json
-	JSON is one object with the lists *findings*, *warnings* and *unchecked*, which
-	have an entry for each place, and with *--counters* also *counters*.
+*--all-lids*
+	Also judge the paths from and to switches and aggregation nodes. This option
+	implies *--routing*.
+
+*--via* *dr*|*sa*
+	With *sa*, take the fabric and the managers' states from the subnet
+	administrator, and send no SMP. That cannot show whether nodes answer now,
+	lossy links, duplicate node GUIDs or FDR10. A port that is up but has no far
+	end in the tables is unchecked, and makes the exit status 3.
+
+*--format* *text*|*json*
+	JSON is one object with the arrays *findings*, *warnings* and *unchecked*,
+	which have an entry for each place. The options *--counters* and *--routing*
+	add the members *counters* and *routing*.
+
+*netdisc*(1) describes the options that the commands share.
 
 # EXIT STATUS
 
-0 without findings, 1 with findings or with warnings under *--strict*,
-and 2 if the check could not run. It is 3 if
-there are no findings, but a subnet manager or a counter could not be read, a
-file does not say what is behind a switch's port, or part of the routing is
-unchecked.
+*0*
+	There are no findings.
 
-# EXAMPLE
+*1*
+	There are findings, or there are warnings and *--strict* was given.
+
+*2*
+	The command could not run.
+
+*3*
+	There are no findings, but something is unknown: a subnet manager or a
+	counter could not be read, a file does not say what is behind a switch's
+	port, or part of the routing is unchecked.
+
+# EXAMPLES
 
 ```
 netdisc check --sim fattree:8:2 --fault 'rate leaf01:5 1xHDR'
@@ -159,4 +192,4 @@ netdisc check --sim rails:8:16:2 --fault 'unplug unit01-leaf05:2' --strict
 
 # SEE ALSO
 
-*netdisc*(1), *netdisc-watch*(1)
+*netdisc*(1), *netdisc-report*(1), *netdisc-verify*(1), *netdisc-watch*(1)

@@ -10,17 +10,35 @@ netdisc-cut - keep the part of a fabric file around one node
 
 # DESCRIPTION
 
-Keeps the nodes within _N_ links of _NODE_, going through switches only, and the
-links among them. With *--hops 0* that is _NODE_ alone. A port whose link is cut
-becomes unknown, never down. A host stands for all of its adapters, and a director
-for all of its chips.
+Keeps the nodes that are within _N_ links of _NODE_, and the links among them.
+Hops go through switches only. A port whose link is cut becomes unknown, never
+down.
+
+# OPTIONS
+
+*--from* _NODE_
+	The node in the centre. A host stands for all of its adapters, and a
+	director for all of its chips.
+
+*--hops* _N_
+	How many links to go from _NODE_. With 0, only _NODE_ is kept.
+
+*netdisc*(1) describes *--format*, *-o* and *--node-name-map*, and the ways to
+name a _NODE_.
 
 # EXIT STATUS
 
-0, or 3 if a failure to answer still hides part of the result. 2 if it could not
-run, and then the output file is as it was.
+*0*
+	The result was written.
 
-# EXAMPLE
+*2*
+	The command could not run. An existing output file is left as it was.
+
+*3*
+	The result was written, but part of it is unknown because a node did not
+	answer.
+
+# EXAMPLES
 
 ```
 netdisc cut fabric.snap --from leaf07 --hops 1 -o leaf07.dot
@@ -28,4 +46,4 @@ netdisc cut fabric.snap --from leaf07 --hops 1 -o leaf07.dot
 
 # SEE ALSO
 
-*netdisc*(1), for the shared options and for _NODE_; *netdisc-splice*(1)
+*netdisc*(1), *netdisc-splice*(1)

@@ -10,55 +10,64 @@ netdisc-diff - say what changed between two fabrics
 
 # DESCRIPTION
 
-Compares two fabric files of any format, or _OLD_ with a scan of the live fabric.
-Each physical event is one change. A detail that one side lacks is no change.
+Compares two fabric files of any format. Without _NEW_, it compares _OLD_ with a
+scan of the live fabric. Each physical event is reported as one change. A detail
+that only one side knows is not a change.
+
+Whatever lies behind a port that did not answer, or that a partial scan left
+out, is reported as *unseen*. Such entries are grouped by their cause, so a
+silent switch is one entry that includes its hosts. Nodes that were unseen in
+_OLD_ are not compared, and standard error counts them.
+
+Two whole fabrics that have no GUID in common are refused. If one of the two is
+partial, there is a warning instead, and all of _OLD_ is unseen. To compare
+cables by name, use *netdisc-verify*(1).
+
+# CHANGES
 
 *node-added*, *node-removed*
-	A node, with its links. It is removed only if each way to it is now down
-	or leads elsewhere.
+	A node came or went, with its links. A node counts as removed only if every
+	link that led to it is now down or leads elsewhere.
 
 *node-replaced*
-	A new GUID of the same type in the same place, or another type or port
-	count under one GUID.
+	A node of the same type has a new GUID in the same place, or one GUID now
+	has another type or number of ports.
 
 *link-added*, *link-removed*
-	A cable between nodes that stay.
+	A cable came or went between two nodes that are on both sides.
 
 *link-moved*
-	A cable that kept one end. Two crossed cables are two of these.
+	One end of a cable was moved. Two crossed cables give two of these.
 
 *link-rate*, *link-state*
-	The width or speed of a link, or its state.
+	A link's width or speed changed, or its state did.
 
 *lid*, *description*
-	A port's LID or LMC, or a node's description.
+	A port's LID or LMC changed, or a node's description did.
 
 *firmware*, *restarted*
-	A node's firmware version or PSID, or a switch that started anew in between.
-	Both sides must have firmware, as *netdisc discover --with firmware* saves
-	it. If _OLD_ has, the live fabric is asked for its own.
-
-What lies behind a port that did not answer, or that was left out, is *unseen*,
-and is grouped under its cause: a silent switch is one entry with its hosts.
-Nodes that _OLD_ did not see are not compared, and are counted on standard error.
-
-Two whole fabrics that have no GUID in common are refused, with the exit status 2.
-If one of them is partial, that is a warning, and all of _OLD_ is unseen.
-*netdisc-verify*(1) compares cables by name.
+	A node's firmware version or PSID changed, or a switch restarted in between.
+	Both sides must hold the firmware, which *netdisc discover --with firmware*
+	saves. If _OLD_ holds it and there is no _NEW_, the live fabric is asked for
+	its firmware.
 
 # OPTIONS
 
 *--format* _FORMAT_
-	*text* has one line an entry. *json* is an object with the arrays *changes*
-	and *unseen*. *dot* is a picture for Graphviz, and *dot-problems* is one of
-	only the changes and their surroundings.
+	The default, *text*, has a line for each entry. *json* is an object with the
+	arrays *changes* and *unseen*. *dot* is a picture for Graphviz, and
+	*dot-problems* draws only the changes and their surroundings.
+
+*--ignore* _KIND_,...
+	Leave these kinds out of the output and of the exit status. The option may
+	be repeated.
 
 *--via* *dr*|*sa*
 	With *sa*, take the live fabric from the subnet administrator, and send no
-	SMP. What its tables lack is unseen, and its QDR is no change from FDR10.
+	SMP. Whatever its tables lack is unseen. It shows FDR10 as QDR, which does
+	not count as a change.
 
-*--ignore* _KIND_,...
-	Leave out these kinds, from the exit status too. May be repeated.
+*netdisc*(1) describes the options that the commands share.
 
 # ENVIRONMENT
 
@@ -67,8 +76,18 @@ If one of them is partial, that is a warning, and all of _OLD_ is unseen.
 
 # EXIT STATUS
 
-0 for no change, 1 for changes, 2 if it could not run, and 3 for no change but
-with something unseen, or with part of the new fabric not answering.
+*0*
+	Nothing has changed.
+
+*1*
+	Something has changed.
+
+*2*
+	The command could not run, or the two fabrics have no GUID in common.
+
+*3*
+	Nothing is known to have changed, but something is unseen, or part of the
+	new fabric did not answer.
 
 # EXAMPLES
 
@@ -79,4 +98,4 @@ netdisc diff monday.snap --format json | jq -r '.changes[].kind'
 
 # SEE ALSO
 
-*netdisc*(1), for the shared options and for _NODE_; *netdisc-watch*(1), *netdisc-check*(1)
+*netdisc*(1), *netdisc-watch*(1), *netdisc-check*(1)

@@ -10,17 +10,18 @@ netdisc-doctor - list the local InfiniBand ports, and try what works through the
 
 # DESCRIPTION
 
-Prints the versions of netdisc and the kernel, lists the local ports, says which
-is the default and why, and tries five requests through that port. Each failure
-comes with a remedy. Without any adapter, it says what the host shows of cards
-and drivers.
+Prints the versions of netdisc and the kernel, lists the local ports, and says
+which port is the default and why. It then tries five requests through that
+port, and gives a remedy for each failure. If the host has no adapter, it says
+what the host shows of cards and drivers.
 
-It sends nothing but Gets and never prints a key, so its output can go into a bug
-report. That output does hold the local port's GUID and the names of up to two
-other nodes, but not the host's name. It is meant for people, and its layout may change.
+It sends nothing but Gets and never prints a key, so you can paste its output
+into a bug report. The output holds the local port's GUID and the names of up to
+two other nodes, but not the host's name. It is meant for people, and its layout
+may change.
 
-*netdisc*(1) has the options that all commands share. *-C*, *-P* and *--plane*
-narrow the list, and so choose the port to try. *--via sa* leaves out the SMPs.
+*netdisc*(1) describes the options. *-C*, *-P* and *--plane* narrow the list,
+and so choose the port to try. *--via sa* leaves out the trials that send SMPs.
 
 # THE PORTS
 
@@ -29,8 +30,8 @@ narrow the list, and so choose the port to try. *--via sa* leaves out the SMPs.
 	(RoCE or iWARP) or Omni-Path. The last two are never tried.
 
 *STATE*
-	Active; Initialize or Armed while the link waits for a subnet manager; Down
-	without a link; or Disabled.
+	Active, Initialize, Armed, Down or Disabled. Initialize and Armed mean that
+	the link waits for a subnet manager, and Down that there is no link.
 
 *QP0*, *QP1*
 	Whether the port can send SMPs, which directed routes need, and GMPs, which
@@ -46,35 +47,42 @@ narrow the list, and so choose the port to try. *--via sa* leaves out the SMPs.
 # THE TRIALS
 
 *local SMP*
-	NodeInfo of the local adapter, which shows that the driver works. If it is
-	silent, and so are its own counters, it has hung and nothing more is tried.
+	Reads NodeInfo of the local adapter, which shows that the driver works. If
+	the adapter answers neither this nor a request for its counters, it has hung,
+	and nothing more is tried.
 
 *planes*
-	Only on an XDR port: whether each of its planes has a link.
+	On an XDR port, checks that each plane has a link.
 
 *neighbour*
-	NodeInfo of the node at the other end of the cable, by directed route.
+	Reads NodeInfo of the node at the other end of the cable, by directed route.
 
 *SA*
-	The subnet administrator's ClassPortInfo.
+	Reads the subnet administrator's ClassPortInfo.
 
 *table by RMPP*
-	All NodeRecords, which take many packets.
+	Fetches all NodeRecords, which take many packets.
 
 *counter*
-	PortCounters of the neighbour or of another node in that table, or else of
-	the local port.
+	Reads PortCounters of the neighbour, or of another node in that table, or
+	else of the local port.
 
-A round trip is the median of five requests. The table is fetched once. A trial
-is skipped if it needs something that has failed.
+Each round trip is the median of five requests, but the table is fetched only
+once. A trial is skipped if it needs something that has failed.
 
 # EXIT STATUS
 
-0 if all that was tried works, 1 if a trial failed, and 2 if there is no
-InfiniBand port that can be opened. On a virtual function the status is 1 for
-the lack of QP0, and 0 with *--via sa*.
+*0*
+	Everything that was tried works.
 
-# EXAMPLE
+*1*
+	A trial failed. A virtual function has no QP0, so it gives 1 unless you add
+	*--via sa*.
+
+*2*
+	There is no InfiniBand port that can be opened.
+
+# EXAMPLES
 
 ```
 sudo netdisc doctor

@@ -14,58 +14,92 @@ netdisc-history - look back at what netdisc watch recorded
 
 # DESCRIPTION
 
-Lists the events of a store, oldest first, as *netdisc-watch*(1) printed them: as
-text, or with *--format json* as one object a line. It needs no adapter, and may
-run while the store is being written. *netdisc*(1) has the options that all
-commands share.
+Lists the events in a store, oldest first, as *netdisc-watch*(1) printed them.
+It needs no adapter, and it may run while the store is being written.
 
-_TIME_ is *2026-03-01T14:05:09Z*; *'2026-03-01 14:05'*, *2026-03-01* or *14:05* in local
-time; *@* and seconds since 1970; *now*; or an age such as *90s*, *15m*, *2h* or *7d*.
+Events are listed in the order in which they were stored, whatever the clock
+showed. If a wrong clock has dated an event, a range of time selects it both by
+that date and by its place among the other events.
 
-The order is the store's own, whatever the clock showed. *now* is always after the
-last sweep. An event that a wrong clock has dated is selected both by that date and
-by its place among the others.
+# TIMES
+
+*2026-03-01T14:05:09Z*
+	A time in UTC.
+
+*'2026-03-01 14:05'*, *2026-03-01*, *14:05*
+	A time in the local time zone.
+
+*@1772373909*
+	Seconds since 1970.
+
+*90s*, *15m*, *2h*, *7d*
+	That long ago.
+
+*now*
+	The present, which always counts as later than the last sweep.
 
 # OPTIONS
 
+*--store* _FILE_
+	The store that *netdisc watch* keeps.
+
 *--since* _TIME_, *--until* _TIME_
-	Leave out what happened before, or after.
+	Leave out what happened before, or after, this time.
 
 *--node* _NODE_
-	Only what concerns _NODE_ or its cables. It may be a node that has gone.
-	A name stands for every node that has or had it, by its description or by the
-	name map of *netdisc watch*. So it follows a switch through its replacements, and
-	a host through its adapters. A GUID stands for one node.
+	List only the events that concern _NODE_ or its cables. The node may have
+	left the fabric since.
+
+	A name stands for every node that has or had it, by its description or by
+	the name map of *netdisc watch*. It therefore follows a switch through its
+	replacements, and a host through its adapters. A GUID stands for one node.
 
 *--all*
 	Give every event a line of its own, as JSON does.
 
 *--flaps*
-	Rank the links by how often they went down. A link that ended because one of its
-	nodes was replaced does not count.
+	Rank the links by how often they went down. A link that ended because one of
+	its nodes was replaced does not count.
 
 *--at* _TIME_
-	Write the fabric as it was known then, in any format. If part of it was not
+	Write the fabric as it was known at that time. If part of it was not
 	answering, the file is marked as incomplete.
 
+*--format* _FORMAT_
+	A list is *text*, or *json* with one object on each line. With *--at*, any
+	format of *netdisc-show*(1) can be written.
+
 *--prune* _TIME_
-	Delete the history before _TIME_. This migrates a store of an earlier
-	release, as *netdisc watch* does. While *netdisc watch* is writing the store,
-	use its *--keep* instead. An age spares what may be younger because the clock was
-	set or the machine was off; a date does not. It works on a full disk.
+	Delete the history before _TIME_. This works on a full disk too. It migrates
+	a store of an earlier release, as *netdisc watch* does. While *netdisc
+	watch* is writing the store, use its option *--keep* instead.
+
+	If _TIME_ is an age, events are spared that may be younger than their dates
+	say, because the clock was set or the machine was off. A date spares
+	nothing.
+
+*netdisc*(1) describes *-o* and *--node-name-map*, and the ways to name a
+_NODE_.
 
 # ENVIRONMENT
 
 *TMPDIR*
-	Where *--prune* works on a copy, if the store has no room at all. The default
-	is _/var/tmp_. The copy must outlast a power failure, or the store may be lost.
+	The folder in which *--prune* works on a copy, if the store's disk has no
+	room at all. The default is _/var/tmp_. Choose a folder that survives a
+	power failure, because for a while the copy is the only whole store.
 
 # EXIT STATUS
 
-0, or 2 if it could not run, or 3 if part of the fabric was not answering at the
-time of *--at*.
+*0*
+	The command succeeded.
 
-# EXAMPLE
+*2*
+	The command could not run.
+
+*3*
+	Part of the fabric was not answering at the time given by *--at*.
+
+# EXAMPLES
 
 ```
 netdisc history --store fabric.db --at 2h -o then.snap

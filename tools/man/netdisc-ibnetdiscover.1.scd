@@ -14,18 +14,20 @@ Scans the fabric with netdisc's engine, and has the flags, output and exit
 statuses of *ibnetdiscover*(8). A link to it named *ibnetdiscover* serves
 existing scripts. The result goes to standard output, or replaces
 _TOPOLOGY-FILE_ once it is complete. Whatever did not answer is named on
-standard error. The page docs/reference/migrating.md in netdisc's source lists every
+standard error. The page _migrating.md_ of netdisc's manual lists every
 difference.
 
 # OPTIONS
 
-*-p* wins over the lists, which win over *--diff*.
+If several kinds of output are asked for, *-p* takes precedence over the lists,
+and the lists take precedence over *--diff*.
 
 *-l*, *--list*; *-H*, *--Hca_list*; *-S*, *--Switch_list*; *-R*, *--Router_list*
-	One line for each node, adapter, switch or router. The last one given wins.
+	Print a line for each node, adapter, switch or router. If several of these
+	options are given, the last one counts.
 
 *-p*, *--ports*
-	One line for each port, always on standard output.
+	Print a line for each port, always on standard output.
 
 *-g*, *--grouping*
 	Group the nodes that share a system image GUID into chassis.
@@ -65,10 +67,11 @@ difference.
 	times this long. The default is 1000.
 
 *-o*, *--outstanding_smps* _N_
-	The most SMPs outstanding. By default it adapts.
+	The most SMPs that may be outstanding at once. By default, the number adapts
+	to the fabric.
 
 *-y*, *--m_key* _KEY_
-	The M_Key. Anything but a number asks for it on the terminal.
+	The M_Key. If _KEY_ is not a number, the key is asked for on the terminal.
 
 *-z*, *--config* _FILE_
 	Read *CA*, *Port*, *timeout* and *m_key* from _FILE_. Later options win.
@@ -80,7 +83,7 @@ difference.
 	Print the engine's counters on standard error.
 
 *-e*, *--errors*; *-v*, *--verbose*
-	Accepted, and change nothing.
+	These options are accepted, but have no effect.
 
 *-h*, *--help*; *-V*, *--version*
 	Show the options or the version, on standard error.
@@ -88,23 +91,23 @@ difference.
 # EXIT STATUS
 
 *0*
-	Success, even with differences or a partial scan.
+	The command succeeded, even if there are differences or the scan was partial.
 
 *2*
-	Usage, *-h* included.
+	The command line is wrong, or *-h* was given.
 
 *255*
-	Failure.
+	The command failed.
 
 # FILES
 
 _/etc/infiniband-diags/ibdiag.conf_
-	Read before the options, if it exists.
+	If this file exists, it is read before the options.
 
 _/etc/rdma/ib-node-name-map_
-	The default name map, used if it exists.
+	The default name map. It is used if it exists.
 
-# EXAMPLE
+# EXAMPLES
 
 ```
 netdisc-ibnetdiscover --sim fattree:8:2 -S

@@ -10,19 +10,30 @@ netdisc-merge - join fabric files into one
 
 # DESCRIPTION
 
-Writes the union of the files. A later one wins wherever it knows, and an earlier
-one fills in the rest. A link lives on unless a later file contradicts one of its
-ends. No node is dropped.
+Writes one fabric that holds everything in the files. Where two files differ,
+the later one on the command line wins. Where the later one knows nothing, the
+earlier one fills the gap. A link is kept unless a later file contradicts one of
+its ends. No node is dropped.
 
-Parts of an unchanged fabric merge in any order. Across recabling the order
-matters, so name the oldest first; a file that is out of order gets a warning.
+Parts of an unchanged fabric can be merged in any order. If the fabric was
+recabled in between, name the oldest file first. A file that is out of order
+gets a warning.
+
+*netdisc*(1) describes *--format*, *-o* and *--node-name-map*.
 
 # EXIT STATUS
 
-0, or 3 if a failure to answer still hides part of the result. 2 if it could not
-run, and then the output file is as it was.
+*0*
+	The result was written.
 
-# EXAMPLE
+*2*
+	The command could not run. An existing output file is left as it was.
+
+*3*
+	The result was written, but part of it is unknown because a node did not
+	answer.
+
+# EXAMPLES
 
 ```
 netdisc merge east.snap west.snap -o both.snap
@@ -30,4 +41,4 @@ netdisc merge east.snap west.snap -o both.snap
 
 # SEE ALSO
 
-*netdisc*(1), for the shared options and for _NODE_; *netdisc-splice*(1)
+*netdisc*(1), *netdisc-splice*(1)

@@ -10,39 +10,50 @@ netdisc-nodes - list the switches, adapters or hosts, and their firmware
 
 # DESCRIPTION
 
-Prints a row for each node, switches first and then by name: its type, GUID and
-LID, how many ports it has and how many of them are linked, its device ID, and
-for an adapter the port that it is cabled to. An adapter with several LIDs shows
-the first. What is not known is "-" in text, left out of JSON, and empty in CSV.
+Prints a row for each node, with the switches first and then in the order of
+their names. A row has the node's type, GUID, LID and device ID, its number of
+ports, and how many of them are linked. For an adapter it also has the port that
+the adapter is cabled to. An adapter with several LIDs shows the first. A value
+that is not known is shown as "-" in text, left out of JSON, and empty in CSV.
 
 # OPTIONS
 
 *--switches*, *--adapters*
-	List only these. Aggregation nodes count as adapters.
+	List only the switches, or only the adapters. Aggregation nodes count as
+	adapters.
 
 *--hosts*
-	Print a row for each host, with its adapters. A host is the adapters whose
-	descriptions begin with one host name. The others are counted on standard
-	error.
+	Print a row for each host, with its adapters. A host is the set of adapters
+	whose descriptions begin with one host name. Standard error counts the
+	adapters that belong to no host.
 
 *--firmware*
 	Add the firmware version, the PSID and the uptime. A host shows each version
-	and PSID that its adapters have. Only devices with Mellanox's vendor ID are
-	asked, by a Get of GeneralInfo, which needs a subnet manager. Those that
-	refuse or stay silent are named on standard error, and leave the exit status
-	alone.
+	and PSID that its adapters have.
+
+	Only devices with Mellanox's vendor ID are asked. The request is a Get of
+	GeneralInfo, which needs a subnet manager. Devices that refuse or do not
+	answer are named on standard error, and do not change the exit status.
 
 *--load* _FILE_
-	Read this file instead of the live fabric. It has firmware if it was saved by
-	*netdisc discover --with firmware*, or is ibdiagnet's db_csv.
+	Use this fabric file instead of a scan. A file has the firmware if *netdisc
+	discover --with firmware* saved it, or if it is ibdiagnet's db_csv.
 
-*--format* _FORMAT_
-	*text* (the default), *json* or *csv*.
+*--format* *text*|*json*|*csv*
+	The default is *text*, an aligned table.
+
+*netdisc*(1) describes the options that the commands share.
 
 # EXIT STATUS
 
-0 for a whole list, 2 if it could not run, and 3 if part of the fabric did not
-answer the scan.
+*0*
+	The list is complete.
+
+*2*
+	The command could not run.
+
+*3*
+	Part of the fabric did not answer the scan.
 
 # EXAMPLES
 
@@ -53,4 +64,4 @@ netdisc nodes --hosts --format csv --sim fattree:8:2
 
 # SEE ALSO
 
-*netdisc*(1), for the shared options; *netdisc-check*(1), *netdisc-diff*(1), *ibnodes*(8), *vendstat*(8)
+*netdisc*(1), *netdisc-check*(1), *netdisc-diff*(1), *ibnodes*(8), *vendstat*(8)

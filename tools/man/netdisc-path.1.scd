@@ -10,47 +10,51 @@ netdisc-path - ask the subnet manager for the paths between two nodes
 
 # DESCRIPTION
 
-Prints the PathRecords from _FROM_, by default this port, to _TO_. Each is a
-_NODE_ as in *netdisc*(1). A name or a node GUID stands for all of that node's
-ports, a port GUID or GID for all of that port's LIDs, and a LID for itself.
+Prints the PathRecords from _FROM_ to _TO_. Each is a _NODE_ as in *netdisc*(1),
+and _FROM_ is the local port by default. A name or a node GUID stands for all of
+that node's ports. A port GUID or a GID stands for all of that port's LIDs, and
+a LID only for itself.
 
-The best path comes first: by the subnet manager's preference, then by rate, then
-by MTU. Equal paths take the pairs of ports in turn, those that share no port
-first.
+The best path comes first. Paths are ranked by the subnet manager's preference,
+then by rate, and then by MTU. Among equal paths, the pairs of ports take turns,
+beginning with pairs that have no port in common.
 
-A host stands for all of its adapters. Between two hosts that each have several,
-the adapters are paired by rail. Each pair is then a query of its own, to which the
-order and *--max-paths* apply.
+A host stands for all of its adapters. If both hosts have several, the adapters
+are paired by rail. Each pair is then a query of its own, and the ranking and
+*--max-paths* apply to each pair separately.
 
-No SMP is sent, unless a _NODE_ is a directed route, or the subnet manager cannot
-give a whole table of nodes to look a name up in.
+The command sends SMPs in only two cases: when a _NODE_ is a directed route, and
+when a name must be looked up but the subnet manager cannot give its whole table
+of nodes.
 
 # OPTIONS
 
-*--format* text|json
-	A table, or an object whose "paths" have every field.
+*--format* *text*|*json*
+	The default is *text*, a table. JSON is an object with the array *paths*,
+	whose elements have every field of the record.
 
 *--service-id* _ID_, *--qos-class* _N_
-	Paths for this service, or of this QoS class.
+	Ask for the paths for this service, or of this QoS class.
 
 *--p-key* _KEY_, *--sl* _N_
-	Paths in this partition, or on this service level.
+	Ask for the paths in this partition, or on this service level.
 
 *--mtu* _BYTES_, *--rate* _GBPS_, *--lifetime* _N_
-	Exactly this value; with *>* or *<* before it, a greater or a smaller one;
-	or *best*. A lifetime of _N_ is 4.096 microseconds times 2 to the _N_.
+	Ask for exactly this value. Write *>* or *<* before it to ask for a greater
+	or a smaller one, or write *best*. A lifetime of _N_ is 4.096 microseconds
+	times 2 to the power of _N_.
 
 *--reversible*
-	Only paths that also work backwards, as a connection needs.
+	Ask only for paths that also work backwards, as a connection needs.
 
 *--max-paths* _N_
-	Only the best _N_, from 1 to 127.
+	Print only the best _N_ paths, where _N_ is from 1 to 127.
 
 *--get-multi*
-	Ask by one MultiPathRecord, so that the subnet manager can choose paths that
-	share the least.
+	Ask with one MultiPathRecord, so that the subnet manager can choose paths
+	that have as little as possible in common.
 
-The options that choose a port, and *--node-name-map*, are in *netdisc*(1).
+*netdisc*(1) describes the options that the commands share.
 
 # EXIT STATUS
 
@@ -64,7 +68,7 @@ The options that choose a port, and *--node-name-map*, are in *netdisc*(1).
 	There is no subnet manager, it did not answer, its answer was cut short, or a
 	name is unknown or ambiguous.
 
-# EXAMPLE
+# EXAMPLES
 
 ```
 netdisc path --sim fattree:8:2 node00017 --mtu '>1024'

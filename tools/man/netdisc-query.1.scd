@@ -10,45 +10,49 @@ netdisc-query - read any attribute of a node, or any table of the subnet manager
 
 # DESCRIPTION
 
-Reads _ATTRIBUTE_, and prints what matches each _FIELD_=_VALUE_. It never writes.
-Attributes and fields go by their names in the InfiniBand specification, or by
-their JSON keys, in any case. A name that resembles none lists them all.
+Reads _ATTRIBUTE_, and prints the records that match every _FIELD_=_VALUE_. It
+never writes to the fabric. Attributes and fields have their names from the
+InfiniBand specification. Their JSON keys work too, and letter case does not
+matter. If a name resembles no known name, the message lists them all.
 
 Records, such as NodeRecord and LinkRecord
-	These come from the subnet manager: those of _NODE_, or all. PathRecords lead
-	to _NODE_, and start at this port unless SGID or SLID is given. A
-	MultiPathRecord is answered with PathRecords. Some tables need *--sm-key*.
+	These come from the subnet manager. With _NODE_ only that node's records are
+	read. PathRecords lead to _NODE_, and start at the local port unless SGID or
+	SLID is given. A MultiPathRecord is answered with PathRecords. Some tables
+	need *--sm-key*.
 
 Subnet management attributes, such as NodeInfo and PortInfo
 	These come from _NODE_, or from the local node. A LID or a directed route is
-	asked directly; any other _NODE_ is first found by a scan.
+	asked directly. Any other _NODE_ is first found by a scan.
 
 PortCounters and PortCountersExtended
-	These come from _NODE_, or from the local port, and need a subnet manager.
+	These come from _NODE_, or from the local port. They need a subnet manager.
 
 GeneralInfo
-	Mellanox's attribute for a device's firmware, read as the counters are. Name
-	only a node of that vendor.
+	This is Mellanox's attribute for a device's firmware. It is read in the same
+	way as the counters. Name only a node of that vendor.
 
 ClassPortInfo
-	The subnet administrator's, or with _NODE_ that of its counters.
+	This comes from the subnet administrator. With _NODE_, it describes that
+	node's counters instead.
 
-A host's name as _NODE_ stands for all of its adapters. If it has several, each
-record says whose it is: in its heading, or under the key "adapter".
+A host's name stands for all of its adapters. If the host has several, each
+record names its adapter, in its heading or under the JSON key *adapter*.
 
-An attribute of a port is read for every port, unless *port=*_N_ chooses one.
-A table that comes in blocks gives block 0, unless *block=*_N_ chooses another.
+An attribute of a port is read for every port, unless *port=*_N_ chooses one. Of
+a table that comes in blocks, block 0 is read, unless *block=*_N_ chooses
+another.
 
-A _VALUE_ is written as it is printed, or as a number. An MTU is in bytes and a
-rate in Gb/s; where they have a selector, they may begin with *>* or *<*, or be
-*best*. Flags match if they include those given. An element of an array is
-_FIELD_[_INDEX_].
+Write a _VALUE_ as it is printed, or as a number. An MTU is in bytes, and a rate
+in Gb/s. Where these have a selector, the value may begin with *>* or *<*, or be
+*best*. A field of flags matches if it includes the flags given. An element of
+an array is written as _FIELD_[_INDEX_].
 
 # AN ATTRIBUTE BY NUMBER
 
 An _ATTRIBUTE_ that is a number, such as 0xff90, is read with one Get, and its
 bytes are printed with their offsets. In JSON each record has its "bytes" in
-hexadecimal. These take the place of _FIELD_=_VALUE_:
+hexadecimal. These settings take the place of _FIELD_=_VALUE_:
 
 *class=*_CLASS_
 	The management class: *smp* (the default), *perf*, *mlnx*, *sa* or any number.
@@ -63,7 +67,7 @@ hexadecimal. These take the place of _FIELD_=_VALUE_:
 	The vendor's OUI, which the classes 0x30 to 0x4f need.
 
 *version=*_N_
-	The class version: 2 for *sa* and otherwise 1, by default.
+	The class version. The default is 2 for *sa*, and 1 for any other class.
 
 A key in an attribute that netdisc knows is printed as *xx*, unless
 *--show-keys* is given. Any other attribute is printed whole. The same number may
@@ -73,22 +77,23 @@ attribute, with a given modifier, is up to that vendor.
 
 # OPTIONS
 
-*--format* text|json
-	In JSON, an object with the "records". GUIDs and keys are strings, and flags
-	are lists.
+*--format* *text*|*json*
+	JSON is an object with the array *records*. GUIDs and keys are strings in
+	it, and flags are arrays.
 
 *--show-keys*
 	Print M_Key, SM_Key and ServiceKey, which are otherwise left out.
 
-The options that choose a port, and *--node-name-map*, are in *netdisc*(1).
+*netdisc*(1) describes the options that the commands share, and the ways to name
+a _NODE_.
 
 # EXIT STATUS
 
 *0*
-	Something matches.
+	At least one record matches.
 
 *1*
-	Nothing does.
+	No record matches.
 
 *2*
 	The query was refused, there is no subnet manager that answers, or a table
@@ -108,4 +113,5 @@ netdisc query --sim fattree:8:2 0x15 leaf03 port=2
 
 # SEE ALSO
 
-*netdisc*(1), *netdisc-path*(1), *madfsm-codegen*(1), *saquery*(8), *smpquery*(8), *perfquery*(8)
+*netdisc*(1), *netdisc-path*(1), *madfsm-codegen*(1), *saquery*(8),
+*smpquery*(8), *perfquery*(8)

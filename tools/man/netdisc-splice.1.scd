@@ -10,17 +10,29 @@ netdisc-splice - fold a partial rescan into a fabric file
 
 # DESCRIPTION
 
-Merges _PART_ into _BASE_, and drops the nodes outside _PART_ that could be reached
-from where _BASE_ was scanned and now cannot. A node that merely did not answer
-is kept. If _BASE_ does not record where it was scanned from, or does not contain
-that node, nothing is dropped.
+Merges _PART_ into _BASE_, as *netdisc-merge*(1) does, and then drops the nodes
+that _PART_ shows to be gone. A node outside _PART_ is gone if it could be
+reached from where _BASE_ was scanned, and now cannot be. A node that merely did
+not answer is kept.
+
+If _BASE_ does not record where it was scanned from, or does not contain that
+node, nothing is dropped.
+
+*netdisc*(1) describes *--format*, *-o* and *--node-name-map*.
 
 # EXIT STATUS
 
-0, or 3 if a failure to answer still hides part of the result. 2 if it could not
-run, and then the output file is as it was.
+*0*
+	The result was written.
 
-# EXAMPLE
+*2*
+	The command could not run. An existing output file is left as it was.
+
+*3*
+	The result was written, but part of it is unknown because a node did not
+	answer.
+
+# EXAMPLES
 
 ```
 netdisc discover --from leaf07 --hops 1 -o leaf07.snap
@@ -29,4 +41,4 @@ netdisc splice fabric.snap leaf07.snap -o fabric.snap
 
 # SEE ALSO
 
-*netdisc*(1), for the shared options and for _NODE_; *netdisc-merge*(1), *netdisc-discover*(1)
+*netdisc*(1), *netdisc-merge*(1), *netdisc-discover*(1)

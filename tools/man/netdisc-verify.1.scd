@@ -6,7 +6,8 @@ netdisc-verify - compare the cables with a cabling plan
 
 # SYNOPSIS
 
-*netdisc verify* _PLAN_... [*--load* _FILE_] [*--format* text|json|csv] [*--all*]
+*netdisc verify* _PLAN_... [*--all*] [*--ignore* _KIND_,...] [*--load* _FILE_]
+\[*--format* *text*|*json*|*csv*]
 
 # DESCRIPTION
 
@@ -23,43 +24,60 @@ make one plan. Each is recognised by its content, and is one of:
 Each cable that departs from the plan is reported once:
 
 *miswired*
-	It leads to another port. If two cables are swapped, the line says which
-	plugs to exchange.
+	The cable leads to another port. If two cables are swapped, the line says
+	which plugs to exchange.
 
 *missing*
-	It has no link, or neither of its ends is in the fabric.
+	The cable has no link, or neither of its ends is in the fabric.
 
 *wrong-rate*
-	It is in place, but does not run at the plan's rate.
+	The cable is in place, but does not run at the plan's rate.
 
 *unplanned*
-	The plan does not have it. Links inside a director and to aggregation nodes
-	are no cables.
+	The plan does not have the cable. Links inside a director, and links to
+	aggregation nodes, do not count as cables.
 
 A switch that has no name of its own is matched by its neighbours. Nothing is
-concluded from a port that did not answer: its cable is listed on standard error
-as not checked. A row that cannot be understood, a port that is planned twice and
-a name that fits several nodes are named there with file and line, and the other
-rows are still compared.
+concluded from a port that did not answer. Standard error lists its cable as not
+checked.
+
+Standard error also gives the file and line of a row that cannot be understood,
+of a port that is planned twice, and of a name that fits several nodes. The
+other rows are still compared.
 
 # OPTIONS
 
-*--load* _FILE_
-	Use a fabric file instead of a scan.
-
-*--format* _FORMAT_
-	*text* (the default), *json* or *csv*. The last two have an entry for each
-	cable.
-
 *--all*
-	List every cable. Otherwise text gives one line to five or more cables that
-	have one cause, such as a switch that is gone.
+	Give every cable a line of its own. Without this option, five or more cables
+	that have one cause, such as a switch that is gone, share a line.
+
+*--ignore* _KIND_,...
+	Leave these kinds out of the output and of the exit status. The totals on
+	standard error still count them. Ignore *unplanned* if the plan covers only
+	part of the fabric. The option may be repeated.
+
+*--load* _FILE_
+	Use this fabric file instead of a scan.
+
+*--format* *text*|*json*|*csv*
+	The default is *text*. JSON and CSV have an entry for each cable.
+
+*netdisc*(1) describes the options that the commands share.
 
 # EXIT STATUS
 
-0 if every cable is as planned, and 1 if one is not. 2 if it could not run, or a
-row of the plan is at fault. 3 if nothing is wrong, but a cable could not be
-checked or part of the fabric did not answer.
+*0*
+	Every cable is as planned.
+
+*1*
+	A cable departs from the plan.
+
+*2*
+	The command could not run, or a row of the plan is at fault.
+
+*3*
+	Nothing is known to be wrong, but a cable could not be checked, or part of
+	the fabric did not answer.
 
 # EXAMPLES
 
@@ -71,4 +89,4 @@ netdisc verify switches.ndt hosts.ndt --load monday.snap --format csv > work.csv
 
 # SEE ALSO
 
-*netdisc*(1), for the shared options; *netdisc-check*(1), *netdisc-diff*(1), *netdisc-show*(1)
+*netdisc*(1), *netdisc-check*(1), *netdisc-diff*(1), *netdisc-show*(1)
