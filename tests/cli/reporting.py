@@ -61,6 +61,7 @@ class Report(HTMLParser):
         """Such as "leaf01 spine00 x2", "leaf01:3 host gpu7" or "gpu7 mlx5_0:1 leaf01:3 wanted leaf00", sorted."""
         def describe(mark):
             words = [self.name(mark.get("at")), self.name(mark.get("other"))]
+            words += [f"({mark['absent']})"] if "absent" in mark else []
             words += [f"x{mark['count']}"] if "count" in mark else []
             words += ["wanted", self.name(mark["wanted"])] if "wanted" in mark else []
             words += ["host", self.data["hosts"]["name"][mark["host"]]] if "host" in mark else []

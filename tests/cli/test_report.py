@@ -170,7 +170,7 @@ def test_what_did_not_answer_is_unseen_and_never_missing(netdisc, report):
     netdisc("show", "old.snap", "-o", "plan.csv")
     for further in [], ["--since", "old.snap", "--plan", "plan.csv"]:
         made = report(*TREE, "--fault", "dead spine01", *further, status=1)
-        assert made.marks("unseen") == [f"leaf0{leaf}:6" for leaf in range(8)]
+        assert made.marks("unseen") == [f"leaf0{leaf}:6{' (spine01)' * bool(further)}" for leaf in range(8)]
         assert made.marks("missing") == made.marks("fault") == []
         assert made.ports["peer"].count(UNKNOWN) == 8
         assert {made.data["entries"][mark["entry"]]["kind"] for mark in made.data["marks"]} == {"no-answer"}
@@ -184,7 +184,26 @@ def test_a_cable_that_several_sources_miss_is_marked_once(netdisc, report, furth
                   *further.split(), status=1)
     # Both sources lack port 9 as well, so only the pattern misses that cable.
     assert sorted(" ".join(sorted(mark.split())) if "host" not in mark else mark for mark in made.marks("missing")) == [
-        "spine00 unit00-leaf01", "spine00:4 unit00-leaf01:10", "unit01-leaf02:3 host gpu0010"]
+        "spine00 unit00-leaf01", "spine00:4 unit00-leaf01:10", "unit01-leaf02:3 (gpu0010 mlx5_2) host gpu0010"]
+    marked = {entry for mark in made.data["marks"] for entry in [mark["entry"], *mark.get("also", [])]}
+    assert marked == set(range(len(made.data["entries"])))
+
+
+@pytest.mark.parametrize("further", ["--since old.snap", "--plan plan.csv"])
+def test_a_lost_host_is_not_taken_for_a_lost_uplink(netdisc, report, further):
+    tree = ["--sim", "fattree:8:3:3", "--fault", ";".join(f"unplug pod01-spine02:{port}" for port in range(1, 9))]
+    netdisc("discover", *tree, "-o", "old.snap")
+    netdisc("show", "old.snap", "-o", "plan.csv")
+    made = report(*tree, "--fault", "unplug pod01-leaf00:1", *further.split(), status=1)
+    assert made.marks("missing")[:2] == ["pod01-leaf00", "pod01-leaf00:1 (node00016 mlx5_0)"]
+    assert [mark["absent"] for mark in made.data["marks"] if mark.get("is_absent_adapter")] == ["node00016 mlx5_0"]
+
+
+def test_the_hosts_of_a_lost_leaf_each_miss_a_link(netdisc, report):
+    netdisc("discover", *RAILS, "-o", "old.snap")
+    made = report(*RAILS, "--fault", ";".join(f"unplug unit01-leaf02:{port}" for port in range(9, 17)), "--since",
+                  "old.snap", status=1)
+    assert [mark.split()[-1] for mark in made.marks("missing") if "host" in mark] == [f"gpu{n:04}" for n in range(8, 16)]
 
 
 # ---- --since ----
@@ -199,8 +218,8 @@ def test_changes_are_those_of_diff(netdisc, report, document, name):
     assert sorted((entry["kind"], entry["text"]) for entry in made.entries("change")) == sorted(
         (entry["kind"], entry["message"]) for entry in theirs["changes"] + theirs["unseen"])
     assert ("firmware" in [entry["kind"] for entry in made.entries("change")]) == (name == "old.snap")
-    assert made.marks("missing") == ["leaf01:2", "spine00:3 leaf02:5"]
-    assert {"spine01:4 leaf03:6", "leaf06", "node00028 mlx5_0:1 leaf07:1"} <= set(made.marks("changed"))
+    assert made.marks("missing") == ["leaf01:2 (node00005 mlx5_0)", "spine00:3 leaf02:5"]
+    assert made.marks("changed") == ["node00028 mlx5_0", "node00028 mlx5_0:1 leaf07:1", "spine01:4 leaf03:6"]
 
 
 def test_a_file_without_node_guids_is_marked_against_one_with_them(netdisc, report):

@@ -2,6 +2,7 @@
 /* The state of one comparison of a plan with a fabric, and its steps. Private to libnetdisc. */
 #pragma once
 
+#include "../results.h"
 #include "name-index.h"
 #include "plan.h"
 
@@ -112,9 +113,6 @@ const char *comparison_print(struct comparison *comparison, const char *format, 
 
 /* Whether a plan could not call this node by a name that is its alone, and has not named it otherwise. */
 bool node_is_unidentified(const struct comparison *comparison, const struct netdisc_node *node);
-
-/* The second word of a name such as "gpu1 mlx5_0" or "gpu1 HCA-1", or NULL for any other name. */
-const char *name_find_device(const char *name);
 
 /* Gives the match the nodes that @name fits, and their kind. */
 void match_find(struct comparison *comparison, struct match *match, const char *name);

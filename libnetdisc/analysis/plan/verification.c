@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Runs the steps of a comparison, and holds its result. */
 #include "../../graph/json-words.h"
-#include "../results.h"
 #include "comparison.h"
 
 struct netdisc_verification {

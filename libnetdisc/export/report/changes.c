@@ -46,29 +46,41 @@ static const struct netdisc_host *find_host(const Content *content, const struct
 	return host ? netdisc_fabric_find_host(content->fabric, netdisc_host_get_name(host)) : NULL;
 }
 
+/* Gives @mark the far end of @old, which is a linked port of the earlier fabric. */
+static void set_far_end(const Content *content, const struct netdisc_port *old, struct mark *mark)
+{
+	const struct netdisc_node *far = old->peer->node;
+
+	mark->other = place_of(find_port(content, NETDISC_OLD, old->peer));
+	mark->host = find_host(content, far) ?: find_host(content, old->node);
+	if (!mark->other.node) {
+		mark->absent = netdisc_node_get_short_name(far);
+		mark->is_absent_adapter = !node_is_switch(far);
+	}
+}
+
 void content_recall_far_end(const Content *content, const struct netdisc_port *port, struct mark *mark)
 {
 	const struct netdisc_diff *diff = content->report->diff;
 	const struct netdisc_port *new = diff ? find_same_port(diff->fabric[NETDISC_NEW], port) : NULL;
 	const struct netdisc_port *old = new ? diff_get_counterpart_port(diff, NETDISC_NEW, new) : NULL;
 
-	if (!old || !old->peer)
-		return;
-	mark->other = place_of(find_port(content, NETDISC_OLD, old->peer));
-	mark->host = find_host(content, old->peer->node);
+	if (old && old->peer)
+		set_far_end(content, old, mark);
 }
 
 /* ---- Marks ---- */
 
-/* @old is a linked port of the earlier fabric. */
+/* @old is a linked port of the earlier fabric. The mark is at an end that is left, if possible a switch's. */
 static void mark_lost_cable(Content *content, const struct netdisc_port *old, int entry)
 {
-	const struct netdisc_port *near = node_is_switch(old->node) ? old : old->peer, *far = near->peer;
-	const struct netdisc_port *at = find_port(content, NETDISC_OLD, near);
-	const struct netdisc_port *other = find_port(content, NETDISC_OLD, far);
-	const struct mark mark = { MARK_MISSING, place_of(at ?: other), place_of(at ? other : NULL),
-				   .host = find_host(content, far->node), .entry = entry };
+	const struct netdisc_port *near = node_is_switch(old->node) ? old : old->peer;
 
+	if (!find_port(content, NETDISC_OLD, near))
+		near = near->peer;
+
+	struct mark mark = { MARK_MISSING, place_of(find_port(content, NETDISC_OLD, near)), .entry = entry };
+	set_far_end(content, near, &mark);
 	if (mark.at.node || mark.host)
 		content_mark(content, mark);
 }
@@ -80,9 +92,16 @@ static void mark_removed_node(Content *content, const struct netdisc_node *old, 
 
 		if (far)
 			content_add_place(content, far);
-		if (far && far->link == NETDISC_LINK_DOWN)
+		if (far ? port_is_down(far) : port->peer && find_host(content, old))
 			mark_lost_cable(content, port, entry);
 	}
+}
+
+/* A new manager gives every port another LID. Marks for such changes would hide those for the cables. */
+static bool is_of_details(enum netdisc_change_kind kind)
+{
+	return kind == NETDISC_CHANGE_LID || kind == NETDISC_CHANGE_DESCRIPTION ||
+	       kind == NETDISC_CHANGE_FIRMWARE;
 }
 
 static void mark_change(Content *content, const struct netdisc_change *change, const struct netdisc_port *at,
@@ -94,7 +113,7 @@ static void mark_change(Content *content, const struct netdisc_change *change, c
 		mark_lost_cable(content, change->port[NETDISC_OLD], entry);
 	} else if (change_is_of_link(change)) {
 		content_mark_link(content, MARK_CHANGED, at, entry);
-	} else if (at) {
+	} else if (at && !is_of_details(change->kind)) {
 		content_mark(content, (struct mark){ MARK_CHANGED, { at->node }, .entry = entry });
 		FOR_EACH_PORT(port, at->node)
 			if (port->peer && change->kind == NETDISC_CHANGE_NODE_ADDED)
@@ -131,17 +150,16 @@ static void add_change(Content *content, const struct netdisc_change *change, co
 	mark_change(content, change, entry.at, content_add_entry(content, SECTION_CHANGE, entry, summary));
 }
 
-/* A new manager gives every port another LID, and an upgrade gives every node other firmware. */
+/* Returns one line for all changes of @kind, or NULL if each keeps its own. */
 static const char *summarise_kind(const Content *content, enum netdisc_change_kind kind)
 {
 	g_autoptr(GPtrArray) nodes = g_ptr_array_new();
 
-	if (kind != NETDISC_CHANGE_LID && kind != NETDISC_CHANGE_DESCRIPTION &&
-	    kind != NETDISC_CHANGE_FIRMWARE)
+	if (!is_of_details(kind))
 		return NULL;
 	FOR_EACH_OF(const struct netdisc_change, change, content->report->diff->changes)
-	if (change->kind == kind)
-		g_ptr_array_add(nodes, (void *)change->node[NETDISC_NEW]);
+		if (change->kind == kind)
+			g_ptr_array_add(nodes, (void *)change->node[NETDISC_NEW]);
 	if (nodes->len <= MOST_UNFOLDED)
 		return NULL;
 
@@ -171,14 +189,16 @@ void content_add_changes(Content *content)
 	const struct netdisc_diff *diff = content->report->diff;
 	const struct netdisc_gap *gap;
 
+	/* A kind that is added to the diff needs a place in kinds[] too. */
+	g_assert(!netdisc_change_kind_get_name(G_N_ELEMENTS(kinds) + 1));
 	for (size_t i = 0; (gap = netdisc_diff_get_unseen(diff, i)); i++)
 		add_gap(content, gap);
 	FOR_EACH_IN(kind, kinds, G_N_ELEMENTS(kinds)) {
 		const char *summary = summarise_kind(content, *kind);
 
 		FOR_EACH_OF(const struct netdisc_change, change, diff->changes)
-		if (change->kind == *kind)
-			add_change(content, change, summary);
+			if (change->kind == *kind)
+				add_change(content, change, summary);
 	}
 }
 

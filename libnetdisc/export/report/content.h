@@ -59,8 +59,16 @@ struct mark {
 	enum mark_kind kind;
 	struct place at, other, wanted;
 	const struct netdisc_host *host;
-	unsigned count; /* of missing cables, or 0 for one */
+	const char *absent; /* the name of a far end that is not in the fabric */
+	bool is_absent_adapter;
+	unsigned count; /* of the cables that the pattern misses; 0 for any other mark */
 	int entry;      /* or NO_ENTRY */
+
+	/* The plan, the earlier fabric and the pattern may all miss one cable. These are the other entries.
+	 */
+	int also[2];
+	unsigned n_also;
+	bool is_repeat;
 };
 
 enum { NO_ENTRY = -1 };
@@ -127,7 +135,7 @@ bool content_explain_unknown(Content *content, const struct netdisc_port *port, 
 
 void content_mark_unknown_ports(Content *content);
 
-/* Leaves one mark for a missing cable that several of the plan, the earlier fabric and the pattern miss. */
+/* Where several marks are about one missing cable, all but one become repeats, which are not written. */
 void content_merge_missing(Content *content);
 
 /* ---- facts.c, findings.c, changes.c and work-list.c ---- */
@@ -139,7 +147,7 @@ void content_add_work_list(Content *content);
 
 enum mark_kind mark_of_finding(enum netdisc_finding_kind kind);
 
-/* Gives an unknown port's mark the far end that the earlier fabric had there, if that is in the fabric. */
+/* Gives an unknown port's mark the far end that the earlier fabric had there. */
 void content_recall_far_end(const Content *content, const struct netdisc_port *port, struct mark *mark);
 
 /* A sentence about the earlier fabric, and one about the plan. */

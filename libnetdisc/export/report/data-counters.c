@@ -82,8 +82,7 @@ static void put_errors(struct json_writer *json, const struct readings *readings
 	g_array_sort(rows, compare_faulty_ports);
 
 	json_open_array(json, "errors");
-	FOR_EACH_OF(const struct faulty_port, row, rows)
-	{
+	FOR_EACH_OF(const struct faulty_port, row, rows) {
 		json_open_object(json, NULL);
 		data_put_place(json, "at", readings->content, place_of(row->port));
 		put_counts(json, "totals", readings->totals, row->port);
@@ -171,8 +170,7 @@ static void put_busiest(struct json_writer *json, struct readings *readings)
 	g_autoptr(GArray) rows = list_hottest(readings, NETDISC_COUNTER_XMIT_DATA);
 
 	json_open_array(json, "busiest");
-	FOR_EACH_OF(const struct hot_port, row, rows)
-	{
+	FOR_EACH_OF(const struct hot_port, row, rows) {
 		const int64_t percent = get_percent(row->port, readings);
 
 		json_open_object(json, NULL);
@@ -190,8 +188,7 @@ static void put_waiting(struct json_writer *json, const struct readings *reading
 	g_autoptr(GArray) rows = list_hottest(readings, NETDISC_COUNTER_XMIT_WAIT);
 
 	json_open_array(json, "waiting");
-	FOR_EACH_OF(const struct hot_port, row, rows)
-	{
+	FOR_EACH_OF(const struct hot_port, row, rows) {
 		json_open_object(json, NULL);
 		data_put_place(json, "at", readings->content, place_of(row->port));
 		put_real(json, "ticks", "%.0f", row->value);

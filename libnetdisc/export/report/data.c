@@ -50,8 +50,7 @@ static void put_overview(struct json_writer *json, const Content *content)
 	json_put_string(json, "title", content->title);
 	json_put_string(json, "version", NETDISC_VERSION);
 	json_open_array(json, "facts");
-	FOR_EACH_OF(const struct fact, fact, content->facts)
-	{
+	FOR_EACH_OF(const struct fact, fact, content->facts) {
 		json_open_array(json, NULL);
 		json_put_string(json, NULL, fact->label);
 		json_put_string(json, NULL, fact->text);
@@ -101,12 +100,21 @@ static void put_mark(struct json_writer *json, const Content *content, const str
 	data_put_place(json, "at", content, mark->at);
 	data_put_place(json, "other", content, mark->other);
 	data_put_place(json, "wanted", content, mark->wanted);
+	json_put_string(json, "absent", mark->absent);
+	if (mark->is_absent_adapter)
+		json_put_bool(json, "is_absent_adapter", true);
 	if (mark->count > 1)
 		json_put_number(json, "count", mark->count);
 	if (mark->host)
 		json_put_number(json, "host", netdisc_host_get_index(mark->host));
 	if (mark->entry != NO_ENTRY)
 		json_put_number(json, "entry", mark->entry);
+	if (mark->n_also) {
+		json_open_array(json, "also");
+		for (unsigned i = 0; i < mark->n_also; i++)
+			json_put_number(json, NULL, mark->also[i]);
+		json_close_array(json);
+	}
 	json_close_object(json);
 }
 
@@ -114,15 +122,16 @@ static void put_judgements(struct json_writer *json, const Content *content)
 {
 	json_open_array(json, "entries");
 	FOR_EACH_OF(const struct entry, entry, content->entries)
-	put_entry(json, content, entry);
+		put_entry(json, content, entry);
 	json_close_array(json);
 	json_open_array(json, "lines");
 	FOR_EACH_OF(const struct line, line, content->lines)
-	put_line(json, content, line);
+		put_line(json, content, line);
 	json_close_array(json);
 	json_open_array(json, "marks");
 	FOR_EACH_OF(const struct mark, mark, content->marks)
-	put_mark(json, content, mark);
+		if (!mark->is_repeat)
+			put_mark(json, content, mark);
 	json_close_array(json);
 }
 

@@ -46,22 +46,27 @@
  *               each member only if it is known. The label is that of the front panel.
  *   port_guids  [[place, 16 hex digits]], for the ports whose GUID is not their node's
  *
- *   switches    [{node, tier, pod, group, unit, rail}], in the order for drawing: by tier, pod, group and
- * name. Each number counts from 1, and is 0 where it does not apply. Tier 1 has the leaves. With three tiers
- * or more, a pod is some spines and the leaves that they serve. A group is siblings, which have the same
- * switches above. A unit is the leaves that serve the same hosts, each as one rail. hosts       columns, in
- * the order of the names: name unit          as for switches, or 0 kind          a number from 0 that hosts
- * with like names and adapters share links         [place]: its adapters' linked ports, in the order of their
- * devices
+ *   switches    [{node, tier, pod, group, unit, rail}], sorted for drawing by tier, pod, group and name.
+ *               Each number counts from 1, and is 0 where it does not apply. Tier 1 has the leaves. With
+ *               three tiers or more, a pod is some spines and the leaves that they serve. A group is
+ *               siblings, which have the same switches above. A unit is the leaves that serve the same
+ *               hosts, each as one rail.
+ *   hosts       columns, in the order of the names:
+ *     name
+ *     unit          as for switches, or 0
+ *     kind          a number from 0 that hosts with like names and adapters share
+ *     links         [place]: its adapters' linked ports, in the order of their devices
  *
- *   entries     [{kind, text, at, other, places}]: every finding, warning, unchecked part, change and cable
- * of the work list, as the commands give them in JSON. "at" and "other" are places, and "places" lists
- * further ones. Each of the three may be absent. lines       [{section, kind, text, first, count}]: the
- * entries folded by cause, the worst first. A line stands for `count` entries from `first` on. Its text is
- * absent if it is that of its one entry. The section is a key of "counts".
+ *   entries     [{kind, text, at, other, places}]: every finding, warning, unchecked part, change and
+ *               cable of the work list, as the commands give them in JSON. "at" and "other" are places,
+ *               and "places" lists further ones. Each of the three may be absent.
+ *   lines       [{section, kind, text, first, count}]: the entries folded by cause, the worst first. A
+ *               line stands for `count` entries from `first` on. Its text is absent if it is that of its
+ *               one entry. The section is a key of "counts".
  *
- *   marks       [{mark, at, other, count, wanted, host, entry}]: what to show on the map, the grid and the
- *               panels. One cable may have several marks, but is marked missing only once.
+ *   marks       [{mark, at, ...}]: what to show on the map, the grid and the panels. One cable may have
+ *               several marks, but is marked missing only once. Entries that are only about names,
+ *               firmware or a changed LID have no mark.
  *     mark          "missing"   a cable that the pattern, the plan or the earlier fabric has
  *                   "slow"      degraded, slower than its like, or not at the planned rate
  *                   "wrong"     on the wrong rail, out of place in the tree, miswired or unplanned
@@ -72,23 +77,29 @@
  *                   "fault"     any other finding, such as a link that is not active
  *     at            a place. It is port 0 if only the node is known, as for a missing uplink.
  *     other         the far end, likewise. It is absent if that is not known, or not in the fabric.
+ *     absent        the name of a far end that is not in the fabric, from the plan or the earlier fabric
+ *     is_absent_adapter   true if that far end is no switch
  *     count         of missing cables; absent for 1
  *     wanted        for "wrong": the place to which the cable should lead, if that is known
  *     host          for a host's missing or unseen link: the host. "at" is then on the leaf, or absent.
  *     entry         the index of the entry that tells of it; it may be absent for "unseen"
+ *     also          [index]: further entries that miss the same cable
  *
  * These are present only if they were asked for:
  *
  *   since       {title, text}: the earlier fabric, and a sentence about it
  *   plan        {text}: "3,070 of 3,072 cables are as planned"
- *   routing     {lines: [text], verdict: the object of check's JSON, load: a column of the ports with the
- * number of destination LIDs that leave by each, or -1} counters    {seconds: between the two readings, or 0
- * for one, errors: [{at, totals: {name: count}, rises: {name: count}}], the worst first, with no zeros,
- *               unread: [place], the linked ports that gave no counters,
- *               busiest: [{at, bytes, percent}], waiting: [{at, ticks}], the first 50 of each,
- *               percent: a column of the ports with the share of the link's rate that was sent, or -1}
- *               With two readings, bytes and ticks are for each second. With one they are totals, and there
- * is no percent.
+ *   routing
+ *     lines         [text], as check prints them
+ *     verdict       the object "routing" of check's JSON
+ *     load          a column of the ports: the destination LIDs that leave by each, or -1
+ *   counters
+ *     seconds       between the two readings, or 0 if there is one
+ *     errors        [{at, totals: {name: count}, rises: {name: count}}], the worst first, with no zeros
+ *     unread        [place]: the linked ports that gave no counters
+ *     busiest       [{at, bytes, percent}]: the first 50. With two readings, bytes are for each second.
+ *     waiting       [{at, ticks}], likewise
+ *     percent       with two readings, a column of the ports: the share of the link's rate sent, or -1
  */
 #pragma once
 

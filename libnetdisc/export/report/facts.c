@@ -67,8 +67,7 @@ static void count_rate(GArray *counts, struct rate rate)
 {
 	const struct rate_count first = { rate, 1 };
 
-	FOR_EACH_OF(struct rate_count, count, counts)
-	{
+	FOR_EACH_OF(struct rate_count, count, counts) {
 		if (count->rate.lanes == rate.lanes && count->rate.speed == rate.speed) {
 			count->n_links++;
 			return;
@@ -96,8 +95,7 @@ static void add_rates(Content *content)
 				count_rate(counts, link_get_rate(port));
 	g_array_sort(counts, compare_counts);
 	g_array_set_size(counts, MIN(counts->len, MAX_RATES_NAMED));
-	FOR_EACH_OF(const struct rate_count, count, counts)
-	{
+	FOR_EACH_OF(const struct rate_count, count, counts) {
 		rate_format(count->rate.lanes, count->rate.speed, rate);
 		g_string_append_printf(text, "%s%zu at %s", text->len ? ", " : "", count->n_links,
 				       *rate ? rate : "an unknown rate");

@@ -33,8 +33,7 @@ enum mark_kind mark_of_finding(enum netdisc_finding_kind kind)
 
 static void mark_missing(Content *content, const GArray *missing, int entry)
 {
-	FOR_EACH_OF(const struct missing_cables, cables, missing)
-	{
+	FOR_EACH_OF(const struct missing_cables, cables, missing) {
 		struct mark mark = { MARK_MISSING, .host = netdisc_node_get_host(cables->node),
 				     .count = cables->number, .entry = entry };
 
@@ -65,6 +64,13 @@ static void mark_finding(Content *content, const struct netdisc_finding *finding
 		content_mark(content, (struct mark){ mark.kind, place_of(other), .entry = entry });
 }
 
+/* Names and firmware are often amiss on very many nodes, whose marks would hide those for the cables. */
+static bool is_marked(enum netdisc_finding_kind kind)
+{
+	return kind != NETDISC_FINDING_UNCHECKED && kind != NETDISC_FINDING_NO_DESCRIPTION &&
+	       kind != NETDISC_FINDING_FIRMWARE_MISMATCH;
+}
+
 static void add_finding(Content *content, enum section section, const struct netdisc_finding *finding)
 {
 	const struct entry entry = { netdisc_finding_kind_get_name(finding->kind), finding->text,
@@ -75,7 +81,7 @@ static void add_finding(Content *content, enum section section, const struct net
 		content_add_place(content, finding->silent_ports[i]);
 		content_explain_unknown(content, finding->silent_ports[i], index);
 	}
-	if (finding->port && section != SECTION_UNCHECKED)
+	if (finding->port && is_marked(finding->kind))
 		mark_finding(content, finding, index);
 }
 

@@ -64,32 +64,42 @@ void content_mark_unknown_ports(Content *content)
  * switch or a host, and its marks are the ones that have a count.
  */
 struct merger {
-	GHashTable *ports;    /* those that have a mark */
+	GHashTable *by_port;  /* the exact mark at each port */
 	GHashTable *by_owner; /* for a switch or a host: an array of the exact marks that no count has used */
 };
 
-static void file_under(struct merger *merger, const void *owner, const struct mark *mark)
+static void file_under(struct merger *merger, const void *owner, struct mark *mark)
 {
 	if (!owner)
 		return;
 	if (!g_hash_table_contains(merger->by_owner, owner))
 		g_hash_table_insert(merger->by_owner, (void *)owner, g_ptr_array_new());
-	g_ptr_array_add(g_hash_table_lookup(merger->by_owner, owner), (void *)mark);
+	g_ptr_array_add(g_hash_table_lookup(merger->by_owner, owner), mark);
 }
 
-/* Returns false if the cable has a mark already. */
-static bool file_exact_mark(struct merger *merger, const struct mark *mark)
+static void add_entry(struct mark *mark, int entry)
 {
-	const struct netdisc_port *ends[] = { place_get_port(mark->at), place_get_port(mark->other) };
+	if (mark->n_also < G_N_ELEMENTS(mark->also))
+		mark->also[mark->n_also++] = entry;
+}
 
-	FOR_EACH_IN(end, ends, G_N_ELEMENTS(ends))
-		if (*end && g_hash_table_contains(merger->ports, *end))
-			return false;
-	FOR_EACH_IN(end, ends, G_N_ELEMENTS(ends))
-		g_hash_table_add(merger->ports, (void *)*end);
+static void merge_exact_mark(struct merger *merger, struct mark *mark)
+{
+	const struct netdisc_port *near = place_get_port(mark->at), *far = place_get_port(mark->other);
+	struct mark *first =
+		g_hash_table_lookup(merger->by_port, near) ?: g_hash_table_lookup(merger->by_port, far);
+
+	if (first) {
+		add_entry(first, mark->entry);
+		mark->is_repeat = true;
+		return;
+	}
+	if (near)
+		g_hash_table_insert(merger->by_port, (void *)near, mark);
+	if (far)
+		g_hash_table_insert(merger->by_port, (void *)far, mark);
 	file_under(merger, mark->host ?: (const void *)mark->at.node, mark);
 	file_under(merger, mark->host ? NULL : mark->other.node, mark);
-	return true;
 }
 
 static bool may_be_same_cable(const Structure *structure, const struct mark *counted,
@@ -102,37 +112,37 @@ static bool may_be_same_cable(const Structure *structure, const struct mark *cou
 		exact->at.node == counted->at.node ? exact->other.node : exact->at.node;
 	if (counted->other.node)
 		return far == counted->other.node;
-	return !far || (node_is_switch(far) && switch_is_above(structure->by_node[far->index],
-							       structure->by_node[counted->at.node->index]));
+	if (!far)
+		return !exact->is_absent_adapter;
+	return node_is_switch(far) &&
+	       switch_is_above(structure->by_node[far->index], structure->by_node[counted->at.node->index]);
 }
 
-/* Takes from the count of @mark the cables that have an exact mark. Returns false if none is left. */
-static bool reduce_count(const Content *content, struct merger *merger, struct mark *mark)
+/* Takes from the count of @mark the cables that have an exact mark. */
+static void merge_counted_mark(const Content *content, struct merger *merger, struct mark *mark)
 {
 	GPtrArray *exact = g_hash_table_lookup(merger->by_owner, mark->host ?: (const void *)mark->at.node);
 
 	for (unsigned i = exact ? exact->len : 0; i-- && mark->count;) {
 		if (may_be_same_cable(content->structure, mark, exact->pdata[i])) {
-			g_ptr_array_remove_index_fast(exact, i);
+			add_entry(g_ptr_array_remove_index_fast(exact, i), mark->entry);
 			mark->count--;
 		}
 	}
-	return mark->count;
+	mark->is_repeat = !mark->count;
 }
 
 void content_merge_missing(Content *content)
 {
-	g_autoptr(GHashTable) ports = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) by_port = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) by_owner =
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-	g_autoptr(GArray) all = content->marks;
-	struct merger merger = { ports, by_owner };
+	struct merger merger = { by_port, by_owner };
 
-	content->marks = g_array_sized_new(FALSE, FALSE, sizeof(struct mark), all->len);
-	FOR_EACH_OF(const struct mark, mark, all)
-	if (mark->kind != MARK_MISSING || (!mark->count && file_exact_mark(&merger, mark)))
-		content_mark(content, *mark);
-	FOR_EACH_OF(struct mark, mark, all)
-	if (mark->count && reduce_count(content, &merger, mark))
-		content_mark(content, *mark);
+	FOR_EACH_OF(struct mark, mark, content->marks)
+		if (mark->kind == MARK_MISSING && !mark->count)
+			merge_exact_mark(&merger, mark);
+	FOR_EACH_OF(struct mark, mark, content->marks)
+		if (mark->count)
+			merge_counted_mark(content, &merger, mark);
 }

@@ -92,7 +92,7 @@ void summary_write(const Content *content, FILE *stream)
 	put_element("h1", content->title, stream);
 	fputs("<ul>\n", stream);
 	FOR_EACH_OF(const struct fact, fact, content->facts)
-	put_item(fact->label, fact->text, stream);
+		put_item(fact->label, fact->text, stream);
 	fputs("</ul>\n", stream);
 	for (enum section section = 0; section < N_SECTIONS; section++)
 		if (content_has_section(content, section))

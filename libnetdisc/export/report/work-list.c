@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Puts the cables that differ from a plan into a report, in the order of netdisc verify. */
+#include "../../analysis/results.h"
 #include "content.h"
-
-#include <netdisc/plan.h>
 
 enum { MOST_UNFOLDED = 4 };
 
@@ -25,13 +24,17 @@ static const struct netdisc_host *find_host(const Content *content, const struct
 
 static void mark_missing(Content *content, const Cable *cable, int entry)
 {
-	const struct netdisc_port *near = cable->at.port, *far = cable->planned.port;
-	const bool is_turned = !near || (far && !node_is_switch(near->node));
+	const bool is_turned =
+		cable->planned.port && (!cable->at.port || !node_is_switch(cable->at.port->node));
+	const struct netdisc_cable_end *near = is_turned ? &cable->planned : &cable->at;
+	const struct netdisc_cable_end *far = is_turned ? &cable->at : &cable->planned;
 	const struct mark mark = {
 		.kind = MARK_MISSING,
-		.at = place_of(is_turned ? far : near),
-		.other = place_of(is_turned ? near : far),
-		.host = find_host(content, &cable->planned) ?: find_host(content, &cable->at),
+		.at = place_of(near->port),
+		.other = place_of(far->port),
+		.absent = far->port ? NULL : far->name,
+		.is_absent_adapter = !far->port && far->name && name_find_device(far->name),
+		.host = find_host(content, far) ?: find_host(content, near),
 		.entry = entry,
 	};
 
@@ -53,7 +56,9 @@ static void add_cable(Content *content, const Cable *cable, const char *summary)
 	}
 	if (cable->kind == NETDISC_FINDING_MISSING)
 		mark_missing(content, cable, index);
-	else if (cable->kind != NETDISC_FINDING_UNCHECKED && entry.at)
+	else if (cable->kind == NETDISC_FINDING_UNCHECKED && entry.at)
+		content_explain_unknown(content, entry.at, index);
+	else if (entry.at)
 		content_mark(content, mark);
 }
 
