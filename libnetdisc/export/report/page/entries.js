@@ -7,13 +7,9 @@ const FIRST_ENTRIES = 20;
 const FIRST_NEARBY = 8;
 const LINKS_PER_LINE = 3;
 
-const SECTIONS = {
-	finding: { title: "Findings", note: "These are certainly wrong." },
-	warning: { title: "Warnings", note: "These depart from the fabric's own pattern, or from a threshold." },
-	unchecked: { title: "Not checked", note: "These could not be judged." },
-	change: { title: "Changes" },
-	plan: { title: "Work list" },
-};
+/* The cables that differ from the plan. The work list also has those that could not be checked. */
+const workCount = data.lines.filter(line => line.section === "plan" && line.kind !== "unchecked")
+	.reduce((sum, line) => sum + line.count, 0);
 
 function entryPlaces(entry) {
 	return [entry.at, entry.other, ...entry.places ?? []].filter(place => place !== undefined);
@@ -37,7 +33,7 @@ function gridLink(ids) {
 		return null;
 
 	const ends = markPlaces(mark).map(place => nodeAt[place]);
-	const host = mark.host ?? ends.map(node => nodes.host[node]).find(one => one >= 0);
+	const [host] = hostsOfMark(mark);
 	const [lower] = ends.filter(node => switchOf.has(node)).sort((a, b) => switchOf.get(a).tier - switchOf.get(b).tier);
 	const href = isOnMap(mark) ? lower >= 0 && mapAddress(lower, mark) : gridAddress(host, lower, mark);
 
@@ -94,7 +90,7 @@ function drawKind(kind, lines, first, isOpen) {
 	const more = drawSome(list, lines, first, line => drawLine(line, isOpen));
 	const [mark] = kindsOf(lines.flatMap(line => marksOfEntry(line.first)));
 
-	if (kind === "unchecked")
+	if (lines[0].section === kind)
 		return el("div", list, more);
 	return el("div.kind",
 		el("h3", mark ? glyph(mark) : el("span.glyph"), kind,
@@ -110,12 +106,17 @@ function drawLines(section, paper, first = FIRST_LINES) {
 		drawKind(kind, lines, paper ? Infinity : first, paper && section === "plan")));
 }
 
+function drawTag(id) {
+	const section = sectionOfEntry()[id];
+
+	return el(`span.tag.${section}`, [...new Set([section, data.entries[id].kind])].join(": "));
+}
+
 function drawEntryList(ids) {
 	const known = [...new Set(ids)].filter(id => id !== undefined).sort((a, b) => a - b);
 	const list = el("ul.lines");
-	const more = drawSome(list, known, FIRST_NEARBY, id => el("li",
-		el(`span.tag.${sectionOfEntry()[id]}`, data.entries[id].kind), " ",
-		el("span", data.entries[id].text), " ", entryLinks([id], LINKS_PER_LINE)));
+	const more = drawSome(list, known, FIRST_NEARBY, id =>
+		el("li", drawTag(id), " ", el("span", data.entries[id].text), " ", entryLinks([id], LINKS_PER_LINE)));
 
 	return known.length > 0 && el("div.card", list, more);
 }
@@ -126,5 +127,5 @@ function drawChanges(_, paper) {
 }
 
 function drawPlan(_, paper) {
-	return [el("h1", SECTIONS.plan.title), el("p", data.plan.text), drawLines("plan", paper, FIRST_ENTRIES)];
+	return [el("h1", "Work list"), el("p", data.plan.text), drawLines("plan", paper, FIRST_ENTRIES)];
 }

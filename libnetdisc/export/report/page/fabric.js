@@ -43,8 +43,17 @@ function formOf(place) {
 	return data.forms[ports.form[place]] ?? {};
 }
 
+const nodesByName = groupBy(nodes.name.keys(), node => nodes.name[node]);
+
+/* The GUID tells namesakes apart, such as switches that still have their factory's description. */
+function nodeName(node) {
+	const name = nodes.name[node];
+
+	return name && nodesByName.get(name).length === 1 ? name : `${name} (0x${nodes.guid[node]})`.trim();
+}
+
 function placeName(place) {
-	const name = nodes.name[nodeAt[place]];
+	const name = nodeName(nodeAt[place]);
 
 	return portNumber(place) ? `${name} port ${portNumber(place)}` : name;
 }

@@ -7,10 +7,12 @@ const FEW_SHEETS = 10;
 const FEW_CELLS = 2500;
 /* No section draws more cells than this at once. */
 const MOST_CELLS = 12000;
+/* A section without marks shows up to this many small sheets. */
+const FIRST_PLAIN = 5;
 const FIRST_LINKS = 24;
 
-function sizeOf(sheet) {
-	return sheet.rows.length * sheet.columns.length;
+function sizeOf(...sheets) {
+	return sheets.reduce((sum, sheet) => sum + sheet.rows.length * sheet.columns.length, 0);
 }
 
 function drawSheet(view, sheet, chosen) {
@@ -23,17 +25,27 @@ function sheetLinks(view, label, sheets, first) {
 	const list = el("ul.chips");
 	const more = drawSome(list, sheets, first, sheet =>
 		el("li", link(address(view, sheet.id), sheet.title, tally(sheet.marks))));
+	const button = el("button.more", { type: "button" }, "Draw them here");
+	const links = el("div", el("p.note", label, " ", sizeOf(...sheets) <= MOST_CELLS && button), list, more);
 
-	return sheets.length > 0 && [el("p.note", label), list, more];
+	button.addEventListener("click", () => {
+		const drawn = el("div.sheets", sheets.map(sheet => drawSheet(view, sheet)));
+
+		links.replaceWith(drawn);
+		drawn.querySelector("a").focus();
+	});
+	return sheets.length > 0 && links;
 }
 
 function chooseSheets(marked, plain, paper) {
 	const all = [...marked, ...plain];
 	let room = paper ? Infinity : MOST_CELLS;
 
-	if (all.length <= FEW_SHEETS && all.reduce((sum, sheet) => sum + sizeOf(sheet), 0) <= FEW_CELLS)
+	if (all.length <= FEW_SHEETS && sizeOf(...all) <= FEW_CELLS)
 		return all;
-	return marked.length ? marked.filter(sheet => (room -= sizeOf(sheet)) >= 0) : plain.slice(0, 1);
+	if (!marked.length)
+		return plain.slice(0, FIRST_PLAIN).filter((_, index) => sizeOf(...plain.slice(0, index)) < FEW_CELLS / 4);
+	return marked.filter(sheet => (room -= sizeOf(sheet)) >= 0);
 }
 
 function drawSheetsTally(sheets) {

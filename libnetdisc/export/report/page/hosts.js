@@ -29,7 +29,7 @@ function unitSheets(unit, members) {
 	const order = node => node === UNPLACED.key ? Infinity : Math.min(railOf(node), Number.MAX_SAFE_INTEGER);
 	const heading = node => ({
 		...switchHeading(node),
-		label: railOf(node) === Infinity ? nodes.name[node] : `${railOf(node)} · ${nodes.name[node]}`,
+		label: railOf(node) === Infinity ? nodeName(node) : `rail ${railOf(node)} · ${nodeName(node)}`,
 	});
 
 	for (const host of members) {
@@ -82,21 +82,31 @@ function kindSheets(kind, members) {
 	});
 }
 
-function isEndNode(node) {
-	return !switchOf.has(node) && !isAggregationNode(node);
+function hasOwnRow(host) {
+	return host >= 0 && (hosts.unit[host] > 0 || hosts.links[host].length > 1 || missingLinksOf(host).length > 0);
 }
 
-/* A row for each of these nodes, and a column for each port that leads to an end node without a row of its own. */
-function portSheets(id, members, hasOwnRow, noun) {
+/* Whether the cable at this port is for the sheets by port. An aggregation node is shown only if it is marked. */
+function isShownByPort(place) {
+	const peer = peerNode(place);
+
+	return isLinked(place) && !switchOf.has(peer) && !hasOwnRow(nodes.host[peer]) &&
+		(!isAggregationNode(peer) || marksAt(place).length > 0);
+}
+
+function isLostByPort(mark) {
+	return mark.mark === "missing" && !isOnMap(mark) && !hostsOfMark(mark).some(hasOwnRow);
+}
+
+/* A row for each of these nodes, and a column for each port number. */
+function portSheets(id, members, noun) {
 	const cells = new Cells();
 
 	for (const node of members) {
 		for (const place of [firstPlace[node], ...portsOf(node)]) {
-			const lost = marksAt(place).filter(mark => mark.mark === "missing" && !hasOwnRow(mark.host) &&
-				(mark.host !== undefined || mark.other !== undefined &&
-				 markPlaces(mark).some(end => isEndNode(nodeAt[end]) && !hasOwnRow(nodes.host[nodeAt[end]]))));
+			const lost = marksAt(place).filter(isLostByPort);
 
-			if (isLinked(place) && isEndNode(peerNode(place)) && !hasOwnRow(nodes.host[peerNode(place)]))
+			if (isShownByPort(place))
 				addCable(cells.at(node, portNumber(place)), ports.peer[place]);
 			if (lost.length)
 				Object.assign(cells.at(node, portNumber(place)), { port: place }).marks.push(...lost);
@@ -117,7 +127,6 @@ function sheetsBy(members, keyOf, make) {
 }
 
 const hostSections = once(() => {
-	const hasOwnRow = host => hosts.unit[host] > 0 || hosts.links[host]?.length > 1;
 	const rowed = [...hosts.name.keys()].filter(hasOwnRow);
 	const groups = switchOf.size ? tiers.flatMap(tier => tier.groups) : [[...nodes.name.keys()]];
 
@@ -133,7 +142,7 @@ const hostSections = once(() => {
 		title: rowed.length ? "Other adapters by port" : "Adapters by port",
 		note: "These are hosts with one link, adapters of no known host, and routers. Each column is a port number.",
 		sheets: groups.flatMap((group, index) =>
-			portSheets(`ports-${index + 1}`, group, hasOwnRow, switchOf.size ? "Switch" : "Node")),
+			portSheets(`ports-${index + 1}`, group, switchOf.size ? "Switch" : "Node")),
 	}].filter(section => section.sheets.length);
 });
 const findHostSheet = sheetFinder(hostSections);
@@ -152,7 +161,7 @@ function drawHosts([id, ...chosen], paper) {
 		return [el("h1", "Hosts"), el("p", "No adapter with a link was found.")];
 	return [
 		el("h1", "Hosts"), drawLegend(),
-		isPartlyUnseen && el("p", glyph("unseen"), " Part of the fabric was not seen. Adapters behind it are not shown."),
+		isPartlyUnseen && el("p", glyph("unseen"), " Part of the fabric was not seen, so adapters may be absent here."),
 		hostSections().map(section => drawSection("hosts", section, paper)), drawKeysHint(),
 	];
 }

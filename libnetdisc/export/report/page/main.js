@@ -10,7 +10,7 @@ const VIEWS = new Map([
 	["map", { tab: "Map", draw: drawMap }],
 	["hosts", { tab: "Hosts", draw: drawHosts }],
 	data.since && ["changes", { tab: "Changes", count: data.counts.change, draw: drawChanges }],
-	data.plan && ["plan", { tab: "Work list", count: data.counts.plan, draw: drawPlan }],
+	data.plan && ["plan", { tab: "Work list", count: workCount, draw: drawPlan }],
 	data.routing && ["routing", { tab: "Routing", draw: drawRouting }],
 	data.counters && ["counters", { tab: "Hot links", draw: drawCounters }],
 	["node", { draw: drawNode }],

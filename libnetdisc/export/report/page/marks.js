@@ -29,6 +29,10 @@ function markPlaces(mark) {
 	return [...near, ...near.filter(isLinked).map(place => ports.peer[place])];
 }
 
+function hostsOfMark(mark) {
+	return [mark.host, ...markPlaces(mark).map(place => nodes.host[nodeAt[place]])].filter(host => host >= 0);
+}
+
 function indexMarks(keysOf) {
 	const index = new Map();
 
@@ -39,7 +43,7 @@ function indexMarks(keysOf) {
 
 const marksAt = indexMarks(markPlaces);
 const marksOfNode = indexMarks(mark => markPlaces(mark).map(place => nodeAt[place]));
-const marksOfHost = indexMarks(mark => [mark.host, ...markPlaces(mark).map(place => nodes.host[nodeAt[place]])]);
+const marksOfHost = indexMarks(hostsOfMark);
 const ownMarksOfEntry = indexMarks(mark => [mark.entry]);
 const isPartlyUnseen = data.marks.some(mark => mark.mark === "unseen");
 

@@ -11,7 +11,7 @@ function drawTile(members, marksOf, tips) {
 	const marks = [...new Set(members.flatMap(marksOf))];
 	const [kind] = kindsOf(marks);
 	const node = members.find(member => marksOf(member).length) ?? members[0];
-	const names = spanOfNames(members.map(member => nodes.name[member]));
+	const names = spanOfNames(members.map(nodeName));
 	const label = kind ? `${names}: ${meanings(marks)}` : names;
 	const href = members.length > 1 && mapAddress(node) || nodeAddress(node);
 	const tile = el(`a.tile${kind ? `.marked.${kind}` : ""}`, { href, "aria-label": label },

@@ -91,7 +91,7 @@ function drawNode([guid, port]) {
 
 	return node >= 0 && [
 		el("p.crumbs", NODE_TYPES[nodes.type[node]]),
-		el("header.heading", el("h1", nodes.name[node]), el("span.tally", tally(marksOfNode(node), { inWords: true }))),
+		el("header.heading", el("h1", nodeName(node)), el("span.tally", tally(marksOfNode(node), { inWords: true }))),
 		el("div.card.wide", nodeFacts(node), switchOf.has(node) && drawFront(node)),
 		entriesAbout([node], marksOfNode(node)),
 		drawPorts([{ title: "Port", numeric: true, cell: place => String(portNumber(place)) }], portsOf(node),

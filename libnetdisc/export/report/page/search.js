@@ -94,7 +94,7 @@ function soleMatch(text) {
 
 function drawSearch([text = ""]) {
 	const matches = search(text);
-	const heading = `${plural(matches.length, "match", "matches")} for “${text}”`;
+	const heading = text.trim() ? `${plural(matches.length, "match", "matches")} for “${text}”` : "Search";
 
 	announce(heading);
 	return [el("h1", heading), matches.length ? el("div.card", table("Matches", [

@@ -37,7 +37,7 @@ class Cells {
 }
 
 function switchHeading(node) {
-	return { key: node, label: nodes.name[node], href: nodeAddress(node) };
+	return { key: node, label: nodeName(node), href: nodeAddress(node) };
 }
 
 /*

@@ -2,20 +2,24 @@
 /* The first view: whether the fabric is well, where it is not, and what it is. */
 "use strict";
 
-const WORK_KINDS = ["miswired", "missing", "unplanned", "wrong-rate"];
+const LEVELS = {
+	finding: { title: "Findings", note: "These are certainly wrong." },
+	warning: { title: "Warnings", note: "These depart from the fabric's own pattern, or from a threshold." },
+	unchecked: { title: "Not checked", note: "These could not be judged." },
+};
 
 function drawVerdict() {
 	const { finding, warning, unchecked, change } = data.counts;
 	const counted = [finding && plural(finding, "finding"), warning && plural(warning, "warning")].filter(Boolean);
-	const isOffPlan = data.lines.some(line => line.section === "plan" && WORK_KINDS.includes(line.kind));
-	const otherwise = isOffPlan ? "Cables differ from the plan" :
+	const otherwise = workCount ? "Cables differ from the plan" :
 		`Nothing wrong ${isPartlyUnseen ? "in the part that was seen" : "was found"}`;
-	const [level, sign] = finding || isOffPlan ? ["finding", "✕"] : warning ? ["warning", "!"] :
+	const [level, sign] = finding || workCount ? ["finding", "✕"] : warning ? ["warning", "!"] :
 		isPartlyUnseen ? ["unchecked", "?"] : ["well", "✓"];
 	const asides = [
 		isPartlyUnseen && link("#map", "Part of the fabric was not seen"),
 		unchecked && link("#summary/unchecked", `${number(unchecked)} not checked`),
 		change !== undefined && link("#changes", `${plural(change, "change")} since ${data.since.title}`),
+		data.routing && link("#routing", data.routing.lines[0]),
 		data.plan && link("#plan", data.plan.text.replace(/\.$/, "")),
 	];
 
@@ -33,14 +37,14 @@ function drawWhere() {
 }
 
 function drawSummary([chosen], paper) {
-	const levels = ["finding", "warning", "unchecked"].filter(section => data.counts[section]);
+	const levels = Object.keys(LEVELS).filter(section => data.counts[section]);
 
 	return [
 		el("div.top", drawVerdict(), drawWhere()),
 		drawOverview(marksOfNode, "cables"),
 		el("div.columns",
 			el("div", levels.map(section => el(section === chosen ? "section.chosen" : "section",
-				el("header.heading", el("h2", SECTIONS[section].title), el("span.note", SECTIONS[section].note)),
+				el("header.heading", el("h2", LEVELS[section].title), el("span.note", LEVELS[section].note)),
 				drawLines(section, paper)))),
 			el("section", el("header.heading", el("h2", "The fabric")),
 				el("div.card", factList([...data.facts, ["Report", `${data.title}, by netdisc ${data.version}`]])))),
