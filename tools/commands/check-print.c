@@ -5,7 +5,7 @@
 
 #include <netdisc/names.h>
 
-enum check_level check_get_level(const struct check *check, const struct netdisc_finding *finding)
+static enum check_level get_level(const struct check *check, const struct netdisc_finding *finding)
 {
 	if (finding->kind == NETDISC_FINDING_UNCHECKED)
 		return LEVEL_UNCHECKED;
@@ -20,7 +20,7 @@ size_t check_count(const struct check *check, enum check_level level)
 	size_t number = 0;
 
 	for (size_t i = 0; (finding = netdisc_findings_get(check->findings, i)); i++)
-		number += check_get_level(check, finding) == level;
+		number += get_level(check, finding) == level;
 	return number;
 }
 
@@ -38,7 +38,7 @@ static void put_findings(struct json_writer *json, const char *key, const struct
 
 	json_open_array(json, key);
 	for (size_t i = 0; (finding = netdisc_findings_get(check->findings, i)); i++)
-		if (check_get_level(check, finding) == level)
+		if (get_level(check, finding) == level)
 			put_object(json, netdisc_finding_to_json_full(finding));
 	for (unsigned i = 0; level == LEVEL_UNCHECKED && i < check->unchecked->len; i++)
 		put_object(json, netdisc_finding_to_json(&(struct netdisc_finding){
@@ -111,7 +111,7 @@ static unsigned list_sections(const struct check *check, struct section sections
 
 	for (enum check_level level = LEVEL_FINDING; level <= LEVEL_WARNING; level++) {
 		for (size_t i = 0; (finding = netdisc_findings_get(check->findings, i)); i++) {
-			if (check_get_level(check, finding) != level)
+			if (get_level(check, finding) != level)
 				continue;
 			if (!by_kind[finding->kind]) {
 				sections[n_sections] = (struct section){ g_ptr_array_new() };

@@ -7,13 +7,6 @@
 
 typedef struct netdisc_routing Routing;
 
-struct wait {
-	Routing *routing;
-	int error;
-	struct madfsm_error cause;
-	bool done;
-};
-
 static bool is_wanted(const struct check *check)
 {
 	return check->options->routing || check->options->tables || check->options->all_lids;
@@ -39,32 +32,23 @@ static bool show_progress(enum netdisc_routing_step step, size_t done, size_t to
 
 static void on_judged(int error, Routing *routing, const struct madfsm_error *cause, void *data)
 {
-	struct wait *wait = data;
-
-	*wait = (struct wait){ routing, error, .done = true };
-	if (error < 0)
-		wait->cause = *cause;
+	cli_end_wait(data, error, cause, routing);
 }
 
 static Routing *judge_live(const struct check *check, const Tables *tables,
 			   const struct netdisc_routing_options *options)
 {
 	struct madfsm_engine *engine = cli_open(check->cli, 0);
-	struct wait wait = { 0 };
+	struct cli_wait wait = { 0 };
 
 	if (!engine)
 		return NULL;
-	wait.error =
+
+	const int started =
 		netdisc_routing_query_start(engine, check->fabric, tables, options, on_judged, &wait, NULL);
-	if (wait.error < 0)
-		madfsm_error_set(&wait.cause, wait.error, "cannot judge the routing: %s",
-				 g_strerror(-wait.error));
-	else
-		cli_drive(check->cli, &wait.done);
-	cli_clear_progress();
-	if (!wait.routing)
+	if (cli_await(check->cli, &wait, started, "judge the routing") < 0)
 		cli_report_failure(check->cli, wait.error, wait.cause.message);
-	return wait.routing;
+	return wait.result;
 }
 
 static Routing *judge(const struct check *check, const Tables *tables)

@@ -62,7 +62,6 @@ struct check {
 
 enum check_level { LEVEL_FINDING, LEVEL_WARNING, LEVEL_UNCHECKED, LEVEL_IGNORED };
 
-enum check_level check_get_level(const struct check *check, const struct netdisc_finding *finding);
 size_t check_count(const struct check *check, enum check_level level);
 
 /* ---- check-steps.c ---- */

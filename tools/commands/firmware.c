@@ -10,28 +10,15 @@
 enum { MOST_NAMED = 3 };
 
 /*
- * Healthy devices may ignore the request, so they get less time than for others: by default 1 s. In passing,
- * the first answer from the whole fabric must come within a twentieth of that.
+ * Even a healthy device may ignore this request, so it gets only a part of the usual timeout, by default 1 s.
+ * If the user did not ask for firmware, the query is dropped unless some device answers within a twentieth of
+ * that.
  */
 enum { TIMEOUT_DIVISOR = 4, FIRST_TIMEOUT_DIVISOR = 20 };
 
-struct wait {
-	Fabric *fabric;
-	int error;
-	struct madfsm_error cause;
-	bool done;
-};
-
 static void on_firmware(int error, const Fabric *fabric, const struct madfsm_error *cause, void *data)
 {
-	struct wait *wait = data;
-
-	wait->error = error;
-	if (error)
-		wait->cause = *cause;
-	else
-		wait->fabric = netdisc_fabric_ref(fabric);
-	wait->done = true;
+	cli_end_wait(data, error, cause, error ? NULL : netdisc_fabric_ref(fabric));
 }
 
 static void warn_of_unknown(const Fabric *fabric)
@@ -58,7 +45,7 @@ static void warn_of_unknown(const Fabric *fabric)
  * Replaces *@fabric. Returns false, and has told the user why, if the local port failed. The lack of a subnet
  * manager is left in @wait.
  */
-static bool query(struct cli *cli, Fabric **fabric, bool is_in_passing, struct wait *wait)
+static bool query(struct cli *cli, Fabric **fabric, bool is_in_passing, struct cli_wait *wait)
 {
 	struct madfsm_engine *engine = cli_open_for_scan(cli);
 
@@ -71,19 +58,12 @@ static bool query(struct cli *cli, Fabric **fabric, bool is_in_passing, struct w
 		.timeout_ms = timeout_ms,
 		.first_timeout_ms = is_in_passing ? timeout_ms / FIRST_TIMEOUT_DIVISOR : 0,
 	};
+	const int started = netdisc_firmware_query_start(engine, *fabric, &options, on_firmware, wait, NULL);
 
-	wait->error = netdisc_firmware_query_start(engine, *fabric, &options, on_firmware, wait, NULL);
-	if (wait->error < 0) {
-		madfsm_error_set(&wait->cause, wait->error, "could not read the firmware: %s",
-				 g_strerror(-wait->error));
-	} else {
-		cli_show_step("reading the firmware");
-		cli_drive(cli, &wait->done);
-		cli_clear_progress();
-	}
-	if (wait->fabric) {
+	cli_show_step("reading the firmware");
+	if (cli_await(cli, wait, started, "read the firmware") == 0) {
 		netdisc_fabric_unref(*fabric);
-		*fabric = wait->fabric;
+		*fabric = wait->result;
 	} else if (wait->error != -EHOSTUNREACH) {
 		cli_report_failure(cli, wait->error, wait->cause.message);
 		return false;
@@ -93,7 +73,7 @@ static bool query(struct cli *cli, Fabric **fabric, bool is_in_passing, struct w
 
 bool firmware_read(struct cli *cli, Fabric **fabric)
 {
-	struct wait wait = { 0 };
+	struct cli_wait wait = { 0 };
 
 	if (!query(cli, fabric, false, &wait))
 		return false;
@@ -106,7 +86,7 @@ bool firmware_read(struct cli *cli, Fabric **fabric)
 
 bool firmware_read_in_passing(struct cli *cli, Fabric **fabric)
 {
-	return query(cli, fabric, true, &(struct wait){ 0 });
+	return query(cli, fabric, true, &(struct cli_wait){ 0 });
 }
 
 enum cli_status firmware_read_extra(struct cli *cli, Survey *survey)

@@ -261,3 +261,21 @@ const char *cli_get_sim_source(const struct cli *cli);
  * freed after the command has returned, so leave no callback pending on its data.
  */
 void cli_drive(struct cli *cli, const bool *done);
+
+/* An operation that a command waits for. Zero it, and pass it as the data of the operation's callback. */
+struct cli_wait {
+	bool is_done;
+	int error;
+	struct madfsm_error cause; /* set if `error` is */
+	void *result;              /* whatever the callback keeps, for the command to release */
+};
+
+/* The callback ends the wait with this. @cause is read only if @error is negative. */
+void cli_end_wait(struct cli_wait *wait, int error, const struct madfsm_error *cause, void *result);
+
+/*
+ * Drives the engines until the wait has ended, wipes the progress line, and returns the operation's error.
+ * @started is what the function that starts the operation returned. If that failed, the cause becomes
+ * "cannot " and @action. Nothing is printed.
+ */
+int cli_await(struct cli *cli, struct cli_wait *wait, int started, const char *action);

@@ -8,7 +8,10 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* Such a command has nothing to save, so it only wipes its progress line and ends by the same signal. */
+/*
+ * A command that uses this loop has nothing to save, so it wipes its progress line and ends by the same
+ * signal.
+ */
 static void on_signal(int number)
 {
 	cli_clear_progress();
@@ -53,4 +56,22 @@ void cli_drive(struct cli *cli, const bool *done)
 		for (unsigned i = 0; i < engines->len; i++)
 			madfsm_engine_dispatch(engines->pdata[i]);
 	}
+}
+
+void cli_end_wait(struct cli_wait *wait, int error, const struct madfsm_error *cause, void *result)
+{
+	*wait = (struct cli_wait){ .is_done = true, .error = error, .result = result };
+	if (error < 0)
+		wait->cause = *cause;
+}
+
+int cli_await(struct cli *cli, struct cli_wait *wait, int started, const char *action)
+{
+	if (started < 0)
+		wait->error = madfsm_error_set(&wait->cause, started, "cannot %s: %s", action,
+					       g_strerror(-started));
+	else
+		cli_drive(cli, &wait->is_done);
+	cli_clear_progress();
+	return wait->error;
 }

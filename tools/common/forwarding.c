@@ -7,13 +7,6 @@
 
 enum { MOST_SWITCHES_NAMED = 10 };
 
-struct wait {
-	Tables *tables;
-	int error;
-	struct madfsm_error cause;
-	bool done;
-};
-
 static void show_progress(size_t blocks, size_t total, void *data G_GNUC_UNUSED)
 {
 	cli_show_step("reading the forwarding tables: %zu%%", blocks * 100 / MAX(total, blocks));
@@ -21,32 +14,21 @@ static void show_progress(size_t blocks, size_t total, void *data G_GNUC_UNUSED)
 
 static void on_tables(int error, const Tables *tables, const struct madfsm_error *cause, void *data)
 {
-	struct wait *wait = data;
-
-	wait->error = error;
-	if (error < 0)
-		wait->cause = *cause;
-	wait->tables = netdisc_tables_ref(tables);
-	wait->done = true;
+	cli_end_wait(data, error, cause, netdisc_tables_ref(tables));
 }
 
 static Tables *query(struct cli *cli, const Fabric *fabric, const struct netdisc_table_query_options *options)
 {
 	struct madfsm_engine *engine = cli_open(cli, 0);
-	struct wait wait = { 0 };
+	struct cli_wait wait = { 0 };
 
 	if (!engine)
 		return NULL;
-	wait.error = netdisc_table_query_start(engine, fabric, options, on_tables, &wait, NULL);
-	if (wait.error < 0)
-		madfsm_error_set(&wait.cause, wait.error, "cannot read the forwarding tables: %s",
-				 g_strerror(-wait.error));
-	else
-		cli_drive(cli, &wait.done);
-	cli_clear_progress();
-	if (!wait.tables)
+
+	const int started = netdisc_table_query_start(engine, fabric, options, on_tables, &wait, NULL);
+	if (cli_await(cli, &wait, started, "read the forwarding tables") < 0)
 		cli_report_failure(cli, wait.error, wait.cause.message);
-	return wait.tables;
+	return wait.result;
 }
 
 Tables *cli_read_tables(struct cli *cli, const Fabric *fabric, const uint64_t *switches, size_t n_switches)

@@ -6,15 +6,6 @@
 
 #include <inttypes.h>
 
-/* The one operation that is being waited for. */
-struct wait {
-	struct cli *cli;
-	bool is_done;
-	int error;
-	struct madfsm_error *cause;
-	Counters *reading;
-};
-
 bool readings_parse_interval(const char *text, bool wants_counters, const char *path, uint64_t *ret_ms)
 {
 	enum { SECOND_MS = 1000, DAY_MS = 86400 * SECOND_MS };
@@ -38,35 +29,39 @@ void readings_clear(struct readings *readings)
 
 static void on_timer(int error, void *data)
 {
-	struct wait *wait = data;
+	struct madfsm_error cause;
 
-	if (error)
-		madfsm_error_set(wait->cause, error, "could not wait for the second reading: %s",
-				 g_strerror(-error));
-	wait->error = error;
-	wait->is_done = true;
+	madfsm_error_set(&cause, error, "cannot wait for the second reading: %s", g_strerror(-error));
+	cli_end_wait(data, error, &cause, NULL);
+}
+
+static int pause_for(struct cli *cli, uint64_t pause_ms, struct madfsm_error *error)
+{
+	struct cli_wait wait = { 0 };
+	const int started = madfsm_engine_add_timer(cli_open_for_scan(cli), pause_ms, on_timer, &wait, NULL);
+
+	if (cli_await(cli, &wait, started, "wait for the second reading") < 0)
+		*error = wait.cause;
+	return wait.error;
 }
 
 static void on_reading(int error, const Counters *counters, const struct madfsm_error *cause, void *data)
 {
-	struct wait *wait = data;
-
-	if (error)
-		*wait->cause = *cause;
-	wait->reading = netdisc_counters_ref(counters);
-	wait->error = error;
-	wait->is_done = true;
+	cli_end_wait(data, error, cause, netdisc_counters_ref(counters));
 }
 
-/* Waits for the operation whose start has just returned @started, and returns its result. */
-static int await(struct wait *wait, int started)
+static int read_once(struct cli *cli, const Fabric *fabric,
+		     const struct netdisc_counter_query_options *options, Counters **ret,
+		     struct madfsm_error *error)
 {
-	if (started < 0)
-		return madfsm_error_set(wait->cause, started, "could not read the counters: %s",
-					g_strerror(-started));
-	wait->is_done = false;
-	cli_drive(wait->cli, &wait->is_done);
-	return wait->error;
+	struct cli_wait wait = { 0 };
+	const int started = netdisc_counter_query_start_full(cli_open_for_scan(cli), fabric, options,
+							     on_reading, &wait, NULL);
+
+	if (cli_await(cli, &wait, started, "read the counters") < 0)
+		*error = wait.cause;
+	*ret = wait.result;
+	return wait.error;
 }
 
 int readings_take(struct cli *cli, const Fabric *fabric, const struct netdisc_counter_query_options *options,
@@ -76,23 +71,15 @@ int readings_take(struct cli *cli, const Fabric *fabric, const struct netdisc_co
 		options ? *options : (struct netdisc_counter_query_options){ 0 };
 	struct madfsm_engine *engine = cli_open_for_scan(cli);
 	const int64_t start_us = madfsm_engine_get_time_us(engine);
-	struct wait wait = { cli, .cause = error };
 	int r = 0;
 
 	if (cli_is_via_sa(cli))
 		asked.flags &= ~NETDISC_COUNTER_QUERY_FEC;
 	if (pause_ms) {
-		r = await(&wait,
-			  netdisc_counter_query_start_full(engine, fabric, &asked, on_reading, &wait, NULL));
-		ret->earlier = g_steal_pointer(&wait.reading);
-		r = r ?: await(&wait, madfsm_engine_add_timer(engine, *pause_ms, on_timer, &wait, NULL));
+		r = read_once(cli, fabric, &asked, &ret->earlier, error) ?: pause_for(cli, *pause_ms, error);
 		ret->elapsed_us = MAX(madfsm_engine_get_time_us(engine) - start_us, 1);
 	}
-	r = r
-		    ?: await(&wait, netdisc_counter_query_start_full(engine, fabric, &asked, on_reading,
-								     &wait, NULL));
-	ret->latest = wait.reading;
-	return r;
+	return r ?: read_once(cli, fabric, &asked, &ret->latest, error);
 }
 
 void readings_list_ports(const struct netdisc_node *node, GPtrArray *ports)

@@ -7,13 +7,6 @@
 
 enum { PROGRESS_INTERVAL_US = 200 * 1000 };
 
-struct wait {
-	Fabric *fabric;
-	int error;
-	struct madfsm_error cause;
-	bool done;
-};
-
 static struct {
 	int64_t due_us;
 	volatile sig_atomic_t shown;
@@ -54,22 +47,7 @@ void cli_clear_progress(void)
 
 static void on_scanned(int error, const Fabric *fabric, const struct madfsm_error *cause, void *data)
 {
-	struct wait *wait = data;
-
-	wait->error = error;
-	if (error < 0)
-		wait->cause = *cause;
-	wait->fabric = netdisc_fabric_ref(fabric);
-	wait->done = true;
-}
-
-static bool start(struct madfsm_engine *engine, const struct netdisc_scan_options *options, struct wait *wait)
-{
-	int result = netdisc_scan_start(engine, options, on_scanned, wait, NULL);
-
-	if (result < 0 && madfsm_engine_get_failure(engine, &wait->cause) == 0)
-		madfsm_error_set(&wait->cause, result, "cannot start the scan: %s", strerror(-result));
-	return result >= 0;
+	cli_end_wait(data, error, cause, netdisc_fabric_ref(fabric));
 }
 
 bool cli_is_via_sa(const struct cli *cli)
@@ -137,18 +115,20 @@ Fabric *cli_scan(struct cli *cli, const struct netdisc_scan_options *options)
 {
 	struct netdisc_scan_options shown = options ? *options : (struct netdisc_scan_options){ 0 };
 	struct madfsm_engine *engine = cli_open_for_scan(cli);
-	struct wait wait = { 0 };
+	struct cli_wait wait = { 0 };
 
 	if (!engine)
 		return NULL;
 	cli_mention_plane(cli, engine);
 	shown.flags |= cli_is_via_sa(cli) ? NETDISC_SCAN_VIA_SA : 0;
 	shown.progress = cli_show_progress;
-	if (start(engine, &shown, &wait))
-		cli_drive(cli, &wait.done);
-	cli_clear_progress();
 
-	g_autoptr(Fabric) fabric = wait.fabric;
+	const int started = netdisc_scan_start(engine, &shown, on_scanned, &wait, NULL);
+	if (cli_await(cli, &wait, started, "start the scan") < 0 && started < 0)
+		madfsm_engine_get_failure(engine,
+					  &wait.cause); /* a port that has failed gives the better cause */
+
+	g_autoptr(Fabric) fabric = wait.result;
 	if (!fabric) {
 		cli_report_failure(cli, wait.error, wait.cause.message);
 		return NULL;
