@@ -107,6 +107,17 @@ def test_manual_has_every_flag(tools, command):
     assert flags_in(text) - set(re.findall(r"--?[A-Za-z][\w-]*", manual)) == set()
 
 
+@pytest.mark.parametrize("command", COMMANDS)
+def test_manual_has_the_command_and_no_option_that_it_lacks(netdisc, command):
+    pages = harness.ROOT / "tools" / "man"
+    assert f"*{command}*" in (pages / "netdisc.1.scd").read_text().split("# COMMANDS")[1].split("# OPTIONS")[0]
+    assert f"'netdisc-{command}'" in (pages / "meson.build").read_text()
+    page = (pages / f"netdisc-{command}.1.scd").read_text()
+    synopsis = page.split("# SYNOPSIS")[1].split("# DESCRIPTION")[0]
+    described = re.findall(r"\*(--?[A-Za-z][\w-]*)\*", "\n".join([synopsis, *re.findall(r"(?m)^\*-.*\n\t", page)]))
+    assert set(described) <= flags_in(netdisc(command, "--help").stdout)
+
+
 def test_version(netdisc):
     assert re.fullmatch(r"netdisc \d+\.\d+\.\d+\n", netdisc("--version").stdout)
 
@@ -416,3 +427,18 @@ def test_completion_offers_values(complete, hosts):
     assert complete("netdisc", "discover", "--via", "") == {"dr", "sa"}
     assert complete("netdisc", "show", "") == complete("netdisc", "discover", "-o", "h") == {hosts}
     assert complete("netdisc", "discover", "--timeout", "") == set()
+
+
+def test_completion_offers_the_words_of_a_list(complete):
+    assert complete("netdisc", "discover", "--with", "tables,f") == {"tables,firmware"}
+    assert complete("netdisc", "counters", "--sort", "PortXmitW") == {"PortXmitWait"}
+    assert complete("netdisc", "verify", "--ignore", "") == {"miswired", "missing", "unplanned", "wrong-rate"}
+    for command in "check", "watch", "report":
+        assert complete("netdisc", command, "--ignore", "slow") == {"slow-link"}
+    assert complete("netdisc", "diff", "--ignore", "li") >= {"lid", "link-moved"}
+
+
+@pytest.mark.parametrize("words", ["check --load", "check --tables", "report --since", "report --plan", "report -o",
+                                   "links --load", "watch --store", "counters --thresholds"])
+def test_completion_offers_files(complete, hosts, words):
+    assert complete("netdisc", *words.split(), "h") == {hosts}

@@ -14,7 +14,7 @@ static const struct cli_option output_options[] = {
 	{ "format", "FORMAT",
 	  "text (default), ports, json, snapshot, cache, dot, dot-problems, csv, slurm, slurm-yaml or kubernetes",
 	  .text = &typed.format },
-	{ "output", "FILE", "Replace FILE; .json, .snap, .cache, .dot and .csv set the format", 'o',
+	{ "output", "FILE", "Replace FILE; an ending such as .json, .snap or .dot sets the format", 'o',
 	  .text = &typed.output },
 	{ 0 },
 };

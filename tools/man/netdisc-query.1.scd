@@ -43,6 +43,11 @@ An attribute of a port is read for every port, unless *port=*_N_ chooses one. Of
 a table that comes in blocks, block 0 is read, unless *block=*_N_ chooses
 another.
 
+For three tables, *block=*_N_ is the whole attribute modifier. For a switch's
+SLtoVLMappingTable, _N_ is 256 times the input port plus the output port. For its
+VLArbitrationTable, _N_ is 65536 times the block, from 1 to 4, plus the port. For its
+MulticastForwardingTable, the top 4 bits of _N_ choose a group of 16 ports.
+
 Write a _VALUE_ as it is printed, or as a number. An MTU is in bytes, and a rate
 in Gb/s. Where these have a selector, the value may begin with *>* or *<*, or be
 *best*. A field of flags matches if it includes the flags given. An element of

@@ -26,12 +26,20 @@ _netdisc_formats() { # HELP
 	grep -e '^      --format ' <<<"$1" | grep -owE 'text|ports|json|snapshot|cache|dot-problems|dot|csv|slurm-yaml|slurm|kubernetes'
 }
 
-# The command names its kinds when it refuses one. Those already typed stay in front of each offer.
-_netdisc_kinds() { # PROGRAM COMMAND TYPED
-	local kinds operands=()
-	[[ $2 == diff ]] && operands=(/dev/null /dev/null)
-	kinds=$("$1" "$2" --ignore '?' "${operands[@]}" 2>&1 </dev/null | sed -n 's/,//g; s/.*he choices are //p')
-	mapfile -t COMPREPLY < <(compgen -P "${3%"${3##*,}"}" -W "$kinds" -- "${3##*,}")
+# A command lists its choices when it refuses a value, which it does before it opens anything.
+_netdisc_choices() { # PROGRAM COMMAND FLAG
+	local required=()
+	case $2 in
+	diff) required=(/dev/null /dev/null) ;;
+	verify) required=(/dev/null) ;;
+	report) required=(-o -) ;;
+	esac
+	"$1" "$2" "$3" '?' "${required[@]}" 2>&1 </dev/null | sed -n 's/,//g; s/.*he choices are //p'
+}
+
+# Completes the last word of a list with commas. The words before it stay in front of each offer.
+_netdisc_offer_in_list() { # TYPED WORDS
+	mapfile -t COMPREPLY < <(compgen -P "${1%"${1##*,}"}" -W "$2" -- "${1##*,}")
 }
 
 _netdisc_devices() {
@@ -69,13 +77,15 @@ _netdisc() { # PROGRAM
 		_netdisc_offer "$typed" "$(_netdisc_formats "$help")"
 	elif [[ $flag == --via ]]; then
 		_netdisc_offer "$typed" "dr sa"
-	elif [[ $value == KIND,... ]]; then
-		_netdisc_kinds "$program" "${COMP_WORDS[1]}" "$typed"
+	elif [[ $value == KIND,... || $value == WHAT,... ]]; then
+		_netdisc_offer_in_list "$typed" "$(_netdisc_choices "$program" "${COMP_WORDS[1]}" "$flag")"
+	elif [[ $value == COUNTER ]]; then
+		_netdisc_offer "$typed" "$(_netdisc_choices "$program" "${COMP_WORDS[1]}" "$flag")"
 	elif [[ $value == DEVICE ]]; then
 		_netdisc_offer "$typed" "$(_netdisc_devices)"
 	elif [[ -z $value && $typed == -* ]]; then
 		_netdisc_offer "$typed" "$(_netdisc_flags "$help")"
-	elif [[ -z $value || $value == FILE || $value == FABRIC ]]; then
+	elif [[ -z $value || $value =~ ^(FILE.*|FABRIC|EARLIER|OLD|PLAN)$ ]]; then
 		compopt -o filenames 2>/dev/null
 		mapfile -t COMPREPLY < <(compgen -f -- "$typed")
 	fi
