@@ -130,7 +130,7 @@ static const Report *find_default(const Report *reports, int count)
 	return NULL;
 }
 
-/* Without a default, the trials on the best InfiniBand port that opens at all show what it still can do. */
+/* If no port can be the default, the best InfiniBand port that opens is tried, to show what still works. */
 static const Report *choose_for_trials(const Report *reports, int count)
 {
 	const Report *chosen = find_default(reports, count);

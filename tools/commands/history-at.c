@@ -105,7 +105,10 @@ static Fabric *mark_unseen(const Fabric *known, const Fabric *seen, const GArray
 	return netdisc_builder_finish(builder);
 }
 
-/* These formats are read back as fabrics, but have no problems. Only an unknown port shows a gap in them. */
+/*
+ * These formats can be read back as fabrics, but cannot record problems. They can show a gap only as an
+ * unknown port.
+ */
 static bool must_cut_unseen(enum netdisc_format format)
 {
 	return format == NETDISC_FORMAT_PORTS || format == NETDISC_FORMAT_CACHE;

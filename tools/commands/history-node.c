@@ -43,9 +43,10 @@ static Fabric *read_present(struct cli *cli, struct store *store)
 }
 
 /*
- * A name stands for each node that has it or left with it, and for any other until it took a new one. So it
- * follows a switch through its replacements, and a host through its adapters. It is ambiguous only among
- * the nodes of the present. An address is looked up among those first.
+ * A name selects each node that has it now or had it when it left. It also selects a node that was renamed
+ * since, up to the renaming. That way it follows a switch through its replacements, and a host through its
+ * adapters. Only the nodes of the present fabric can make a name ambiguous, and an address is looked up among
+ * them first.
  */
 GArray *history_find_nodes(struct cli *cli, struct store *store, const Fabric *all, const char *text)
 {

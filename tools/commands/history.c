@@ -98,7 +98,7 @@ static bool parse_end(const char *what, const char *text, int64_t *ret_ms)
 	return !g_strcmp0(text, "now") || date_parse(what, text, ret_ms);
 }
 
-/* The line that stands for an adapter's event may not name the adapter, so those are not folded. */
+/* An adapter's events are not folded, because the line that would stand for them may not name the adapter. */
 static bool selects_adapter(const Fabric *nodes, const struct selection *selection)
 {
 	for (size_t i = 0; i < selection->n_nodes; i++) {

@@ -223,7 +223,9 @@ enum cli_status query_number(struct query *query, char *const *terms, size_t n_t
 	if (apply_settings(query, &settings) != STATUS_CLEAN)
 		return STATUS_FAILED;
 
-	/* The rest of the command needs a layout. This one has no field, or only the PortSelect of counters.
+	/*
+	 * The rest of the command needs a layout, so one is made up. Its only field, if any, is the
+	 * PortSelect of counters.
 	 */
 	g_autofree char *name = g_strdup_printf("attribute 0x%04" PRIx64 " of class 0x%02x", number,
 						query->request.mgmt_class);

@@ -47,8 +47,9 @@ static bool print_events(struct watch *watch)
 }
 
 /*
- * The next start cannot report these events if the fabric has changed back, or if the store is gone. They are
- * kept from standard output, where each event has an id and comes once.
+ * Events that could not be stored are printed as warnings, because the next start cannot report them if the
+ * fabric has changed back or the store is gone. They stay off standard output, where each event has an id and
+ * comes only once.
  */
 static void warn_of_unstored_events(const struct netdisc_sweep *sweep, int64_t now_ms)
 {

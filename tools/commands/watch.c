@@ -31,7 +31,7 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-/* The monitor's last callback, which follows from this, ends the loop. */
+/* Cancelling makes the monitor call back one last time, and that callback ends the loop. */
 static void stop(void *data)
 {
 	struct watch *watch = data;

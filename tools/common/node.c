@@ -265,7 +265,10 @@ GArray *cli_find_pairs(const Fabric *fabric, const char *from_text, const char *
 			 from->len > to->len ? from_text : to_text, NETDISC_MAX_PAIRED_PORTS);
 		return NULL;
 	}
-	/* A host that has lost an adapter still gets a way for each rail, which must not pass for health. */
+	/*
+	 * A host that has lost an adapter is still paired on every rail. Without a warning, it would look
+	 * healthy.
+	 */
 	if (from->len != to->len && netdisc_fabric_find_host(fabric, from_text) &&
 	    netdisc_fabric_find_host(fabric, to_text))
 		cli_warn("%s has %u port%s in this fabric and %s has %u, so some ways share an end",

@@ -44,7 +44,7 @@ static void list_findings(struct suspects *suspects, const struct netdisc_sweep 
 	}
 }
 
-/* Relay errors rise wherever there is multicast, so they would take the room of the ports that are ill. */
+/* Relay errors do not count. They rise wherever there is multicast, and would crowd out the faulty ports. */
 static bool have_errors_risen(const struct suspects *suspects, const struct netdisc_port *port)
 {
 	const uint64_t guid = netdisc_node_get_guid(netdisc_port_get_node(port));
@@ -109,7 +109,7 @@ void compact_choose_ports(struct page *page, const struct netdisc_sweep *sweep,
 	event_counts_list_ports(events, page->fabric, with_event);
 	list_findings(&suspects, sweep);
 
-	/* The sort is stable, so that equal ports are not chosen by turns. */
+	/* The sort is stable, so that the same ports are chosen in each sweep when several rank equally. */
 	g_autoptr(GArray) candidates = list_candidates(page, &suspects);
 	g_array_sort(candidates, compare_worst_first);
 

@@ -72,7 +72,7 @@ struct event_counts *event_counts_new(bool has_counters)
 	struct event_counts *events = g_new(struct event_counts, 1);
 
 	events->kinds = g_tree_new_full(compare_names, NULL, g_free, kind_free);
-	/* The monitor reads no firmware, so it never has the later kinds. */
+	/* The monitor does not report new firmware or restarts, so those kinds get no series. */
 	for (unsigned kind = 1; kind <= NETDISC_CHANGE_DESCRIPTION; kind++)
 		get_kind(events, netdisc_change_kind_get_name(kind));
 	for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
@@ -109,7 +109,7 @@ static const struct netdisc_node *get_changed_node(const struct netdisc_change *
 	return netdisc_change_get_node(change, NETDISC_NEW) ?: netdisc_change_get_node(change, NETDISC_OLD);
 }
 
-/* The port of a change as it is now, or as it was if that has the link which the change is about. */
+/* Finds the port of a change in the new fabric, or in the old one if only that has the link concerned. */
 static const struct netdisc_port *find_changed_port(const struct netdisc_change *change,
 						    const struct netdisc_node *node)
 {

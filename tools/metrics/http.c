@@ -181,7 +181,10 @@ static enum MHD_Result send_page(struct MHD_Connection *connection, struct clien
 	struct MHD_Response *response =
 		MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES, on_room, client, NULL);
 
-	/* HTTP/1.0 has no chunks. With them, libmicrohttpd 0.9.75 sends the last one even for HEAD. */
+	/*
+	 * HEAD is answered without chunks, as in HTTP/1.0, because libmicrohttpd 0.9.75 would send the last
+	 * chunk even though there is no body.
+	 */
 	if (response && is_head)
 		MHD_set_response_options(response, MHD_RF_HTTP_VERSION_1_0_ONLY, MHD_RO_END);
 	start_reading(client);
@@ -238,7 +241,7 @@ static void announce(struct http *http)
 	g_clear_pointer(&http->unannounced, g_free);
 }
 
-/* Clients that never stop asking would slow the sweeps, so the server rests once it has had its share. */
+/* Clients that keep asking would slow the sweeps, so the server pauses after its share of the time. */
 static gboolean dispatch(GSource *source, GSourceFunc callback G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
 {
 	struct http *http = (struct http *)source;
@@ -248,7 +251,10 @@ static gboolean dispatch(GSource *source, GSourceFunc callback G_GNUC_UNUSED, vo
 	http->has_closed = false;
 	MHD_run(http->daemon);
 
-	/* A longer run means that the process was stopped, for which the clients should not pay. */
+	/*
+	 * A dispatch that took longer than a burst means that the process was stopped. That time is not
+	 * counted against the clients.
+	 */
 	const int64_t now_us = g_get_monotonic_time(), spent_us = MIN(now_us - start_us, BURST_US);
 	http->repaid_us = MAX(http->repaid_us, start_us) + spent_us * TIME_SHARE;
 

@@ -94,7 +94,10 @@ static struct page *start_page(const struct metrics *metrics)
 	return page;
 }
 
-/* What is known outlasts a failed sweep, and so do the findings, which nothing has cleared. */
+/*
+ * The known fabric and its findings are still written after a failed sweep, because nothing has shown them to
+ * be gone.
+ */
 static void add_known(struct page *page, const struct metrics *metrics, const struct netdisc_sweep *sweep)
 {
 	summary_put_census(page->summary, sweep->state->fabric);

@@ -78,7 +78,7 @@ static void put_info(GString *out, const struct page *page, const struct family 
 	put_value(out, 1);
 }
 
-/* What a lane carries without its line code. The nominal rates of FDR10, EDR and later leave it out. */
+/* The data rate of one lane. The nominal rates of SDR to QDR and of FDR include their line codes. */
 static uint64_t get_lane_bits_per_second(enum netdisc_speed speed)
 {
 	const uint64_t nominal = netdisc_speed_get_lane_mbps(speed) * UINT64_C(1000000);

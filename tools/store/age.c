@@ -16,7 +16,7 @@ static void read_uptime(struct age *age)
 	}
 }
 
-/* A number that cannot overflow in a sum of a few, however the file was edited. */
+/* Reads a time, and limits it so that a sum of a few cannot overflow even if the file was edited. */
 static int64_t get_time(sqlite3_stmt *row, int column)
 {
 	return CLAMP(sqlite3_column_int64(row, column), 0, INT64_MAX / 8);
@@ -33,7 +33,7 @@ static struct age read_record(sqlite3_stmt *row)
 	return record;
 }
 
-/* What is left of the gap of @last, if the clock is @step_ms ahead of the uptime that has passed since. */
+/* Returns the gap of @last, shortened by as much as the clock was set back, if @step_ms is negative. */
 static int64_t revise_gap(const struct age *last, int64_t step_ms)
 {
 	return CLAMP(last->gap_ms + step_ms, 0, last->gap_ms);
@@ -49,7 +49,10 @@ static void count_in_same_boot(struct age *age, const struct age *last)
 	age->is_due = passed_ms >= DAY_MS;
 }
 
-/* At least the uptime has passed. The clock bounds that, for a store that has come from another machine. */
+/*
+ * After a reboot, at least the new uptime has passed. If the clock shows less, the store has come from
+ * another machine, and the clock is believed.
+ */
 static void count_across_reboot(struct age *age, const struct age *last)
 {
 	const int64_t by_clock_ms = age->time_ms - last->time_ms, gap_ms = by_clock_ms - age->uptime_ms;

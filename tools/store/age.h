@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A store's age: the time that has passed since it was made. It follows the machine's uptime, which nobody
- * can set. Only the clock can tell the gap from the last record before a reboot to that reboot. A short gap
- * is believed at the next reboot, as far as the clock has not been set back by then.
+ * A store's age is the time that has passed since it was made. It is counted by the machine's uptime, because
+ * the clock can be set and the uptime cannot.
+ *
+ * The uptime does not cover the gap between the last record before a reboot and the new boot. Only the clock
+ * can measure that gap. A gap of up to 8 days is therefore kept aside, and is added to the age at the
+ * following reboot. If the clock is set back before then, the gap shrinks by as much.
  */
 #pragma once
 

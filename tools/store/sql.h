@@ -36,7 +36,7 @@ struct store {
 	struct stat log, log_index; /* the files -wal and -shm; zero until they are seen */
 };
 
-/* These are in store-open.c. A store that is connected again has no failure but a new one. */
+/* These are in store-open.c. Connecting again clears the store's earlier failure. */
 int sql_connect(struct store *store);
 void sql_disconnect(struct store *store);
 bool sql_is_store_file(int fd);

@@ -55,7 +55,10 @@ static int lose_file(struct store *store, const char *what, const char *advice)
 	return store->error;
 }
 
-/* The file is whole wherever it is, unless a reader keeps the write-ahead log from being emptied into it. */
+/*
+ * A store that was moved is still whole, unless a reader keeps the write-ahead log from being emptied into
+ * it.
+ */
 static int report_move(struct store *store)
 {
 	g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", store->fd);
@@ -80,7 +83,7 @@ static int report_deletion(struct store *store)
 			 "nothing more is recorded until the next start");
 }
 
-/* The open descriptor of a deleted log still leads to its contents, which this saves. */
+/* A deleted log can still be read through its open descriptor, so its contents are saved into the store. */
 static int report_lost_log(struct store *store)
 {
 	return lose_file(

@@ -50,7 +50,10 @@ static void write_outages(const struct commit *commit, const struct netdisc_moni
 	}
 }
 
-/* An event's GUIDs include those of the events that are folded into it. Its JSON is only its own. */
+/*
+ * An event that stands for others also lists their GUIDs. Its JSON names only its own nodes, which tells the
+ * two apart.
+ */
 static bool is_only_folded(const struct netdisc_event *event, GHashTable *folded_guids, const uint64_t *guid)
 {
 	char text[sizeof "0x0123456789abcdef"];
@@ -170,7 +173,7 @@ static void write_baseline(struct store *store, const struct netdisc_counters *o
 	}
 }
 
-/* The memory is not kept here, because its serial number tells when it changes. */
+/* The monitor's memory is not copied, because its serial number is enough to tell when it has changed. */
 static void remember(struct stored *stored, const struct netdisc_monitor_state *state)
 {
 	struct stored next = { netdisc_fabric_ref(state->fabric), netdisc_counters_ref(state->baseline),

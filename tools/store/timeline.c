@@ -12,8 +12,9 @@ struct moment {
 };
 
 /*
- * A time is asked for by the present clock. Once a revision agrees with that, by the store's age, the clock
- * of any later one that does not agree was wrong, and its age tells when it was made.
+ * The user asks for times by the present clock, but revisions may have been dated by a wrong one. The store's
+ * age gives a second date for each revision. Once the two dates have agreed for some revision, a later one
+ * whose dates differ was misdated, and gets the date from its age.
  */
 GArray *timeline_read(struct store *store)
 {
@@ -41,9 +42,9 @@ GArray *timeline_read(struct store *store)
 }
 
 /*
- * An event's own time always gives the event's revision. Otherwise, of the revisions before the time, the
- * nearest is taken. If the next one is before the time too, the clock was set back between them, and that one
- * is newer.
+ * A time that is exactly a revision's label gives that revision, so an event's time always leads to its
+ * state. Any other time gives the latest-dated revision before it. If the revisions that follow that one are
+ * also dated before the time, the clock was set back in between, and the last of them is taken.
  */
 int64_t timeline_find_at(const GArray *timeline, int64_t time_ms)
 {
@@ -65,9 +66,9 @@ int64_t timeline_find_at(const GArray *timeline, int64_t time_ms)
 }
 
 /*
- * A revision is taken to be older than the time only if it is dated so, and none before it is dated later
- * than itself. One that is dated both after now and after the last revision is from a clock that was ahead,
- * and tells nothing.
+ * A revision counts as older than @time_ms only if it is dated so, and no earlier revision has a later date.
+ * A revision that is dated after both now and the last revision was made while the clock was ahead, so it is
+ * skipped.
  */
 int64_t timeline_find_since(const GArray *timeline, int64_t time_ms, int64_t now_ms)
 {

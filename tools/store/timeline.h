@@ -14,7 +14,7 @@ GArray *timeline_read(struct store *store);
 int64_t timeline_find_at(const GArray *timeline, int64_t time_ms);
 
 /*
- * The lowest sequence number from which on revisions may have been made at or after a time. That includes
- * those that a clock which was behind has dated earlier.
+ * The sequence number of the first revision that may have been made at or after @time_ms. Revisions that a
+ * slow clock has dated too early are included.
  */
 int64_t timeline_find_since(const GArray *timeline, int64_t time_ms, int64_t now_ms);
