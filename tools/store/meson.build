@@ -3,6 +3,7 @@ store_library = static_library(
   'store',
   files(
     'age.c',
+    'rescue.c',
     'room.c',
     'schema.c',
     'sql.c',

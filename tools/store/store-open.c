@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Opens a store: checks that the file is one, takes the writer's lock, and connects SQLite. */
+#include "rescue.h"
 #include "room.h"
 #include "schema.h"
 
@@ -98,7 +99,7 @@ static int open_file(struct store *store, enum store_access access)
 		return madfsm_error_set(&store->cause, -errno, "cannot open the store '%s': %s", store->path,
 					g_strerror(errno));
 	store->real_path = realpath(store->path, NULL) ?: g_strdup(store->path);
-	return (store->is_writer ? take_lock(store) : 0) ?: room_finish_change(store) ?: check_header(store);
+	return (store->is_writer ? take_lock(store) : 0) ?: rescue_finish(store) ?: check_header(store);
 }
 
 /*

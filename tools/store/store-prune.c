@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Forgets old history, also on a disk that is full. */
 #include "age.h"
+#include "rescue.h"
 #include "room.h"
 #include "schema.h"
 #include "timeline.h"
@@ -39,7 +40,10 @@ struct pruning {
 	int64_t kept, latest_ms; /* ?1 and ?2 */
 };
 
-/* A revision is old if both the clock and the store's age say so. Then all before it are old too. */
+/*
+ * A revision is old only if both the clock and the store's age say so. All earlier revisions are then old
+ * too.
+ */
 static int64_t find_by_age(struct store *store, const struct cutoff *cutoff)
 {
 	const struct age age = age_read(store, cutoff->now_ms);
@@ -84,7 +88,10 @@ static void delete_at_once(struct store *store, const struct pruning *pruning)
 	schema_commit(store);
 }
 
-/* Each step gives its room back before the next. Steps grow while they fit, and shrink when one does not. */
+/*
+ * Deletes a few rows at a time, and empties the log before each step so that its room is used again. The
+ * steps grow while they fit on the disk, and shrink when one does not.
+ */
 static void delete_in_steps(struct store *store, const char *sql, const struct pruning *pruning)
 {
 	for (int n_rows = 64; !store->error;) {
@@ -138,7 +145,7 @@ int store_prune(struct store *store, const struct cutoff *cutoff, uint64_t *ret_
 	if (!store->error && !store_check_file(store))
 		prune_in_place(store, &pruning);
 	if (room_is_lacking(store))
-		room_change_elsewhere(store, prune_in_place, &pruning);
+		rescue_prune(store, prune_in_place, &pruning);
 	sql_flush(store);
 	store->first_kept = MAX(store->first_kept, pruning.kept);
 	if (ret_spared)
