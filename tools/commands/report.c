@@ -19,8 +19,10 @@ static struct {
 static const struct cli_option options[] = {
 	{ "output", "FILE", "Replace this HTML file; - is standard output", 'o', .text = &typed.output },
 	{ "title", "TEXT", "The report's heading (default: the name of FILE)", .text = &typed.title },
-	{ "since", "OLD", "Also show the changes since this fabric file", .text = &typed.check.earlier },
-	{ "plan", "PLAN", "Also compare the cables with this plan; repeatable", .list = &typed.plans },
+	{ "since", "OLD", "Also show the changes since this fabric file", .text = &typed.check.earlier,
+	  .is_input = true },
+	{ "plan", "PLAN", "Also compare the cables with this plan; repeatable", .list = &typed.plans,
+	  .is_input = true },
 	CHECK_OPTIONS(typed.check),
 	{ "strict", NULL, "Exit with 1 for warnings too", .flag = &typed.check.strict },
 	{ "ignore", "KIND,...", "Leave out these kinds of finding or change", .list = &typed.check.ignore },
@@ -64,21 +66,17 @@ static bool check_paths(const struct check *check)
 	const char *const paths[] = { check->path, typed.check.earlier, typed.check.tables,
 				      typed.check.thresholds, cli_get_sim_source(check->cli) };
 	const size_t n_paths = G_N_ELEMENTS(paths) + (typed.plans ? typed.plans->len : 0);
-	unsigned n_standard_inputs = 0;
 
 	for (size_t i = 0; i < n_paths; i++) {
 		const char *path =
 			i < G_N_ELEMENTS(paths) ? paths[i] : typed.plans->pdata[i - G_N_ELEMENTS(paths)];
 
-		n_standard_inputs += !g_strcmp0(path, "-");
 		if (path && is_same_file(path, typed.output)) {
 			cli_warn("the report would replace its own input '%s'; give -o another file", path);
 			return false;
 		}
 	}
-	if (n_standard_inputs > 1)
-		cli_warn("standard input can be read only once; name a file in place of one '-'");
-	return n_standard_inputs <= 1;
+	return true;
 }
 
 static bool check_output(void)
