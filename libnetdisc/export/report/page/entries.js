@@ -7,9 +7,14 @@ const FIRST_ENTRIES = 20;
 const FIRST_NEARBY = 8;
 const LINKS_PER_LINE = 3;
 
-/* The cables that differ from the plan. The work list also has those that could not be checked. */
-const workCount = data.lines.filter(line => line.section === "plan" && line.kind !== "unchecked")
-	.reduce((sum, line) => sum + line.count, 0);
+function countEntries(section, exceptKind) {
+	return data.lines.filter(line => line.section === section && line.kind !== exceptKind)
+		.reduce((sum, line) => sum + line.count, 0);
+}
+
+/* Both lists also tell what could not be compared, which is neither a change nor work. */
+const changeCount = countEntries("change", "unseen");
+const workCount = countEntries("plan", "unchecked");
 
 function entryPlaces(entry) {
 	return [entry.at, entry.other, ...entry.places ?? []].filter(place => place !== undefined);
@@ -113,7 +118,7 @@ function drawTag(id) {
 }
 
 function drawEntryList(ids) {
-	const known = [...new Set(ids)].filter(id => id !== undefined).sort((a, b) => a - b);
+	const known = [...new Set(ids)].sort((a, b) => a - b);
 	const list = el("ul.lines");
 	const more = drawSome(list, known, FIRST_NEARBY, id =>
 		el("li", drawTag(id), " ", el("span", data.entries[id].text), " ", entryLinks([id], LINKS_PER_LINE)));

@@ -56,7 +56,7 @@ function drawSheetsTally(sheets) {
 
 function drawSheetWithEntries(view, sheet, chosen) {
 	return el("div.sheets.beside", drawSheet(view, sheet, chosen),
-		drawEntryList(sheet.marks.map(mark => mark.entry)));
+		drawEntryList(sheet.marks.flatMap(entriesOfMark)));
 }
 
 /* A section is { title, note, sheets }. */

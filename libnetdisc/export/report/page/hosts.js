@@ -2,20 +2,20 @@
 /* The hosts: by rail where the fabric has rails, by adapter where a host has several, and otherwise by switch port. */
 "use strict";
 
-/* For a host's missing link that belongs in none of the other columns. */
+/* For a host's missing or unseen link that belongs in none of the other columns. */
 const UNPLACED = { key: "unplaced", label: "Not found", isAside: true };
 
 function hostHeading(host) {
 	return { key: host, label: hosts.name[host], href: hostAddress(host) };
 }
 
-function missingLinksOf(host) {
-	return marksOfHost(host).filter(mark => mark.mark === "missing");
+function gapsOf(host) {
+	return marksOfHost(host).filter(isGap);
 }
 
 function addCable(cell, place) {
 	cell.places.push(place);
-	cell.marks.push(...marksAt(place).filter(mark => mark.mark !== "missing"));
+	cell.marks.push(...marksAt(place).filter(mark => !isGap(mark)));
 }
 
 /* The switch at which a missing link of a host should end, or undefined. */
@@ -26,7 +26,6 @@ function switchOfMark(mark) {
 function unitSheets(unit, members) {
 	const cells = new Cells();
 	const railOf = node => switchOf.get(node)?.unit === unit ? switchOf.get(node).rail : Infinity;
-	const order = node => node === UNPLACED.key ? Infinity : Math.min(railOf(node), Number.MAX_SAFE_INTEGER);
 	const heading = node => ({
 		...switchHeading(node),
 		label: railOf(node) === Infinity ? nodeName(node) : `rail ${railOf(node)} · ${nodeName(node)}`,
@@ -34,13 +33,14 @@ function unitSheets(unit, members) {
 
 	for (const host of members) {
 		hosts.links[host].forEach(place => addCable(cells.at(host, peerNode(place)), place));
-		missingLinksOf(host).forEach(mark => cells.at(host, switchOfMark(mark) ?? UNPLACED.key).marks.push(mark));
+		gapsOf(host).forEach(mark => cells.at(host, switchOfMark(mark) ?? UNPLACED.key).marks.push(mark));
 	}
 	return makeSheets({
 		id: `unit-${unit}`,
 		title: `Unit ${unit}`,
 		rows: members.map(hostHeading),
-		columnsFor: rows => cells.columnsOf(rows).sort((a, b) => order(a) - order(b))
+		columnsFor: rows => cells.columnsOf(rows)
+			.sort((a, b) => (a === UNPLACED.key) - (b === UNPLACED.key) || railOf(a) - railOf(b))
 			.map(node => node === UNPLACED.key ? UNPLACED : heading(node)),
 		cells,
 		noun: "Host",
@@ -65,7 +65,7 @@ function kindSheets(kind, members) {
 		members.filter(host => cells.get(host, device).places.length).length > members.length / 2);
 
 	for (const host of members) {
-		const marks = missingLinksOf(host);
+		const marks = gapsOf(host);
 		const empty = usual.filter(device => !cells.get(host, device).places.length);
 
 		marks.forEach((mark, index) =>
@@ -83,7 +83,7 @@ function kindSheets(kind, members) {
 }
 
 function hasOwnRow(host) {
-	return host >= 0 && (hosts.unit[host] > 0 || hosts.links[host].length > 1 || missingLinksOf(host).length > 0);
+	return host >= 0 && (hosts.unit[host] > 0 || hosts.links[host].length > 1 || gapsOf(host).length > 0);
 }
 
 /* Whether the cable at this port is for the sheets by port. An aggregation node is shown only if it is marked. */
@@ -95,7 +95,7 @@ function isShownByPort(place) {
 }
 
 function isLostByPort(mark) {
-	return mark.mark === "missing" && !isOnMap(mark) && !hostsOfMark(mark).some(hasOwnRow);
+	return isGap(mark) && !isOnMap(mark) && !hostsOfMark(mark).some(hasOwnRow);
 }
 
 /* A row for each of these nodes, and a column for each port number. */

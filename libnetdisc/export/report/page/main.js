@@ -9,7 +9,7 @@ const VIEWS = new Map([
 	["summary", { tab: "Summary", draw: drawSummary }],
 	["map", { tab: "Map", draw: drawMap }],
 	["hosts", { tab: "Hosts", draw: drawHosts }],
-	data.since && ["changes", { tab: "Changes", count: data.counts.change, draw: drawChanges }],
+	data.since && ["changes", { tab: "Changes", count: changeCount, draw: drawChanges }],
 	data.plan && ["plan", { tab: "Work list", count: workCount, draw: drawPlan }],
 	data.routing && ["routing", { tab: "Routing", draw: drawRouting }],
 	data.counters && ["counters", { tab: "Hot links", draw: drawCounters }],

@@ -2,9 +2,6 @@
 /* The map. Each group of sibling switches has a matrix of its cables to the switches above. */
 "use strict";
 
-/* For marks on a switch that lie on no known cable, as when the far end did not answer. */
-const ASIDE = { key: -1, label: "Other ports", isAside: true };
-
 /* Tiers from the leaves up, each with its groups of switches. */
 const tiers = [...groupBy(data.switches, item => item.tier)].map(([tier, members]) => ({
 	tier,
@@ -17,30 +14,43 @@ function hasRowFor(node, peer) {
 	return switchOf.has(node) && switchOf.has(peer) && switchOf.get(node).tier <= switchOf.get(peer).tier;
 }
 
+/*
+ * Cables down and cables up lie on runs of ports. So for a port whose far end is not known, the peer of the nearest
+ * linked port shows in which grid it is best drawn.
+ */
+function nearestPeer(place) {
+	const [nearest] = portsOf(nodeAt[place]).filter(one => isLinked(one) && !isAggregationNode(peerNode(one)))
+		.sort((a, b) => Math.abs(a - place) - Math.abs(b - place));
+
+	return peerNode(nearest);
+}
+
 function isOnMap(mark) {
-	return mark.host === undefined && markPlaces(mark).every(place => switchOf.has(nodeAt[place]));
+	const ends = markPlaces(mark);
+
+	if (mark.host !== undefined || mark.is_absent_adapter || !ends.every(place => switchOf.has(nodeAt[place])))
+		return false;
+	return !isGap(mark) || ends.length !== 1 || "absent" in mark || !portNumber(mark.at) ||
+		switchOf.has(nearestPeer(mark.at));
 }
 
 function marksOnMap(node) {
 	return marksOfNode(node).filter(isOnMap);
 }
 
-/* Cables down and cables up lie on runs of ports, so the nearest linked port shows in which matrix this one belongs. */
 function facesDown(place) {
-	const node = nodeAt[place];
-	const { tier } = switchOf.get(node);
-	const [nearest] = portsOf(node).filter(one => isLinked(one) && switchOf.has(peerNode(one)))
-		.sort((a, b) => Math.abs(a - place) - Math.abs(b - place));
+	const { tier } = switchOf.get(nodeAt[place]);
 
-	return nearest !== undefined && (portNumber(place) > 0 || tier === data.n_tiers) &&
-		switchOf.get(peerNode(nearest)).tier < tier;
+	return (portNumber(place) > 0 || tier === data.n_tiers) && switchOf.get(nearestPeer(place))?.tier < tier;
 }
 
+/* A mark with one end gets a row or column of its own. Its key is a name, where those of switches are numbers. */
 function placeMarkOnMap(cells, mark) {
 	const [near, far] = markPlaces(mark).map(place => nodeAt[place]);
 
 	if (far === undefined && near !== undefined) {
-		const cell = facesDown(mark.at) ? cells.at(ASIDE.key, near) : cells.at(near, ASIDE.key);
+		const name = mark.absent ?? "Other ports";
+		const cell = facesDown(mark.at) ? cells.at(name, near) : cells.at(near, name);
 
 		cell.marks.push(mark);
 		cell.port ??= mark.at;
@@ -49,6 +59,10 @@ function placeMarkOnMap(cells, mark) {
 		cells.at(near, far).marks.push(mark);
 	if (near !== far && hasRowFor(far, near))
 		cells.at(far, near).marks.push(mark);
+}
+
+function mapHeading(key) {
+	return switchOf.has(key) ? switchHeading(key) : { key, label: key, isAside: true };
 }
 
 function collectCables() {
@@ -66,9 +80,9 @@ function collectCables() {
 
 function tierSection(cells, { tier, groups }) {
 	const isBelow = tier > 0 && tier < data.n_tiers;
-	const order = node => switchOf.get(node)?.order ?? Infinity;
-	const columnsFor = rows => cells.columnsOf(rows).sort((a, b) => order(a) - order(b))
-		.map(node => node === ASIDE.key ? ASIDE : switchHeading(node));
+	const order = node => switchOf.get(node)?.order ?? switchOf.size;
+	const columnsFor = rows => cells.columnsOf(rows).sort((a, b) => order(a) - order(b)).map(mapHeading);
+	const footers = [...cells.rows.keys()].filter(key => isBelow && !switchOf.has(key)).sort(byName).map(mapHeading);
 
 	return {
 		title: capital(isBelow ? `${tierName(tier)} to ${tierName(tier + 1)}` : `among the ${tierName(tier)}`),
@@ -77,7 +91,7 @@ function tierSection(cells, { tier, groups }) {
 		sheets: groups.flatMap((group, index) => makeSheets({
 			id: `${tier}-${index + 1}`,
 			rows: group.filter(node => isBelow || cells.rows.has(node)).map(switchHeading),
-			footer: isBelow && ASIDE,
+			footers,
 			columnsFor,
 			cells,
 			noun: "Switch",

@@ -8,10 +8,10 @@ const MARK_KINDS = {
 	wrong: { glyph: "⇄", meaning: data.plan ? "misplaced or unplanned" : "misplaced" },
 	unseen: { glyph: "?", meaning: "unseen" },
 	slow: { glyph: "▼", meaning: "slow" },
+	fault: { glyph: "!", meaning: "other problem", counted: "with other problems" },
 	errors: { glyph: "E", meaning: "errors", counted: "with errors" },
 	hot: { glyph: "H", meaning: "hot" },
 	changed: { glyph: "Δ", meaning: "changed" },
-	fault: { glyph: "!", meaning: "other problem", counted: "with other problems" },
 };
 
 /* A mark on a whole adapter also lies on its cables, because only cables are drawn. */
@@ -20,7 +20,7 @@ function markPlaces(mark) {
 		return [];
 	if (mark.other !== undefined)
 		return [mark.at, mark.other];
-	if (mark.mark === "missing")
+	if (isGap(mark))
 		return [mark.at];
 
 	const node = nodeAt[mark.at];
@@ -31,6 +31,15 @@ function markPlaces(mark) {
 
 function hostsOfMark(mark) {
 	return [mark.host, ...markPlaces(mark).map(place => nodes.host[nodeAt[place]])].filter(host => host >= 0);
+}
+
+function entriesOfMark(mark) {
+	return [mark.entry, ...mark.also ?? []].filter(id => id !== undefined);
+}
+
+/* Whether the mark stands for a cable that cannot be drawn, because it is missing or its far end is unknown. */
+function isGap(mark) {
+	return mark.mark === "missing" || mark.mark === "unseen";
 }
 
 function indexMarks(keysOf) {
@@ -44,22 +53,8 @@ function indexMarks(keysOf) {
 const marksAt = indexMarks(markPlaces);
 const marksOfNode = indexMarks(mark => markPlaces(mark).map(place => nodeAt[place]));
 const marksOfHost = indexMarks(hostsOfMark);
-const ownMarksOfEntry = indexMarks(mark => [mark.entry]);
+const marksOfEntry = indexMarks(entriesOfMark);
 const isPartlyUnseen = data.marks.some(mark => mark.mark === "unseen");
-
-/* A cable is marked missing only once, even if the pattern, the plan and the earlier fabric all miss it. */
-function marksOfEntry(id) {
-	const { kind, at } = data.entries[id];
-	const missing = marks => marks.filter(mark => mark.mark === "missing");
-
-	if (ownMarksOfEntry(id).length || at === undefined)
-		return ownMarksOfEntry(id);
-	if (kind === "missing-adapter")
-		return missing(marksOfHost(nodes.host[nodeAt[at]]));
-	if (kind === "few-uplinks")
-		return missing(marksOnMap(nodeAt[at]));
-	return ["missing", "link-removed", "node-removed"].includes(kind) ? missing(marksAt(at)) : [];
-}
 
 function kindsOf(marks) {
 	return marks.length ? Object.keys(MARK_KINDS).filter(kind => marks.some(mark => mark.mark === kind)) : [];
@@ -87,7 +82,7 @@ function countMarks(marks) {
 	const counts = new Map();
 
 	for (const mark of marks) {
-		const isCable = mark.mark !== "missing" && isLinked(mark.at);
+		const isCable = !isGap(mark) && isLinked(mark.at);
 
 		counts.set(isCable ? Math.min(mark.at, ports.peer[mark.at]) : mark, mark.count ?? 1);
 	}

@@ -4,6 +4,8 @@
 
 /* With more switches than this, a tile stands for a whole group. */
 const MOST_TILES = 1200;
+/* With more switches than this, the tiles are small. */
+const LARGE_TILES = 150;
 /* With no more switches than this, each tile has room for its name. */
 const NAMED_TILES = 48;
 
@@ -38,7 +40,8 @@ function drawOverview(marksOf, cables) {
 		return null;
 
 	const tips = new Map();
-	const style = switchOf.size <= NAMED_TILES ? ".named" : switchOf.size <= MOST_TILES ? ".dense" : "";
+	const isDense = switchOf.size > LARGE_TILES && switchOf.size <= MOST_TILES;
+	const style = switchOf.size <= NAMED_TILES ? ".named" : isDense ? ".dense" : "";
 	const picture = el(`div.tiers${style}`, [...tiers].reverse().map(tier => drawTier(tier, marksOf, tips)));
 
 	operateTiles(picture, tips);

@@ -16,12 +16,22 @@ function stateText(place) {
 	return isLinked(place) ? state ?? "up" : ["down", physical].filter(Boolean).join(", ");
 }
 
+function peerCell(place) {
+	if (isLinked(place))
+		return placeLink(ports.peer[place]);
+
+	const mark = marksAt(place).find(one => isGap(one) && (one.absent || one.other !== undefined));
+	const far = mark && markPlaces(mark).find(end => end !== place);
+
+	return mark && el("em", "expected: ", far === undefined ? mark.absent : placeLink(far));
+}
+
 function portColumns() {
 	return [
 		{ title: "Panel", cell: place => formOf(place).label },
 		{ title: "State", cell: stateText },
 		{ title: "Rate", cell: place => ports.peer[place] !== -1 && formOf(place).rate },
-		{ title: "Peer", cell: place => isLinked(place) && placeLink(ports.peer[place]) },
+		{ title: "Peer", cell: peerCell },
 		{ title: "Marks", cell: place => marksAt(place).length && badges(marksAt(place)) },
 		{ title: "LID", cell: lidText },
 		{ title: "Port GUID", cell: place => portGuids.has(place) && el("code", `0x${portGuids.get(place)}`) },
@@ -81,7 +91,7 @@ function nodeFacts(node) {
 
 function entriesAbout(members, marks) {
 	const list = drawEntryList([...members.flatMap(node => entriesByNode().get(node) ?? []),
-		...marks.map(mark => mark.entry)]);
+		...marks.flatMap(entriesOfMark)]);
 
 	return list && el("section", el("h2", "Reported here"), list);
 }

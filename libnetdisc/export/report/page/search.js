@@ -77,10 +77,17 @@ function matchesByPort(query) {
 	return [...nodes.name.keys()].filter(fits).map(node => placeMatch(firstPlace[node] + Number(port), true));
 }
 
+/* A node that only the plan or the earlier fabric has leads to the ports where it should be. */
+function matchesByAbsence(query) {
+	return data.marks.filter(mark => mark.at !== undefined && mark.absent?.toLowerCase().includes(query))
+		.map(mark => ({ ...placeMatch(mark.at, false), what: `Should lead to ${mark.absent}`, marks: [mark] }));
+}
+
 /* The exact matches come first. */
 function search(text) {
 	const query = text.trim().toLowerCase();
-	const all = query ? [matchesByLid, matchesByPort, matchesByName, matchesByGuid].flatMap(find => find(query)) : [];
+	const finders = [matchesByLid, matchesByPort, matchesByName, matchesByGuid, matchesByAbsence];
+	const all = query ? finders.flatMap(find => find(query)) : [];
 
 	return [...groupBy(all.sort((a, b) => b.isExact - a.isExact), match => match.href).values()].map(same => same[0]);
 }

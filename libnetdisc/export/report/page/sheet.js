@@ -42,9 +42,9 @@ function switchHeading(node) {
 
 /*
  * Cuts a grid into sheets. columnsFor(keys of rows) gives the columns that those rows need. A sheet without a title
- * is named after its rows. The footer is a last row for each sheet in whose columns it has marks.
+ * is named after its rows. A footer is a further row for each sheet in whose columns it has marks.
  */
-function makeSheets({ id, title, rows, footer, columnsFor, cells, noun }) {
+function makeSheets({ id, title, rows, footers = [], columnsFor, cells, noun }) {
 	const parts = chunks(rows, SHEET_ROWS).flatMap(some => chunks(columnsFor(some.map(row => row.key)), SHEET_COLUMNS)
 		.map(columns => ({ some, columns, name: title ?? spanOfNames(some.map(row => row.label)) })));
 	const namesakes = groupBy(parts, part => part.name);
@@ -53,7 +53,7 @@ function makeSheets({ id, title, rows, footer, columnsFor, cells, noun }) {
 		const { some, columns, name } = part;
 		const same = namesakes.get(name);
 		const marksOf = row => columns.flatMap(column => cells.get(row.key, column.key).marks);
-		const all = footer && marksOf(footer).length ? [...some, footer] : some;
+		const all = [...some, ...footers.filter(footer => marksOf(footer).length)];
 
 		return {
 			id: parts.length > 1 ? `${id}.${index + 1}` : id,
@@ -68,7 +68,8 @@ function makeSheets({ id, title, rows, footer, columnsFor, cells, noun }) {
 }
 
 function describeCell(row, column, cell) {
-	const cables = cell.places.length ? plural(cell.places.length, "cable") : "no cable";
+	const isUnseen = cell.marks.some(mark => mark.mark === "unseen");
+	const cables = cell.places.length ? plural(cell.places.length, "cable") : !isUnseen && "no cable";
 	const state = [!row.isAside && !column.isAside && cables, meanings(cell.marks)].filter(Boolean).join(", ");
 
 	return `${row.label}, ${column.label}: ${state || "nothing marked"}`;
@@ -79,10 +80,10 @@ function cellTip(row, column, cell) {
 }
 
 /* A cell leads to the port that is marked, or else to its first cable, or else to its row. */
-function cellAddress(row, cell) {
+function cellAddress(row, column, cell) {
 	const place = cell.places.find(one => marksAt(one).length) ?? cell.places[0] ?? cell.port;
 
-	return place === undefined ? row.href : placeAddress(place);
+	return place === undefined ? row.href ?? column.href : placeAddress(place);
 }
 
 function drawCell(row, column, cell) {
@@ -128,7 +129,7 @@ function drawGrid(sheet, chosen) {
 
 		const cell = cells.get(row.key, column.key);
 
-		return { href: cellAddress(row, cell), tip: cellTip(row, column, cell) };
+		return { href: cellAddress(row, column, cell), tip: cellTip(row, column, cell) };
 	});
 	return grid;
 }

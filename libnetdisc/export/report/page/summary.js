@@ -9,7 +9,7 @@ const LEVELS = {
 };
 
 function drawVerdict() {
-	const { finding, warning, unchecked, change } = data.counts;
+	const { finding, warning, unchecked } = data.counts;
 	const counted = [finding && plural(finding, "finding"), warning && plural(warning, "warning")].filter(Boolean);
 	const otherwise = workCount ? "Cables differ from the plan" :
 		`Nothing wrong ${isPartlyUnseen ? "in the part that was seen" : "was found"}`;
@@ -18,7 +18,7 @@ function drawVerdict() {
 	const asides = [
 		isPartlyUnseen && link("#map", "Part of the fabric was not seen"),
 		unchecked && link("#summary/unchecked", `${number(unchecked)} not checked`),
-		change !== undefined && link("#changes", `${plural(change, "change")} since ${data.since.title}`),
+		data.since && link("#changes", `${plural(changeCount, "change")} since ${data.since.title}`),
 		data.routing && link("#routing", data.routing.lines[0]),
 		data.plan && link("#plan", data.plan.text.replace(/\.$/, "")),
 	];
