@@ -50,6 +50,8 @@ struct suspect {
 
 /* ---- Thresholds ---- */
 
+static const struct netdisc_thresholds default_thresholds;
+
 /* Bit N of the result: error counter N is above its threshold. @counts may be NULL. */
 static uint32_t find_excess(const struct netdisc_thresholds *thresholds,
 			    const struct netdisc_port_counters *counts)
@@ -71,6 +73,7 @@ static bool has_excess_blocks(const struct netdisc_thresholds *thresholds,
 bool netdisc_thresholds_are_exceeded(const struct netdisc_thresholds *thresholds,
 				     const struct netdisc_counters *counters, uint64_t guid, unsigned port)
 {
+	thresholds = thresholds ?: &default_thresholds;
 	return find_excess(thresholds, netdisc_counters_find(counters, guid, port)) ||
 	       has_excess_blocks(thresholds, netdisc_counters_find_details(counters, guid, port));
 }
@@ -85,11 +88,6 @@ static uint64_t count_downs(const Counters *counters, const struct netdisc_port 
 	return counts ? counts->values[NETDISC_COUNTER_LINK_DOWNED] : 0;
 }
 
-static int compare_counts(const void *a, const void *b)
-{
-	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static uint64_t find_usual_downs(const Counters *counters)
 {
 	g_autoptr(GArray) downs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
@@ -98,7 +96,7 @@ static uint64_t find_usual_downs(const Counters *counters)
 	for (size_t i = 0; (counts = netdisc_counters_get(counters, i)); i++)
 		if (counts->values[NETDISC_COUNTER_LINK_DOWNED])
 			g_array_append_val(downs, counts->values[NETDISC_COUNTER_LINK_DOWNED]);
-	g_array_sort(downs, compare_counts);
+	g_array_sort(downs, compare_uint64);
 	return downs->len ? g_array_index(downs, uint64_t, (downs->len - 1) / 2) : 0;
 }
 
@@ -385,7 +383,7 @@ void netdisc_check_counters_full(struct netdisc_findings *findings, const struct
 				     earlier,
 				     later,
 				     (double)elapsed_us / G_USEC_PER_SEC,
-				     thresholds ? *thresholds : (struct netdisc_thresholds){ 0 },
+				     thresholds ? *thresholds : default_thresholds,
 				     find_usual_downs(later) };
 
 	check_errors(findings, earlier, later, true);

@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The counters' names, and sets of their values. */
+/* Sets of the counters of many ports. */
 #include "counters.h"
 
 #include "../graph/graph.h"
-
-#include <errno.h>
 
 struct netdisc_counters {
 	gatomicrefcount references;
@@ -12,76 +10,6 @@ struct netdisc_counters {
 	GArray *details; /* in the same order, for the ports that have any */
 	bool lacks_paths;
 };
-
-static const char *const names[] = {
-	[NETDISC_COUNTER_SYMBOL_ERRORS] = "SymbolErrorCounter",
-	[NETDISC_COUNTER_LINK_ERROR_RECOVERIES] = "LinkErrorRecoveryCounter",
-	[NETDISC_COUNTER_LINK_DOWNED] = "LinkDownedCounter",
-	[NETDISC_COUNTER_RCV_ERRORS] = "PortRcvErrors",
-	[NETDISC_COUNTER_RCV_REMOTE_PHYSICAL_ERRORS] = "PortRcvRemotePhysicalErrors",
-	[NETDISC_COUNTER_RCV_SWITCH_RELAY_ERRORS] = "PortRcvSwitchRelayErrors",
-	[NETDISC_COUNTER_XMIT_DISCARDS] = "PortXmitDiscards",
-	[NETDISC_COUNTER_XMIT_CONSTRAINT_ERRORS] = "PortXmitConstraintErrors",
-	[NETDISC_COUNTER_RCV_CONSTRAINT_ERRORS] = "PortRcvConstraintErrors",
-	[NETDISC_COUNTER_LOCAL_LINK_INTEGRITY_ERRORS] = "LocalLinkIntegrityErrors",
-	[NETDISC_COUNTER_EXCESSIVE_BUFFER_OVERRUNS] = "ExcessiveBufferOverrunErrors",
-	[NETDISC_COUNTER_VL15_DROPPED] = "VL15Dropped",
-	[NETDISC_COUNTER_QP1_DROPPED] = "QP1Dropped",
-	[NETDISC_COUNTER_XMIT_DATA] = "PortXmitData",
-	[NETDISC_COUNTER_RCV_DATA] = "PortRcvData",
-	[NETDISC_COUNTER_XMIT_PACKETS] = "PortXmitPkts",
-	[NETDISC_COUNTER_RCV_PACKETS] = "PortRcvPkts",
-	[NETDISC_COUNTER_XMIT_WAIT] = "PortXmitWait",
-};
-
-const char *netdisc_counter_get_name(enum netdisc_counter counter)
-{
-	return (unsigned)counter < G_N_ELEMENTS(names) ? names[counter] : NULL;
-}
-
-bool netdisc_counter_is_error(enum netdisc_counter counter)
-{
-	return (unsigned)counter <= NETDISC_COUNTER_QP1_DROPPED;
-}
-
-static const struct {
-	const char *name;
-	int counter;
-} detail_table[] = {
-	[NETDISC_COUNTER_DETAIL_FEC_MODE] = { "FECModeActive", -ENOENT },
-	[NETDISC_COUNTER_DETAIL_FEC_CORRECTABLE_BLOCKS] = { "PortFECCorrectableBlockCounter", -ENOENT },
-	[NETDISC_COUNTER_DETAIL_FEC_UNCORRECTABLE_BLOCKS] = { "PortFECUncorrectableBlockCounter", -ENOENT },
-	[NETDISC_COUNTER_DETAIL_FEC_CORRECTED_SYMBOLS] = { "PortFECCorrectedSymbolCounter", -ENOENT },
-	[NETDISC_COUNTER_DETAIL_LOCAL_PHYSICAL_ERRORS] = { "PortLocalPhysicalErrors",
-							   NETDISC_COUNTER_RCV_ERRORS },
-	[NETDISC_COUNTER_DETAIL_MALFORMED_PACKETS] = { "PortMalformedPacketErrors",
-						       NETDISC_COUNTER_RCV_ERRORS },
-	[NETDISC_COUNTER_DETAIL_BUFFER_OVERRUNS] = { "PortBufferOverrunErrors", NETDISC_COUNTER_RCV_ERRORS },
-	[NETDISC_COUNTER_DETAIL_DLID_MAPPING_ERRORS] = { "PortDLIDMappingErrors",
-							 NETDISC_COUNTER_RCV_SWITCH_RELAY_ERRORS },
-	[NETDISC_COUNTER_DETAIL_VL_MAPPING_ERRORS] = { "PortVLMappingErrors",
-						       NETDISC_COUNTER_RCV_SWITCH_RELAY_ERRORS },
-	[NETDISC_COUNTER_DETAIL_LOOPING_ERRORS] = { "PortLoopingErrors",
-						    NETDISC_COUNTER_RCV_SWITCH_RELAY_ERRORS },
-	[NETDISC_COUNTER_DETAIL_INACTIVE_DISCARDS] = { "PortInactiveDiscards",
-						       NETDISC_COUNTER_XMIT_DISCARDS },
-	[NETDISC_COUNTER_DETAIL_NEIGHBOR_MTU_DISCARDS] = { "PortNeighborMTUDiscards",
-							   NETDISC_COUNTER_XMIT_DISCARDS },
-	[NETDISC_COUNTER_DETAIL_LIFETIME_DISCARDS] = { "PortSwLifetimeLimitDiscards",
-						       NETDISC_COUNTER_XMIT_DISCARDS },
-	[NETDISC_COUNTER_DETAIL_HOQ_LIFETIME_DISCARDS] = { "PortSwHOQLifetimeLimitDiscards",
-							   NETDISC_COUNTER_XMIT_DISCARDS },
-};
-
-const char *netdisc_counter_detail_get_name(enum netdisc_counter_detail detail)
-{
-	return (unsigned)detail < G_N_ELEMENTS(detail_table) ? detail_table[detail].name : NULL;
-}
-
-int netdisc_counter_detail_get_counter(enum netdisc_counter_detail detail)
-{
-	return (unsigned)detail < G_N_ELEMENTS(detail_table) ? detail_table[detail].counter : -ENOENT;
-}
 
 static int compare_ports(const void *a, const void *b)
 {
@@ -228,59 +156,6 @@ struct netdisc_counters *netdisc_counters_new_difference(const struct netdisc_co
 		}
 	}
 	return rises;
-}
-
-/* ---- How bad a port is ---- */
-
-enum harm counter_get_harm(enum netdisc_counter counter)
-{
-	switch (counter) {
-	case NETDISC_COUNTER_SYMBOL_ERRORS:
-	case NETDISC_COUNTER_LINK_ERROR_RECOVERIES:
-	case NETDISC_COUNTER_RCV_ERRORS:
-	case NETDISC_COUNTER_RCV_REMOTE_PHYSICAL_ERRORS:
-	case NETDISC_COUNTER_LOCAL_LINK_INTEGRITY_ERRORS:
-	case NETDISC_COUNTER_EXCESSIVE_BUFFER_OVERRUNS:
-		return HARM_DAMAGE;
-	case NETDISC_COUNTER_LINK_DOWNED:
-		return HARM_LINK_DOWN;
-	case NETDISC_COUNTER_RCV_SWITCH_RELAY_ERRORS:
-		return HARM_RELAY;
-	default:
-		return netdisc_counter_is_error(counter) ? HARM_DROPS : HARM_NONE;
-	}
-}
-
-/* A rank has the greatest harm in its top bits, and the sum of the counts of that harm below them. */
-enum { SUM_BITS = 60 };
-
-enum harm rank_get_harm(uint64_t rank)
-{
-	return (enum harm)(rank >> SUM_BITS);
-}
-
-uint64_t rank_add(uint64_t rank, enum harm harm, uint64_t count)
-{
-	const uint64_t most = (UINT64_C(1) << SUM_BITS) - 1;
-
-	if (!count || harm == HARM_NONE || harm < rank_get_harm(rank))
-		return rank;
-
-	const uint64_t sum = harm == rank_get_harm(rank) ? rank & most : 0;
-	return (uint64_t)harm << SUM_BITS | (sum + MIN(count, most - sum));
-}
-
-uint64_t netdisc_counters_rank_port(const struct netdisc_counters *counters, uint64_t guid, unsigned port)
-{
-	const struct netdisc_port_counters *counts = netdisc_counters_find(counters, guid, port);
-	const struct netdisc_port_counters *details = netdisc_counters_find_details(counters, guid, port);
-	uint64_t rank = 0;
-
-	for (unsigned counter = 0; counts && counter < G_N_ELEMENTS(names); counter++)
-		rank = rank_add(rank, counter_get_harm(counter), counts->values[counter]);
-	return details ? rank_add(rank, HARM_DAMAGE,
-				  details->values[NETDISC_COUNTER_DETAIL_FEC_UNCORRECTABLE_BLOCKS])
-		       : rank;
 }
 
 /* ---- Paths ---- */

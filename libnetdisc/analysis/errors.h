@@ -20,12 +20,15 @@ uint64_t link_end_get_rise(const struct link_end *end, enum netdisc_counter coun
 /* Whether an error counter rose or is saturated. The later reading must exist. */
 bool link_end_is_counting(const struct link_end *end, enum netdisc_counter counter);
 
-/* Whether no error counter but PortRcvSwitchRelayErrors does so. Healthy switches count that one. */
+/*
+ * Whether no error counter except PortRcvSwitchRelayErrors rose or is saturated. Healthy switches count that
+ * one.
+ */
 bool link_end_counts_only_relay_errors(const struct link_end *end);
 
 void finding_set_counter(struct netdisc_finding *finding, const struct link_end *end,
 			 enum netdisc_counter counter);
 
-/* Is netdisc_check_counters(), but can pass over the ports that count only PortRcvSwitchRelayErrors. */
+/* Like netdisc_check_counters(), but can skip the ports that count only PortRcvSwitchRelayErrors. */
 void check_errors(struct netdisc_findings *findings, const Counters *earlier, const Counters *later,
 		  bool accepts_relay_errors);

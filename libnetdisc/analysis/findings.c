@@ -141,7 +141,7 @@ void findings_fold(struct netdisc_findings *findings, size_t first, const char *
 		((struct netdisc_finding *)findings->list->pdata[i])->summary = summary;
 }
 
-/* A program built with release 0.1 may pass a struct that ends before `summary`, and so has no ports. */
+/* A program built with release 0.1 may pass a shorter struct, so only @with_ports reads the newer members. */
 static char *finding_to_json(const char *kind, const struct netdisc_finding *details, bool with_ports)
 {
 	struct json_writer *json = json_begin_entry(kind);

@@ -17,7 +17,7 @@ struct netdisc_findings {
 struct missing_cables {
 	const struct netdisc_node *node; /* a switch, or any adapter of a host */
 	const struct netdisc_node
-		*far; /* the switch to which they should lead, or NULL if that is not known */
+		*far; /* The switch to which the cables should lead, or NULL if that is not known. */
 	unsigned number;
 };
 

@@ -78,13 +78,10 @@ static char *describe_mismatch(struct run model, struct run usual, struct run od
 	return g_string_free(text, FALSE);
 }
 
-/* Where a warning about a whole node is: port 0 of a switch, or else the first port that has a cable. */
+/* A warning about a whole node is at port 0 of a switch, and at an adapter's first port that has a cable. */
 static const struct netdisc_port *get_place(const struct netdisc_node *node)
 {
-	FOR_EACH_PORT(port, node)
-		if (!port->number || port->peer)
-			return port;
-	return node->ports;
+	return node_is_switch(node) ? node->ports : node_find_linked_port(node) ?: node->ports;
 }
 
 /* "16 adapters (gpu[041-042])" */
@@ -129,6 +126,7 @@ void netdisc_check_firmware(struct netdisc_findings *findings, const struct netd
 {
 	g_autoptr(GPtrArray) devices = g_ptr_array_new();
 
+	firmware = firmware ?: findings->fabric;
 	FOR_EACH_NODE(node, firmware)
 		if ((node->known & NEEDED_FIELDS) == NEEDED_FIELDS &&
 		    netdisc_fabric_find_node(findings->fabric, node->guid))

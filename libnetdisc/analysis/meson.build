@@ -1,5 +1,18 @@
-netdisc_sources += files('addresses.c', 'counters.c', 'errors.c', 'findings.c', 'firmware.c', 'links.c', 'problems.c', 'rate.c', 'silence.c')
-netdisc_sources += files('counter-warnings.c')
+netdisc_sources += files(
+  'addresses.c',
+  'counter-names.c',
+  'counter-ranks.c',
+  'counter-warnings.c',
+  'counters.c',
+  'errors.c',
+  'findings.c',
+  'firmware.c',
+  'links.c',
+  'lists.c',
+  'problems.c',
+  'rate.c',
+  'silence.c',
+)
 subdir('structure')
 subdir('plan')
 subdir('routing')

@@ -298,7 +298,10 @@ static void add_each_port(Findings *findings, const struct cause *cause, const F
 	}
 }
 
-/* One problem says it all, unless the earlier fabric can add the hosts that a switch served. */
+/*
+ * A cause with a single problem needs no finding of its own, unless the earlier fabric can add the hosts that
+ * a switch served.
+ */
 static bool adds_nothing(const struct cause *cause)
 {
 	return !cause || (cause->problems->len == 1 && cause->kind != SWITCH_SEEN_EARLIER);

@@ -61,7 +61,10 @@ static bool follows_scheme(const struct guess *guess)
 	return 10 * (n_ports - margin) <= 2 * n_ports;
 }
 
-/* Where that port is silent on the whole tier, the nearest ports on either side of it decide. */
+/*
+ * Whether ports with this number usually lead to switches in this tier. If none of them has a link, the
+ * nearest numbers on either side decide.
+ */
 static bool seems_to_face_switch(const struct guess *guess, const struct netdisc_port *port)
 {
 	const int *votes = get_votes(guess, port->node);
@@ -90,9 +93,9 @@ static struct netdisc_port *pick_port(const struct guess *guess, struct netdisc_
 }
 
 /*
- * Silent hosts can fill a hole too. Port numbers tell them apart in a fabric that is cabled to a scheme.
- * Elsewhere it takes parallel links, on leaves that are not a host's rails, that match most of the sibling's
- * @n_links and leave few silent ports over.
+ * Whether the silent @ports lead to one switch, and not to silent hosts. In a fabric that is cabled to a
+ * scheme, the port numbers decide. Elsewhere the ports must be parallel links of leaves that are not rails,
+ * must match most of the sibling's @n_links, and must leave few silent ports over.
  */
 static bool seem_to_be_a_switch(const struct guess *guess, const GPtrArray *ports, unsigned n_links)
 {
@@ -277,7 +280,9 @@ static unsigned count_switch_links(const struct netdisc_node *node, const GPtrAr
 	return number;
 }
 
-/* Without tiers there are no siblings, so all that can be asked is whether some switch has that many links.
+/*
+ * Without tiers there are no siblings to compare with. The silent ports are then taken for one switch if
+ * another switch has about that many links.
  */
 static void find_hole_by_size(struct guess *guess)
 {

@@ -83,7 +83,7 @@ static uint16_t get_usable_lid(const struct netdisc_fabric *fabric, const struct
 
 	if (!base->lid || base->lid > MADFSM_MAX_UNICAST_LID)
 		return 0;
-	if (!node_is_switch(port->node) && port->state && port->state != MADFSM_PORT_STATE_ACTIVE)
+	if (!node_is_switch(port->node) && port_is_inactive(port))
 		return 0;
 
 	bool is_unique = netdisc_fabric_find_lid(fabric, base->lid, NULL) == base &&

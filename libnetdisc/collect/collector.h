@@ -65,7 +65,9 @@ struct collect_plan {
 	 */
 	unsigned n_scouts;
 
-	/* If not 0, a shorter time for the scouts. One that misses it is asked again if another one answers.
+	/*
+	 * If not 0, a shorter timeout for the scouts. A scout that misses it is asked again if another one
+	 * answers.
 	 */
 	unsigned scout_timeout_ms;
 };

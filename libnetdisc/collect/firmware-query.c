@@ -5,10 +5,15 @@
 #include "../graph/field.h"
 #include "collector.h"
 #include "firmware-reading.h"
+#include "manager-states.h"
 
 #include <errno.h>
 
-enum { SCOUTS_OF_A_TYPE = 16 };
+enum {
+	SCOUTS_OF_A_TYPE = 16,
+	TIMEOUT_DIVISOR = 4,        /* gives the default timeout from the engine's */
+	QUICK_TIMEOUT_DIVISOR = 20, /* gives the scouts' timeout from that, in a quick query */
+};
 
 struct netdisc_firmware_query {
 	struct collect_plan plan;
@@ -60,17 +65,9 @@ const struct netdisc_port *node_get_firmware_port(const struct netdisc_node *nod
 	if (node_is_switch(node))
 		return node->ports->lid ? node->ports : NULL;
 	FOR_EACH_PORT(port, node)
-		if (port->lid && port->link != NETDISC_LINK_DOWN &&
-		    (!port->state || port->state == MADFSM_PORT_STATE_ACTIVE))
+		if (port->lid && port->link != NETDISC_LINK_DOWN && !port_is_inactive(port))
 			return port;
 	return NULL;
-}
-
-static bool has_manager(const struct netdisc_port *port, uint16_t sm_lid)
-{
-	return port->lid == sm_lid ||
-	       (port->known & PORT_INFO &&
-		madfsm_port_info_get_capability_mask(&port->info) & MADFSM_PORT_CAP_IS_SM);
 }
 
 /*
@@ -93,7 +90,7 @@ static GPtrArray *list_agents(const struct netdisc_fabric *fabric, uint16_t sm_l
 		if (!port)
 			continue;
 
-		const bool is_scout = !has_manager(port, sm_lid) &&
+		const bool is_scout = port->lid != sm_lid && !port_runs_manager(port) &&
 				      !(is_subscriber && node->guid == fabric->origin.node_guid) &&
 				      n_of_type[node->type]++ < SCOUTS_OF_A_TYPE;
 		g_ptr_array_add(is_scout ? scouts : others, (void *)port);
@@ -126,24 +123,32 @@ static void on_collected(int error, const struct madfsm_error *cause, void *data
 	g_free(query);
 }
 
-int firmware_query_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,
-			 struct firmware_settings settings, netdisc_firmware_query_fn callback, void *data,
-			 struct netdisc_firmware_query **ret)
+static struct collect_plan make_plan(const struct madfsm_engine *engine,
+				     const struct netdisc_firmware_query_options *options)
 {
-	if (!callback)
+	const unsigned engine_ms = (unsigned)madfsm_engine_get_option(engine, MADFSM_OPTION_TIMEOUT_MS);
+	struct collect_plan plan = { .subject = "the firmware", .first = questions };
+
+	plan.timeout_ms = options->timeout_ms ?: MAX(engine_ms / TIMEOUT_DIVISOR, 1);
+	if (options->flags & NETDISC_FIRMWARE_QUERY_QUICK)
+		plan.scout_timeout_ms = plan.timeout_ms / QUICK_TIMEOUT_DIVISOR;
+	return plan;
+}
+
+int firmware_query_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,
+			 const struct netdisc_firmware_query_options *options, bool is_subscriber,
+			 netdisc_firmware_query_fn callback, void *data, struct netdisc_firmware_query **ret)
+{
+	if (!callback || options->flags & ~NETDISC_FIRMWARE_QUERY_QUICK || !RESERVED_IS_ZERO(options))
 		return -EINVAL;
 
 	struct netdisc_firmware_query *query = g_new0(struct netdisc_firmware_query, 1);
 	struct madfsm_local_port local;
 	const uint16_t sm_lid = madfsm_engine_get_port(engine, &local) == 0 ? local.sm_lid : 0;
 
-	query->plan = (struct collect_plan){ .subject = "the firmware",
-					     .first = questions,
-					     .timeout_ms = settings.timeout_ms,
-					     .scout_timeout_ms = settings.first_timeout_ms };
+	query->plan = make_plan(engine, options);
 
-	g_autoptr(GPtrArray) ports =
-		list_agents(fabric, sm_lid, settings.is_subscriber, &query->plan.n_scouts);
+	g_autoptr(GPtrArray) ports = list_agents(fabric, sm_lid, is_subscriber, &query->plan.n_scouts);
 	int r = collect_start(engine, fabric, ports, &query->plan, on_collected, query, &query->group);
 
 	if (r < 0) {
@@ -163,13 +168,9 @@ int netdisc_firmware_query_start(struct madfsm_engine *engine, const struct netd
 				 netdisc_firmware_query_fn callback, void *data,
 				 struct netdisc_firmware_query **ret)
 {
-	struct firmware_settings settings = { 0 };
+	static const struct netdisc_firmware_query_options defaults;
 
-	if (options && !RESERVED_IS_ZERO(options))
-		return -EINVAL;
-	if (options)
-		settings = (struct firmware_settings){ options->timeout_ms, options->first_timeout_ms };
-	return firmware_query_start(engine, fabric, settings, callback, data, ret);
+	return firmware_query_start(engine, fabric, options ?: &defaults, false, callback, data, ret);
 }
 
 void netdisc_firmware_query_cancel(struct netdisc_firmware_query *query)

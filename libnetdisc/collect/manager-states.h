@@ -42,6 +42,9 @@ void manager_states_free(struct manager_states *managers);
 int manager_states_read(struct madfsm_engine *engine, struct manager_states *managers,
 			madfsm_group_fn callback, void *data, struct madfsm_group **ret);
 
+/* Whether every manager in sight denies being master, but one may run in a part that was not seen. */
+bool manager_states_may_hide_master(const struct manager_states *managers);
+
 /* Whether it is certain that no manager is master. */
 bool manager_states_lack_master(const struct manager_states *managers);
 

@@ -10,6 +10,7 @@
 #include <netdisc/routing-query.h>
 
 #include "lane-reading.h"
+#include "refusal.h"
 
 #include <netdisc/table-query.h>
 
@@ -52,15 +53,17 @@ static void finish(struct netdisc_routing_query *query, int error, const struct 
 		madfsm_error_set(&words, error, "judging the routing was cancelled");
 	else if (error && cause)
 		words = *cause;
-	else if (error && madfsm_engine_get_failure(query->engine, &words) == 0)
-		madfsm_error_set(&words, error, "cannot judge the routing: %s", g_strerror(-error));
+	else if (error)
+		explain_refusal(query->engine, error, "cannot judge the routing", &words);
 	query->callback(error, error ? NULL : g_steal_pointer(&query->routing), error ? &words : NULL,
 			query->data);
 	query_free(query);
 }
 
-/* A step returns 1 if it has started something whose callback goes on, 0 if the verdict is final, or an
- * error. */
+/*
+ * Takes the result of a step: 1 if the step has started work whose callback continues the query, 0 if the
+ * verdict is final, or a negative errno.
+ */
 static void end_step(struct netdisc_routing_query *query, int result)
 {
 	if (result <= 0)

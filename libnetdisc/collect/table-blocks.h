@@ -5,7 +5,7 @@
 #include "../tables/tables.h"
 #include "collector.h"
 
-/* The first member of its user's own struct, which the callbacks may cast it to. */
+/* This struct is the first member of its user's struct, so the callbacks may cast it to that. */
 struct block_reading {
 	struct madfsm_group *group;
 	struct netdisc_tables_builder *builder;

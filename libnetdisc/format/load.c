@@ -72,6 +72,8 @@ int netdisc_survey_load(const char *path, struct netdisc_survey *ret, struct mad
 
 void netdisc_survey_clear(struct netdisc_survey *survey)
 {
+	if (!survey)
+		return;
 	netdisc_fabric_unref(survey->fabric);
 	netdisc_tables_unref(survey->tables);
 	netdisc_counters_unref(survey->counters);

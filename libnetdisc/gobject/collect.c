@@ -8,12 +8,6 @@
 #include <netdisc/routing-query.h>
 #include <netdisc/table-query.h>
 
-/*
- * Healthy devices may ignore the question about their firmware, so they get a part of the engine's timeout.
- * In a check, the first answer from the whole fabric must come within a part of that.
- */
-enum { FIRMWARE_TIMEOUT_DIVISOR = 4, FIRST_ANSWER_DIVISOR = 20 };
-
 /* A call's data. */
 struct question {
 	NdgFabric *fabric;
@@ -142,11 +136,8 @@ NdgCall *ndg_engine_start_counters(NdgEngine *self, NdgFabric *fabric, GError **
 static NdgCall *ask_firmware(NdgCall *call, netdisc_firmware_query_fn callback)
 {
 	const struct question *question = call->data;
-	const uint64_t engine_timeout_ms = madfsm_engine_get_option(call->engine, MADFSM_OPTION_TIMEOUT_MS);
-	const unsigned timeout_ms = MAX((unsigned)engine_timeout_ms / FIRMWARE_TIMEOUT_DIVISOR, 1);
 	const struct netdisc_firmware_query_options options = {
-		.timeout_ms = timeout_ms,
-		.first_timeout_ms = question->findings ? timeout_ms / FIRST_ANSWER_DIVISOR : 0,
+		.flags = question->findings ? NETDISC_FIRMWARE_QUERY_QUICK : 0,
 	};
 	struct netdisc_firmware_query *query = NULL;
 	const int started = netdisc_firmware_query_start(call->engine, question->fabric->fabric, &options,

@@ -45,7 +45,6 @@ struct netdisc_field {
 
 #define NO_VALUE ((struct netdisc_field_value){ 0 })
 #define NUMBER_VALUE(expression) ((struct netdisc_field_value){ .number = (expression) })
-#define TEXT_VALUE(text, most) ((struct netdisc_field_value){ .bytes = (text), .size = strnlen(text, most) })
 #define WORDS(...)                                                                                           \
 	.words = (const char *const[]){ __VA_ARGS__ },                                                       \
 	.max = sizeof((const char *[]){ __VA_ARGS__ }) / sizeof(char *) - 1

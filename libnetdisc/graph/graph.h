@@ -89,6 +89,12 @@ static inline const struct netdisc_port *port_get_base(const struct netdisc_port
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* For sorting an array of uint64_t. */
+static inline int compare_uint64(const void *a, const void *b)
+{
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
 /* Reserved members must be zero, or a caller would break once a later release gave them a meaning. */
 #define RESERVED_IS_ZERO(object)                                                                             \
 	(!memcmp((object)->reserved, &(__typeof__((object)->reserved)){ 0 }, sizeof(object)->reserved))
@@ -118,7 +124,22 @@ enum netdisc_speed port_decode_speed(const struct netdisc_port *port);
 /* Sets the three fields of the active speed. 0 clears them. */
 void port_info_encode_speed(struct madfsm_port_info *info, enum netdisc_speed speed);
 
-/* Whether it calls itself the processor inside a switch, which is no host and has no cable. */
+/* Whether the port's state is known, and is not Active. */
+static inline bool port_is_inactive(const struct netdisc_port *port)
+{
+	return port->state && port->state != MADFSM_PORT_STATE_ACTIVE;
+}
+
+/* The node's first port that has a peer, or NULL. */
+static inline const struct netdisc_port *node_find_linked_port(const struct netdisc_node *node)
+{
+	FOR_EACH_PORT(port, node)
+		if (port->peer)
+			return port;
+	return NULL;
+}
+
+/* Whether the node calls itself the processor inside a switch, which is no host and has no cable. */
 static inline bool node_is_aggregation_node(const struct netdisc_node *node)
 {
 	return !node_is_switch(node) && strstr(node->description, "Aggregation Node");

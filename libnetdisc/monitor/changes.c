@@ -12,8 +12,9 @@ static void report_diff(struct knowledge *known, const struct netdisc_diff *diff
 }
 
 /*
- * A diff calls nothing added that may have been there all along, behind an unknown port. Yet it now enters
- * what is known, and may have been reported as removed from elsewhere. The same goes for what drops out.
+ * A diff does not report as added what may have been hidden behind an unknown port all along. The monitor
+ * does, because the part now enters what is known, and may have been reported as removed from elsewhere. A
+ * part that drops out of what is known is reported as removed for the same reason.
  */
 static void report_gap(const struct netdisc_diff *diff, const struct netdisc_gap *gap, GPtrArray *events)
 {

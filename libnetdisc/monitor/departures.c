@@ -7,7 +7,7 @@
 
 #include <netdisc/names.h>
 
-/* Nodes that never return would otherwise be remembered without end. */
+/* Without this limit, nodes that never return would be remembered for ever. */
 enum { MAX_DEPARTURES = 1 << 16 };
 
 void departures_init(struct departures *departures)

@@ -33,7 +33,9 @@ static inline const struct departure *departures_find(const struct departures *d
 	return g_hash_table_lookup(departures->table, &place);
 }
 
-/* Whether the far end's last cable was this one too. It was not if that end has been elsewhere since. */
+/*
+ * Whether the far end of @departure remembers the same cable. It does not if it was cabled elsewhere since.
+ */
 bool departures_are_mutual(const struct departures *departures, const struct departure *departure);
 
 /* Oldest first. The caller unreferences the list, which lasts until the departures change. */

@@ -4,7 +4,7 @@
 
 #include "standing.h"
 
-void event_free(struct event *event)
+static void event_free(struct event *event)
 {
 	if (!event)
 		return;
@@ -22,11 +22,6 @@ GPtrArray *events_new(void)
 	return g_ptr_array_new_with_free_func((GDestroyNotify)event_free);
 }
 
-static int compare_guids(const void *a, const void *b)
-{
-	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 void event_add_guids(struct event *event, const uint64_t *guids, size_t n_guids)
 {
 	if (!n_guids)
@@ -37,7 +32,7 @@ void event_add_guids(struct event *event, const uint64_t *guids, size_t n_guids)
 	size_t n_unique = 0;
 
 	memcpy(all + event->base.n_guids, guids, n_guids * sizeof *guids);
-	qsort(all, n_listed, sizeof *all, compare_guids);
+	qsort(all, n_listed, sizeof *all, compare_uint64);
 	for (size_t i = 0; i < n_listed; i++)
 		if (!i || all[i] != all[n_unique - 1])
 			all[n_unique++] = all[i];

@@ -10,11 +10,11 @@
 struct event {
 	struct netdisc_event base; /* it owns the text, the JSON and the GUIDs */
 	const struct netdisc_port
-		*at; /* where it is; NULL for a whole node's change, or if it has no place */
+		*at; /* The port concerned. NULL for the change of a whole node, or if there is none. */
 	struct netdisc_change own_change; /* base.change points here if no diff has the change */
-	char *summary; /* its neighbours in the list with the same summary have the same cause; or NULL */
-	const char *remark; /* of a finding: why it is cleared though not repaired, or "" */
-	bool is_notable;    /* it says something that a line for many events would lose */
+	char *summary;      /* Adjacent events with the same summary have the same cause. May be NULL. */
+	const char *remark; /* why a finding is cleared without a repair, or "" */
+	bool is_notable;    /* the event must not be folded, because its text has unique details */
 	GPtrArray *folded;
 };
 
@@ -24,17 +24,16 @@ GPtrArray *events_new(void);
 struct event *events_add_change(GPtrArray *events, const struct netdisc_change *change);
 struct event *events_add_finding(GPtrArray *events, const struct netdisc_finding *finding);
 
-/* Likewise, for a change that no diff has. It is copied. */
+/* Like events_add_change(), for a change that is in no diff. The event holds a copy of it. */
 struct event *events_add_own_change(GPtrArray *events, struct netdisc_change change);
 
-/* @port may be NULL, and so may @behind, the further nodes that it concerns. */
+/* Adds an event at @port, which also concerns the nodes in @behind. Either may be NULL. */
 struct event *events_add(GPtrArray *events, const char *kind, const struct netdisc_port *port,
 			 const GPtrArray *behind, const char *text);
 
 /* Takes over @text and @json. The event concerns no node yet. */
 struct event *events_add_ready(GPtrArray *events, const char *kind, char *text, char *json);
 
-void event_free(struct event *event);
 void event_add_guids(struct event *event, const uint64_t *guids, size_t n_guids);
 
 /* Takes over @text, and @json unless that is NULL. */

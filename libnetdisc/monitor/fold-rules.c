@@ -11,7 +11,7 @@
 enum {
 	SEVERAL = 3,    /* events that differ only in their places */
 	MANY = 5,       /* events of a kind in one sweep, which are then taken to have one cause */
-	VERY_MANY = 20, /* likewise, for findings whose words differ in more than their places */
+	VERY_MANY = 20, /* the same for findings whose texts differ in more than their places */
 };
 
 /* ---- Words for a group of events ---- */
@@ -265,7 +265,7 @@ static char *key_moves(const struct event *event)
 	return from->guid != to->guid ? g_strdup_printf("%" PRIx64 " %" PRIx64, from->guid, to->guid) : NULL;
 }
 
-/* These two counters rise on healthy ports while the subnet manager routes round a change. */
+/* Discards and relay errors rise on healthy ports while the subnet manager routes round a change. */
 static char *key_discards(const struct event *event)
 {
 	const int counter = event_is(event, "counter-rising") ? event->base.finding->counter : -1;
@@ -288,7 +288,7 @@ static char *key_findings(const struct event *event)
 		       : NULL;
 }
 
-/* The words of these findings follow their place and a colon. */
+/* Findings about rates belong together if their texts agree after the place, which ends in a colon. */
 static char *key_same_rates(const struct event *event)
 {
 	const struct netdisc_standing_finding *finding = event->base.standing;
@@ -299,7 +299,7 @@ static char *key_same_rates(const struct event *event)
 		       : NULL;
 }
 
-/* A list of places says all that is to be said of these. */
+/* Cleared findings, and findings of these three kinds, lose nothing if only their places are listed. */
 static char *key_plain_findings(const struct event *event)
 {
 	const struct netdisc_standing_finding *finding = event->base.standing;

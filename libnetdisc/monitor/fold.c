@@ -28,7 +28,7 @@ static bool is_free(const struct folding *folding, const struct event *event)
 
 /* ---- A switch, and the nodes that come or go with it ---- */
 
-/* The switch to look at is one that is cabled to something which stayed. */
+/* A switch stands for the nodes behind it if it is cabled to a node that neither came nor went. */
 static bool can_lead(const struct event *event, GHashTable *by_node)
 {
 	if (!event_is_of_whole_node(event) || !node_is_switch(event_get_node(event)))
@@ -39,7 +39,9 @@ static bool can_lead(const struct event *event, GHashTable *by_node)
 	return event->is_notable || event_is(event, "node-replaced");
 }
 
-/* If several switches border on what stayed, the cause is more likely on that side than in the first of them.
+/*
+ * Names the ports of the remaining fabric that led to @nodes, if they led to more than the first switch. The
+ * cause is then more likely at those ports than in that switch.
  */
 static void append_border(GString *text, const GPtrArray *nodes, GHashTable *by_node)
 {

@@ -24,10 +24,10 @@ struct knowledge {
 	GHashTable *streaks;  /* see baseline.c */
 	GHashTable *settling; /* see settling.c */
 	bool is_via_sa;
-	struct netdisc_fabric *shown; /* by the SA in this monitor's last sweep; NULL before the first */
-	struct netdisc_fabric *seen;  /* as in this monitor's last view that had it; NULL before the first */
+	struct netdisc_fabric *shown; /* what the SA showed in this monitor's last sweep, or NULL */
+	struct netdisc_fabric *seen;  /* `seen` of the last view that had one, or NULL */
 
-	/* What the memory holds. Whoever changes that sets has_changed. */
+	/* These are what `memory` records. Code that changes one of them must set has_changed. */
 	struct checks checks;
 	struct managers managers;
 	struct departures departures;
@@ -57,7 +57,7 @@ struct view {
 	GPtrArray *manager_ports;
 	struct manager_states *managers; /* NULL unless they have been read */
 	unsigned n_manager_readings;
-	enum { FIRMWARE_OF_NONE, FIRMWARE_OF_NEW, FIRMWARE_OF_ALL } firmware_scope; /* that was asked for */
+	enum { FIRMWARE_OF_NONE, FIRMWARE_OF_NEW, FIRMWARE_OF_ALL } firmware_scope; /* what was asked for */
 	struct netdisc_fabric *firmware; /* NULL unless it could be read */
 };
 
@@ -74,17 +74,9 @@ int knowledge_init(struct knowledge *known, const struct netdisc_monitor_options
 		   uint64_t interval_ms);
 void knowledge_clear(struct knowledge *known);
 
-/* Puts what is known into @state and @sweep, which points to @state then. It lasts until @known changes. */
+/* Fills in @state, and the members of @sweep that come from @known. Both are valid until @known changes. */
 void knowledge_lend(struct knowledge *known, struct netdisc_monitor_state *state,
 		    struct netdisc_sweep *sweep);
-
-/* Fails as a splice does. */
-int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, bool is_whole,
-	     struct view **ret);
-void view_free(struct view *view);
-bool view_has_changes(const struct view *view);
-bool view_has_news(const struct view *view, const struct knowledge *known);
-bool views_agree(const struct view *a, const struct view *b);
 
 /*
  * Believes @view, and adds the events. They point into @view and into the findings that this returns, which
@@ -92,6 +84,21 @@ bool views_agree(const struct view *a, const struct view *b);
  */
 struct netdisc_findings *knowledge_accept(struct knowledge *known, const struct view *view,
 					  const struct sample *sample, int64_t now_us, GPtrArray *events);
+
+/* ---- view.c ---- */
+
+/* Fails as netdisc_fabric_splice() does. */
+int view_new(const struct knowledge *known, const struct netdisc_fabric *scan, bool is_whole,
+	     struct view **ret);
+void view_free(struct view *view);
+
+bool view_has_changes(const struct view *view);
+
+/* Whether @view differs from what is known in its links and nodes, outages, managers or problems. */
+bool view_has_news(const struct view *view, const struct knowledge *known);
+
+/* Whether the later view @b confirms the earlier view @a. */
+bool views_agree(const struct view *a, const struct view *b);
 
 /* ---- changes.c ---- */
 
@@ -103,13 +110,14 @@ void changes_report(struct knowledge *known, const struct view *view, int64_t no
 /* The caller frees the text. */
 char *memory_write(const struct knowledge *known);
 
-/* Fails with -EBADMSG, and has then read a part. @memory may be NULL. */
+/* Reads @memory, which may be NULL. Fails with -EBADMSG, and @known then holds a part of it. */
 int memory_read(struct knowledge *known, const char *memory);
 
 /* ---- outages.c ---- */
 
 GArray *outages_new(const struct netdisc_outage *outages, size_t n_outages);
 bool outages_equal(const GArray *a, const GArray *b);
+bool outages_have_node(const GArray *outages, const struct netdisc_node *node);
 
 /* The known outages that still last in @view. A scan of the whole fabric may also add new ones. */
 GArray *outages_find(const struct knowledge *known, const struct view *view);

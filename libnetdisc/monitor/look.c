@@ -7,6 +7,8 @@
  */
 #include "look.h"
 
+#include "../collect/refusal.h"
+
 #include <madfsm/group.h>
 #include <netdisc/algebra.h>
 #include <netdisc/bfs.h>
@@ -79,8 +81,8 @@ static void fail(struct look *look, int error, const struct madfsm_error *cause)
 	look->error = error == -ESHUTDOWN ? -ECANCELED : error;
 	if (cause)
 		look->cause = *cause;
-	else if (!madfsm_engine_get_failure(look->engine, &look->cause))
-		madfsm_error_set(&look->cause, error, "cannot scan: %s", g_strerror(-error));
+	else
+		explain_refusal(look->engine, error, "cannot scan", &look->cause);
 	for (unsigned i = 0; i < look->n_visits; i++)
 		netdisc_scan_cancel(look->visits[i].scan);
 }
@@ -136,18 +138,6 @@ static void scan_regions(struct look *look)
 
 /* ---- The map ---- */
 
-static int compare_outages(const void *a, const void *b)
-{
-	return netdisc_outage_compare(a, b);
-}
-
-static bool is_silent(const GArray *outages, const struct netdisc_node *node)
-{
-	const struct netdisc_outage outage = { NETDISC_OUTAGE_NODE, 0, node->guid };
-
-	return outages && g_array_binary_search((GArray *)outages, &outage, compare_outages, NULL);
-}
-
 /* The origin, and the switches other than the silent ones. @outages may be NULL. */
 static struct netdisc_fabric *keep_switches(const struct netdisc_fabric *fabric,
 					    const struct netdisc_origin *origin, const GArray *outages)
@@ -156,7 +146,8 @@ static struct netdisc_fabric *keep_switches(const struct netdisc_fabric *fabric,
 	struct netdisc_fabric *map = NULL;
 
 	FOR_EACH_NODE(node, fabric)
-		if ((node_is_switch(node) || node->guid == origin->node_guid) && !is_silent(outages, node))
+		if ((node_is_switch(node) || node->guid == origin->node_guid) &&
+		    !(outages && outages_have_node(outages, node)))
 			g_array_append_val(guids, node->guid);
 	netdisc_fabric_subgraph(fabric, (const uint64_t *)guids->data, guids->len, &map);
 	return map;
@@ -169,7 +160,7 @@ static struct netdisc_fabric *draw_map(const struct look_plan *plan)
 		const struct netdisc_node *node = netdisc_fabric_find_node(
 			plan->fabric, g_array_index(plan->outages, struct netdisc_outage, i).guid);
 
-		if (node && node_is_switch(node) && is_silent(plan->outages, node))
+		if (node && node_is_switch(node) && outages_have_node(plan->outages, node))
 			return keep_switches(plan->fabric, plan->origin, plan->outages);
 	}
 	return netdisc_fabric_ref(plan->fabric);

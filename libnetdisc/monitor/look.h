@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A look scans a few regions at once, by routes that it has tried first. */
+/* A "look" scans a few regions of a fabric at once, over routes that it has checked first. */
 #pragma once
 
 #include "regions.h"

@@ -320,7 +320,10 @@ static void add_event(GPtrArray *events, const struct managers *before, const st
 			event_add_guids(event, &manager->base.guid, 1);
 }
 
-/* If a master may be silent or out of sight, the check finds nothing. At the start that needs an event. */
+/*
+ * Whether a master may be silent or unseen. The check gives no finding then, so the first sweep reports it as
+ * an event.
+ */
 static bool is_doubtful(const struct managers *now, const struct manager_states *reading)
 {
 	return managers_count_masters(now) < 0 && !reading->is_via_sa && reading->sa != SA_ANSWERS;

@@ -44,9 +44,11 @@ bool managers_want_reading(const struct knowledge *known, const struct view *vie
 int managers_read(struct madfsm_engine *engine, const struct knowledge *known, struct view *view,
 		  madfsm_group_fn callback, void *data, struct madfsm_group **ret);
 
-/* Believes the reading of @view, and adds the events. Returns whether anything about the managers changed. */
+/* Accepts the states that @view has read, and adds the events. Returns whether any manager changed. */
 bool managers_advance(struct knowledge *known, const struct view *view, GPtrArray *events);
 
-/* A sweep by way of the SA has failed for @cause, which is all that such a monitor sees of a master's death.
+/*
+ * Records that a sweep by way of the SA has failed for @cause. That is the only sign of a dead master that
+ * such a monitor gets.
  */
 void managers_fail_sa(struct knowledge *known, const char *cause, GPtrArray *events);

@@ -23,4 +23,5 @@ netdisc_sources += files(
   'suppression.c',
   'traps.c',
   'versions.c',
+  'view.c',
 )

@@ -10,7 +10,10 @@
 enum {
 	DEFAULT_INTERVAL_MS = 60000,
 	MIN_COOL_DOWN_MS = 100,
-	/* Between two questions to the SA, and so the longest that a restart of the manager hides traps. */
+	/*
+	 * How often the subscription is checked, and so the longest that a restart of the manager hides
+	 * traps.
+	 */
 	SUBSCRIPTION_CHECK_MS = 5000,
 	/* The kernel logs each attempt to take the Report method from another program. */
 	RESUBSCRIBE_US = 300 * G_USEC_PER_SEC,
@@ -119,7 +122,10 @@ static const char *find_unchecked(const struct netdisc_findings *findings)
 	return NULL;
 }
 
-/* What a believed view means for the other passes, and for those to come. What is known is still the old. */
+/*
+ * Updates the other passes and the schedule for a view that is about to be accepted. monitor->known must
+ * still be from before that view.
+ */
 static void draw_consequences(struct netdisc_monitor *monitor, const struct pass *pass)
 {
 	const struct view *view = pass->view;
@@ -180,8 +186,8 @@ static void set_no_traps(struct netdisc_monitor *monitor, const struct madfsm_er
 }
 
 /*
- * Notices have been missed before a subscription is started or renewed. If it is interrupted, the manager may
- * have died, of which no trap tells. Either calls for a sweep.
+ * Each change of the subscription calls for a sweep. Before it is started or renewed, notices have been
+ * missed. If it is interrupted, the manager may have died, and no trap reports that.
  */
 static void on_subscription(const struct madfsm_subscription_event *event, void *data)
 {

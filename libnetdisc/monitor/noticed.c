@@ -32,16 +32,19 @@ static struct netdisc_fabric *join_parts(const GPtrArray *parts)
 	return g_steal_pointer(&joined);
 }
 
-/* Anything may lie behind a new switch, and an unknown cable may still lead to one that seems gone. */
+/*
+ * Whether a switch came, went or was replaced, which needs a sweep. Anything may lie behind a new switch, and
+ * a cable that was not scanned may still lead to a switch that seems gone.
+ */
 static bool changes_switches(const struct view *view)
 {
 	for (size_t i = 0; i < netdisc_diff_count_changes(view->diff); i++) {
 		const struct netdisc_change *change = netdisc_diff_get_change(view->diff, i);
-		const struct netdisc_node *old = netdisc_change_get_node(change, NETDISC_OLD);
-		const struct netdisc_node *new = netdisc_change_get_node(change, NETDISC_NEW);
+		const struct netdisc_node *before = netdisc_change_get_node(change, NETDISC_OLD);
+		const struct netdisc_node *now = netdisc_change_get_node(change, NETDISC_NEW);
 
-		if ((!old || !new || netdisc_change_get_kind(change) == NETDISC_CHANGE_NODE_REPLACED) &&
-		    ((old && node_is_switch(old)) || (new &&node_is_switch(new))))
+		if ((!before || !now || netdisc_change_get_kind(change) == NETDISC_CHANGE_NODE_REPLACED) &&
+		    ((before && node_is_switch(before)) || (now && node_is_switch(now))))
 			return true;
 	}
 	return false;

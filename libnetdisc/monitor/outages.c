@@ -24,6 +24,11 @@ static bool contains(const GArray *outages, const struct netdisc_outage *outage)
 	return outages->len && bsearch(outage, outages->data, outages->len, sizeof *outage, compare_outages);
 }
 
+bool outages_have_node(const GArray *outages, const struct netdisc_node *node)
+{
+	return contains(outages, &(struct netdisc_outage){ NETDISC_OUTAGE_NODE, 0, node->guid });
+}
+
 GArray *outages_new(const struct netdisc_outage *outages, size_t n_outages)
 {
 	GArray *array = g_array_new(FALSE, FALSE, sizeof *outages);
@@ -158,9 +163,7 @@ static GPtrArray *list_hidden(const struct view *view, const struct netdisc_node
 			struct netdisc_node *next =
 				port->peer && node_is_switch(node) ? port->peer->node : NULL;
 
-			if (next && !is_seen(view, next) &&
-			    !contains(view->outages,
-				      &(struct netdisc_outage){ NETDISC_OUTAGE_NODE, 0, next->guid }) &&
+			if (next && !is_seen(view, next) && !outages_have_node(view->outages, next) &&
 			    g_hash_table_add(counted, next))
 				g_ptr_array_add(hidden, next);
 		}
@@ -245,14 +248,6 @@ static void report_unknown_peers(const GArray *before, const struct view *view, 
 	}
 }
 
-static const struct netdisc_port *first_link(const struct netdisc_node *node)
-{
-	FOR_EACH_PORT(port, node)
-		if (port->peer)
-			return port;
-	return node->ports;
-}
-
 /* An outage also ends when its cable is pulled. Nothing has come back then, so this adds no event. */
 static void report_end(const struct netdisc_outage *outage, const struct view *view, GPtrArray *events)
 {
@@ -265,7 +260,7 @@ static void report_end(const struct netdisc_outage *outage, const struct view *v
 	} else if (outage->kind == NETDISC_OUTAGE_NODE && node) {
 		name = netdisc_node_describe(node);
 		text = g_strdup_printf("%s answers again", name);
-		events_add(events, "reachable", first_link(node), NULL, text);
+		events_add(events, "reachable", node_find_linked_port(node) ?: node->ports, NULL, text);
 	} else if (outage->kind == NETDISC_OUTAGE_PEER && port && port->peer) {
 		place = place_describe(port);
 		name = netdisc_node_describe(port->peer->node);

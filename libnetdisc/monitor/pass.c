@@ -6,6 +6,8 @@
  */
 #include "pass.h"
 
+#include "../collect/refusal.h"
+
 #include <netdisc/counter-query.h>
 #include <netdisc/scan.h>
 
@@ -16,8 +18,8 @@ enum { MAX_SCANS = 4 };
 
 static int explain_start(const struct pass *pass, int r, struct madfsm_error *error)
 {
-	if (r < 0 && !madfsm_engine_get_failure(pass->setup.engine, error))
-		madfsm_error_set(error, r, "cannot scan: %s", g_strerror(-r));
+	if (r < 0)
+		explain_refusal(pass->setup.engine, r, "cannot scan", error);
 	return r;
 }
 
@@ -114,7 +116,10 @@ static bool may_have_moved_unseen(const struct view *view)
 	return false;
 }
 
-/* The second reading of an outage confirms the silence that caused it, and no other problem. */
+/*
+ * Whether the scan met a new problem other than the silence of an outage. Reading a few switches again
+ * confirms only such silence, so any other problem needs a whole scan.
+ */
 static bool has_problem_of_its_own(const struct knowledge *known, const struct view *view)
 {
 	const struct netdisc_problem *problem;
@@ -133,7 +138,10 @@ static bool has_problem_of_its_own(const struct knowledge *known, const struct v
 	return false;
 }
 
-/* @regions has the switches to read again apart from those of the news. The SA's tables come only whole. */
+/*
+ * Confirms the news of a view by reading its switches again, together with those in @regions. It scans
+ * everything again if that is cheaper, or by way of the SA, whose tables come only whole.
+ */
 static void confirm(struct pass *pass, GArray *regions)
 {
 	const struct knowledge *known = pass->setup.known;

@@ -48,8 +48,10 @@ static void note_replacement(struct returns *returns, struct event *event, struc
 	g_hash_table_insert(returns->successors, &copy->guid, (void *)copy->successor);
 }
 
-/* What the cable in @port led to from its far end, if that was a node of the same type which has not
- * returned. */
+/*
+ * Looks up what the far end of @port was cabled to before. Returns that departure if it names a node of the
+ * same type that has not returned, and otherwise NULL.
+ */
 static const struct departure *find_predecessor_by(const struct returns *returns,
 						   const struct netdisc_port *port)
 {
@@ -63,7 +65,10 @@ static const struct departure *find_predecessor_by(const struct returns *returns
 	return departure;
 }
 
-/* A new node replaces the one that had at least half of those of its cables whose past is known. */
+/*
+ * Looks at those cables of a new node whose earlier far ends are known. If at least half of them led to one
+ * node that has left, the new node replaces that one.
+ */
 static void find_predecessor(struct returns *returns, struct event *event, const struct netdisc_node *node)
 {
 	const struct departure *candidates[UINT8_MAX + 1], *best = NULL;
@@ -95,7 +100,7 @@ static void find_predecessor(struct returns *returns, struct event *event, const
 						       g_strdup(best->peer_short_name), node });
 }
 
-/* The switch that now hangs on the cable which @port once had. */
+/* Returns the switch that is now at the end of the cable that @port once had, or NULL. */
 static const struct netdisc_node *find_heir(const struct returns *returns, const struct netdisc_port *port)
 {
 	const struct departure *departure = recall(returns, port);
@@ -156,7 +161,7 @@ static void find_replacement(struct returns *returns, struct event *event)
 	const struct netdisc_change *change = event->base.change;
 	const struct netdisc_node *old = change->node[NETDISC_OLD], *new = change->node[NETDISC_NEW];
 
-	/* A node that returns to another's place has a past of its own, and takes over none. */
+	/* A node that returns in another's place keeps its own history, and does not inherit the other's. */
 	if (change->kind == NETDISC_CHANGE_NODE_REPLACED) {
 		if (old->guid == new->guid || !was_here_before(returns, new))
 			g_hash_table_insert(returns->successors, (void *)&old->guid, (void *)new);
@@ -169,7 +174,9 @@ static void find_replacement(struct returns *returns, struct event *event)
 	}
 }
 
-/* A replaced switch gives a past to the ports of its successor, so the search is repeated for its neighbours.
+/*
+ * The ports of a new switch inherit the history of the switch that it replaces. That can reveal replacements
+ * among its neighbours, so the search is repeated until it finds no more.
  */
 static void find_replacements(struct returns *returns, const GPtrArray *events)
 {
@@ -205,7 +212,7 @@ static bool has_other_rate(const struct netdisc_port *port, const struct departu
 	       (speed && departure->speed && speed != departure->speed && !may_be_same);
 }
 
-/* Which of its ports a new adapter takes the cable by is part of its replacement. */
+/* A replacement adapter may take the cable on another port number, and that does not count as a move. */
 static bool has_other_peer(const struct netdisc_port *port, const struct departure *departure,
 			   const struct netdisc_node *new_adapter)
 {
@@ -258,22 +265,21 @@ static void append_difference(GString *text, const struct difference *difference
 	const bool is_only_link = change_is_of_link(change) || count_links(change->node[NETDISC_NEW]) == 1;
 	char now[RATE_TEXT_SIZE], before[RATE_TEXT_SIZE];
 
-	if (difference->kind == OTHER_PLACE) {
-		if (is_only_link && !change_is_of_link(change) && port->node == change->node[NETDISC_NEW])
-			g_string_append(text, "; it");
-		else
-			place_append(text, "; ", port);
-		g_string_append_printf(text, " was cabled to %s port %u before", departure->peer_short_name,
-				       departure->peer.port);
-		return;
-	}
-	if (is_only_link)
+	const bool is_obvious =
+		is_only_link && (difference->kind == OTHER_RATE ||
+				 (!change_is_of_link(change) && port->node == change->node[NETDISC_NEW]));
+	if (is_obvious)
 		g_string_append(text, "; it");
 	else
 		place_append(text, "; ", port);
-	g_string_append_printf(text, " runs at %s, and ran at %s before",
-			       rate_format(link_get_width(port), link_get_speed(port), now),
-			       rate_format(departure->width, departure->speed, before));
+
+	if (difference->kind == OTHER_PLACE)
+		g_string_append_printf(text, " was cabled to %s port %u before", departure->peer_short_name,
+				       departure->peer.port);
+	else
+		g_string_append_printf(text, " runs at %s, and ran at %s before",
+				       rate_format(link_get_width(port), link_get_speed(port), now),
+				       rate_format(departure->width, departure->speed, before));
 }
 
 static void put_difference(struct json_writer *json, const struct difference *difference)

@@ -51,17 +51,18 @@ void settling_note(GHashTable *settling, const struct netdisc_change *change, in
 
 bool settling_explains(GHashTable *settling, const struct netdisc_change *change)
 {
-	const struct netdisc_port *old = netdisc_change_get_port(change, NETDISC_OLD);
-	const struct netdisc_port *new = netdisc_change_get_port(change, NETDISC_NEW);
+	const struct netdisc_port *before = netdisc_change_get_port(change, NETDISC_OLD);
+	const struct netdisc_port *now = netdisc_change_get_port(change, NETDISC_NEW);
 
-	if (!old || !new || !g_hash_table_contains(settling, &(struct place){ new->node->guid, new->number }))
+	if (!before || !now ||
+	    !g_hash_table_contains(settling, &(struct place){ now->node->guid, now->number }))
 		return false;
 	switch (netdisc_change_get_kind(change)) {
 	case NETDISC_CHANGE_LINK_STATE:
-		return old->peer &&
-		       new->peer &&new->state >= old->state &&new->peer->state >= old->peer->state;
+		return before->peer && now->peer && now->state >= before->state &&
+		       now->peer->state >= before->peer->state;
 	case NETDISC_CHANGE_LID:
-		return !port_get_base(old)->lid;
+		return !port_get_base(before)->lid;
 	default:
 		return false;
 	}

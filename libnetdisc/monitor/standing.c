@@ -164,7 +164,10 @@ static bool is_unseen(const struct view *view, struct place place)
 	       (known->peer || node_is_switch(seen->node)) && !netdisc_port_has_loopback(seen);
 }
 
-/* A warning compares its place with others, so a gap elsewhere can hide it too. */
+/*
+ * Whether the checks still give @finding on the known fabric, which includes the parts that do not answer. A
+ * warning compares its place with others, so a gap elsewhere can hide it.
+ */
 static bool is_found_as_known(struct round *round, const Standing *finding)
 {
 	if (!round->as_known) {
@@ -306,7 +309,10 @@ static bool shares_summary(const Findings *findings, size_t index, const char *s
 	return summary && finding && finding->summary == summary;
 }
 
-/* The findings from @first to before @end have one summary, which is true only of them all. */
+/*
+ * Raises the new findings among those from @first to before @end, which share a summary. The summary is used
+ * only if all of them are new, because it describes them all.
+ */
 static void raise_group(struct round *round, const Findings *findings, size_t first, size_t end,
 			GHashTable *matched)
 {
@@ -342,7 +348,7 @@ static void raise_findings(struct round *round, const Findings *findings, GHashT
 	}
 }
 
-/* Returns what stands in the place of @finding now, with a reference, or NULL if it has been cleared. */
+/* Returns a reference to the updated @finding, or NULL if it has been cleared. */
 static Standing *review(struct round *round, Standing *finding, GHashTable *index, GHashTable *matched)
 {
 	GQueue *queue = g_hash_table_lookup(index, finding);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * A notice has its switch rescanned at once. Many notices at a time are a storm, as when a switch or a rack
- * loses its power, and are answered by one sweep when they have stopped. So is one that names an unknown
- * port, though that may be a virtual function, which no scan finds.
+ * loses its power, and are answered by one sweep when they have stopped. A notice that names an unknown port
+ * also causes a sweep, although the port may be a virtual function, which no scan finds.
  */
 #include "traps.h"
 
@@ -148,7 +148,7 @@ static const struct netdisc_port *find_port(const struct netdisc_fabric *fabric,
 	return netdisc_fabric_find_lid(fabric, trap->lid, after);
 }
 
-/* Returns whether the switch has told of a link before, with no lull since. */
+/* Returns whether the switch has already reported a link change in the present burst of traps. */
 static bool hear_switch(struct traps *traps, uint64_t guid, bool is_scanning, int64_t now_us)
 {
 	if (!is_scanning && !traps->regions->len && now_us - traps->heard_us >= ECHO_US)
@@ -256,8 +256,8 @@ void traps_note_view(struct traps *traps, const struct view *view, int64_t now_u
 		note_changes(traps, view, now_us);
 
 	/*
-	 * If a fault was repaired after the sweep had read it, the rescan for that trap saw nothing new. Now
-	 * that the fault is believed, it would.
+	 * A fault may have been repaired after the sweep had read it. The rescan for that trap then saw
+	 * nothing new. It is repeated now that the sweep has reported the fault.
 	 */
 	if (view->is_whole && !traps->wants_sweep && view_has_news(view, traps->known))
 		regions_add_all(traps->regions, traps->taken);

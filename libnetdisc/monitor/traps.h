@@ -15,9 +15,9 @@ struct traps {
 	/* A sweep is due when the notices have stopped. They began at first_us. */
 	bool wants_sweep;
 	int64_t first_us, last_us;
-	bool has_caused_sweep; /* that is running */
-	int64_t rest_until_us; /* after such a sweep */
-	int64_t late_sweep_us; /* for when the manager has seen the change too */
+	bool has_caused_sweep; /* traps caused the sweep that is running */
+	int64_t rest_until_us; /* traps cause no further sweep before this time */
+	int64_t late_sweep_us; /* a sweep for when the SA has learned of the change too */
 
 	/* Notices about unknown ports wait ever longer for their sweep, while such sweeps find nothing. */
 	bool seeks_unknown_port; /* the running sweep has no other cause among the traps */
@@ -53,8 +53,8 @@ void traps_want_sweep(struct traps *traps, int64_t now_us);
 GArray *traps_take_regions(struct traps *traps, const GArray *running, int64_t now_us);
 
 /*
- * Finds the switches of the notices, and of the follow-ups that are due. A port that is not known may be
- * about to be, if @is_scanning.
+ * Finds the switches of the notices, and of the follow-ups that are due. @is_scanning says that a scan is
+ * running, which may yet find a port that is not known now.
  */
 void traps_update(struct traps *traps, bool is_scanning, int64_t now_us);
 

@@ -10,9 +10,6 @@
 
 #include <netdisc/algebra.h>
 
-/* Healthy devices may ignore the request, so they get the short times that `netdisc check` gives them. */
-enum { TIMEOUT_DIVISOR = 4, FIRST_TIMEOUT_DIVISOR = 20 };
-
 struct version {
 	uint64_t guid;
 	char version[FIRMWARE_VERSION_SIZE + 1], psid[PSID_SIZE + 1]; /* empty if the node did not tell */
@@ -62,7 +59,10 @@ bool versions_want_reading(const struct knowledge *known, const struct view *vie
 	if (view->managers && manager_states_lack_master(view->managers))
 		return false;
 
-	/* A pulled cable does not wait for all firmware, unless this fabric has never been judged. */
+	/*
+	 * A sweep that found only removals is reported without waiting for all firmware, unless it is the
+	 * first to be judged.
+	 */
 	if (now_us >= known->checks.versions.due_us)
 		return !known->managers.is_known || !only_removes(view);
 	FOR_EACH_NODE(node, view->scan)
@@ -89,15 +89,13 @@ int versions_read(struct madfsm_engine *engine, const struct knowledge *known, s
 {
 	const struct versions *versions = &known->checks.versions;
 	const bool is_due = madfsm_engine_get_time_us(engine) >= versions->due_us;
-	const unsigned timeout_ms = MAX(
-		(unsigned)madfsm_engine_get_option(engine, MADFSM_OPTION_TIMEOUT_MS) / TIMEOUT_DIVISOR, 1);
 	g_autoptr(Fabric) asked =
 		is_due ? netdisc_fabric_ref(view->scan) : cut_out_new_nodes(versions, view->scan);
-	const struct firmware_settings settings = { timeout_ms, timeout_ms / FIRST_TIMEOUT_DIVISOR,
-						    known->flags & NETDISC_MONITOR_TRAPS };
+	const struct netdisc_firmware_query_options options = { .flags = NETDISC_FIRMWARE_QUERY_QUICK };
 
 	view->firmware_scope = is_due ? FIRMWARE_OF_ALL : FIRMWARE_OF_NEW;
-	return firmware_query_start(engine, asked, settings, callback, data, ret);
+	return firmware_query_start(engine, asked, &options, known->flags & NETDISC_MONITOR_TRAPS, callback,
+				    data, ret);
 }
 
 /* Returns whether this is news. A node that is silent this time keeps the version that it told before. */

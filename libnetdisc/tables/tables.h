@@ -15,11 +15,11 @@ enum { LIDS_PER_BLOCK = 64 };
  */
 struct table_row {
 	uint64_t guid;
-	bool has_top;      /* if so, the top is n_lids - 1; if not, all LIDs from n_lids on are unknown */
-	uint32_t n_lids;   /* the length of `ports` */
-	uint8_t *ports;    /* by LID */
-	uint64_t *unknown; /* a word for each block and a bit for each LID, or NULL if all of `ports` is known
-			    */
+	bool has_top;    /* if so, the top is n_lids - 1; if not, all LIDs from n_lids on are unknown */
+	uint32_t n_lids; /* the length of `ports` */
+	uint8_t *ports;  /* by LID */
+	/* A word for each block and a bit for each LID, or NULL if all of `ports` is known. */
+	uint64_t *unknown;
 };
 
 struct netdisc_tables {

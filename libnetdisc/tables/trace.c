@@ -50,18 +50,13 @@ static const struct netdisc_port *look_up(Trace *trace, const struct netdisc_tab
 	return entry ? &node->ports[entry] : NULL;
 }
 
-static bool is_inactive(const struct netdisc_port *port)
-{
-	return port->state && port->state != MADFSM_PORT_STATE_ACTIVE;
-}
-
 /* Adds the hop that begins at @exit, and returns its far end, or NULL if the trace ends instead. */
 static const struct netdisc_port *cross(Trace *trace, const struct netdisc_port *exit)
 {
 	if (exit->link == NETDISC_LINK_DOWN)
 		return end_at(trace, NETDISC_TRACE_LOST, exit, "LID %u is routed by this port, which is down",
 			      trace->lid);
-	if (is_inactive(exit) || (exit->peer && is_inactive(exit->peer)))
+	if (port_is_inactive(exit) || (exit->peer && port_is_inactive(exit->peer)))
 		return end_at(trace, NETDISC_TRACE_LOST, exit,
 			      "LID %u is routed by this port, whose link is not active", trace->lid);
 	if (netdisc_port_has_loopback(exit))

@@ -199,7 +199,7 @@ static void test_deaf_fabric(void)
 
 static void test_first_timeout(void)
 {
-	enum { FIRST_TIMEOUT_MS = 50 };
+	enum { FIRST_TIMEOUT_MS = TIMEOUT_MS / 20 };
 	g_autoptr(Fixture) fixture = fixture_new("fattree:8:2", "slow leaf01 100ms; slow node00031 100ms");
 	g_autoptr(GHashTable) asked = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 
@@ -208,11 +208,12 @@ static void test_first_timeout(void)
 		struct outcome outcome = { 0 };
 
 		netdisc_sim_set_filter(fixture->sim, is_deaf ? drop_all : NULL, asked);
-		g_assert_cmpint(netdisc_firmware_query_start(fixture->engine, fixture->served,
-							     &(struct netdisc_firmware_query_options){
-								     TIMEOUT_MS, FIRST_TIMEOUT_MS },
-							     on_firmware, &outcome, NULL),
-				==, 0);
+		g_assert_cmpint(
+			netdisc_firmware_query_start(fixture->engine, fixture->served,
+						     &(struct netdisc_firmware_query_options){
+							     NETDISC_FIRMWARE_QUERY_QUICK, TIMEOUT_MS },
+						     on_firmware, &outcome, NULL),
+			==, 0);
 		fixture_await(fixture, &outcome.calls);
 		g_assert_cmpuint(count_versions(outcome.fabric), ==, is_deaf ? 0 : NODES);
 		g_assert_cmpuint(fixture_count(fixture, NETDISC_SIM_TIME_US) - start_us, <,

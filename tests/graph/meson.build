@@ -8,6 +8,7 @@ test(
 
 # Each test, and the library's sources whose private functions it calls.
 graph_tests = {
+  'conventions': [],
   'hosts': [],
   'links': [],
   'names': files('../../libnetdisc/graph/host-list.c', '../../libnetdisc/graph/host.c'),

@@ -16,18 +16,8 @@ bool comparison_needs_firmware(const struct comparison *comparison)
 /* A part that was cut out has no problems, but its switches have unknown ports. */
 static bool is_whole(const Fabric *fabric)
 {
-	const struct netdisc_node *node;
-
-	for (size_t i = 0; (node = netdisc_fabric_get_node(fabric, i)); i++)
-		for (unsigned number = 1; number <= netdisc_node_count_ports(node); number++) {
-			const struct netdisc_port *port = netdisc_node_get_port(node, number);
-
-			if (netdisc_node_get_type(node) == NETDISC_NODE_SWITCH &&
-			    netdisc_port_get_link(port) == NETDISC_LINK_UNKNOWN &&
-			    !netdisc_port_has_loopback(port))
-				return false;
-		}
-	return netdisc_fabric_count_links(fabric) && netdisc_fabric_is_complete(fabric);
+	return netdisc_fabric_count_links(fabric) && netdisc_fabric_is_complete(fabric) &&
+	       !netdisc_fabric_count_unknown_ports(fabric, NULL);
 }
 
 static bool share_a_node(const Fabric *a, const Fabric *b)

@@ -9,13 +9,6 @@
 
 enum { MOST_NAMED = 3 };
 
-/*
- * Even a healthy device may ignore this request, so it gets only a part of the usual timeout, by default 1 s.
- * If the user did not ask for firmware, the query is dropped unless some device answers within a twentieth of
- * that.
- */
-enum { TIMEOUT_DIVISOR = 4, FIRST_TIMEOUT_DIVISOR = 20 };
-
 static void on_firmware(int error, const Fabric *fabric, const struct madfsm_error *cause, void *data)
 {
 	cli_end_wait(data, error, cause, error ? NULL : netdisc_fabric_ref(fabric));
@@ -52,11 +45,8 @@ static bool query(struct cli *cli, Fabric **fabric, bool is_in_passing, struct c
 	if (!engine)
 		return false;
 
-	const unsigned timeout_ms = MAX(
-		(unsigned)madfsm_engine_get_option(engine, MADFSM_OPTION_TIMEOUT_MS) / TIMEOUT_DIVISOR, 1);
 	const struct netdisc_firmware_query_options options = {
-		.timeout_ms = timeout_ms,
-		.first_timeout_ms = is_in_passing ? timeout_ms / FIRST_TIMEOUT_DIVISOR : 0,
+		.flags = is_in_passing ? NETDISC_FIRMWARE_QUERY_QUICK : 0,
 	};
 	const int started = netdisc_firmware_query_start(engine, *fabric, &options, on_firmware, wait, NULL);
 

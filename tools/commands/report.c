@@ -164,7 +164,7 @@ static bool save(const struct run *run)
 		.structure = check->structure,
 		.title = title,
 		.unchecked = unchecked,
-		.ignored = check->ignored,
+		.ignored_findings = check->ignored,
 		.diff = run->diff,
 		.earlier_title = earlier_title,
 		.verification = run->verification,

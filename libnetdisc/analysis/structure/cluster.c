@@ -18,7 +18,8 @@ static int compare_contents(const void *a, const void *b)
 }
 
 /*
- * One large set, such as that of many machines that all call themselves "ubuntu", must not found a cluster.
+ * Sets that occur more than once come first, so that a single large set does not start a cluster. Such a set
+ * arises when many machines call themselves "ubuntu".
  */
 static int compare_weights(const void *a, const void *b)
 {
@@ -40,7 +41,10 @@ static void count_equals(GPtrArray *order)
 	}
 }
 
-/* Of two clusters that own half each, the set more likely strayed from the one with fewer members. */
+/*
+ * Returns the cluster that owns at least half of the switches of @set, or 0. In a tie it takes the cluster
+ * with fewer sets, which is more likely to have lost one.
+ */
 static unsigned find_cluster(const struct switch_set *set, const unsigned *owners, struct cluster *clusters)
 {
 	unsigned best = 0;
@@ -81,7 +85,10 @@ unsigned cluster_switch_sets(struct switch_set *sets, size_t n_sets, unsigned *o
 		set->cluster = is_repeat ? ((struct switch_set *)order->pdata[i - 1])->cluster
 					 : find_cluster(set, owners, clusters) ?: ++n_clusters;
 
-		/* A larger set that occurs twice shows switches that the founders have lost. */
+		/*
+		 * The first set gives a cluster its switches. A larger set that occurs twice adds those that
+		 * the first one has lost.
+		 */
 		struct cluster *cluster = &clusters[set->cluster];
 		if (cluster->n_sets++ && (set->n_equal < 2 || set->n_switches <= cluster->n_switches))
 			continue;

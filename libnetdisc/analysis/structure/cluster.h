@@ -14,8 +14,8 @@ struct switch_set {
 };
 
 /*
- * The commonest sets found clusters, and own their switches. Any other set joins the cluster that owns at
- * least half of it. @owners has a zero for each switch, and receives its cluster. Returns the number of
- * clusters.
+ * The commonest sets each start a cluster, which owns their switches. Any other set joins the cluster that
+ * owns at least half of it. @owners has a zero for each switch, and receives its cluster. Returns the number
+ * of clusters.
  */
 unsigned cluster_switch_sets(struct switch_set *sets, size_t n_sets, unsigned *owners);

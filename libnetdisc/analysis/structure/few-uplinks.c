@@ -7,7 +7,7 @@ struct shortage {
 	const struct sibling_group *group;
 	const struct sibling_group *other; /* set if the whole group has less than this one */
 	unsigned n_wanted;
-	bool has_lost_switch; /* the cause of that seems to be a switch above */
+	bool has_lost_switch; /* the group seems to have lost a switch above it */
 };
 
 static bool are_cabled_alike(const struct sibling_group *a, const struct sibling_group *b)
@@ -27,10 +27,9 @@ static const struct sibling_group *find_typical_group(const struct sibling_group
 	unsigned lead = 0, n_alike = 0, n_groups = 0;
 
 	FOR_EACH_IN(group, all->groups, all->n_groups) {
-		if (!is_in_tier(group, tier))
-			continue;
-		typical = lead ? typical : group;
-		lead = are_cabled_alike(group, typical) ? lead + 1 : lead - 1;
+		if (is_in_tier(group, tier) &&
+		    majority_vote(&lead, typical && are_cabled_alike(group, typical)))
+			typical = group;
 	}
 	FOR_EACH_IN(group, all->groups, all->n_groups) {
 		n_groups += is_in_tier(group, tier);
@@ -61,7 +60,10 @@ static bool is_short_and_alone(const struct uplinks *member, const struct siblin
 	       2 * member->n_downlinks > usual->n_downlinks;
 }
 
-/* Whether the numbers of uplinks scatter both ways round one that is neither even nor that of most. */
+/*
+ * Whether the group has no number of uplinks that is clearly the intended one: its pattern is uneven, fewer
+ * than half of its members have that number, and several have more.
+ */
 static bool has_no_usual_number(const struct sibling_group *group)
 {
 	unsigned n_usual = 0, n_more = 0;

@@ -61,8 +61,8 @@ static void hash_links(struct host_node *host)
 		host->layout = hash_mix(host->layout, link->leaf ? link->leaf->node->index + 1 : 0);
 
 		/* The model that most of its adapters have stays the same if one of them is lost. */
-		model = lead ? model : own_model;
-		lead = own_model == model ? lead + 1 : lead - 1;
+		if (majority_vote(&lead, own_model == model))
+			model = own_model;
 	}
 	host->numbering = has_repeat ? 0 : host->numbering;
 	host->kind = model;

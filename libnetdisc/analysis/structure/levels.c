@@ -28,7 +28,10 @@ static void mark_busy_switches(const struct sorting *sorting)
 	}
 }
 
-/* A busy switch is taken for a leaf at first, unless two of its neighbours look as much like one. */
+/*
+ * A switch with many hosts is taken for a leaf at first, unless two of its neighbours have at least as many
+ * hosts and no more cables.
+ */
 static bool seems_leaf(const struct sorting *sorting, const struct switch_node *sw)
 {
 	unsigned n_rivals = 0;
@@ -121,7 +124,8 @@ static void settle_parity(const struct sorting *sorting)
 }
 
 /*
- * Starts from all that seem to be leaves, or from one of them. Returns the cables that disagree in the end.
+ * Assigns parities by a search from all likely leaves, or from one of them. Returns the number of cables that
+ * then join two switches of the same parity.
  */
 static size_t try_parity(struct sorting *sorting, bool is_from_all)
 {
@@ -147,7 +151,8 @@ static size_t try_parity(struct sorting *sorting, bool is_from_all)
 
 /*
  * Hosts are usually all at one depth. They are not if a director has hosts on some line boards and edge
- * switches on others. Those boards are then torn both ways, and a search from just one leaf does far better.
+ * switches on others. The cables of those boards then suggest both parities, and a search from just one leaf
+ * does far better.
  */
 static void find_parity(struct sorting *sorting)
 {

@@ -1,6 +1,5 @@
 # What the fabric's own pattern is, and what departs from it.
 netdisc_sources += files(
-  '../lists.c',
   'cluster.c',
   'few-uplinks.c',
   'kinds.c',

@@ -93,15 +93,15 @@ static const struct host_node *find_mate(const Structure *structure, const struc
 		if (!other || other->kind != host->kind || other->n_links != full->n_links ||
 		    !has_leaves_of(other, host))
 			continue;
-		mate = lead ? mate : other;
-		lead = other->layout == mate->layout ? lead + 1 : lead - 1;
+		if (majority_vote(&lead, mate && other->layout == mate->layout))
+			mate = other;
 	}
 	return mate;
 }
 
 /*
- * The adapter may be behind an unknown port, or have no name. A host that has no name at all is no such case:
- * it shows as @n_each nameless adapters on every leaf of its unit.
+ * Whether @leaf may have the missing adapter after all, behind an unknown port or without a name. A host with
+ * no name at all does not count: it shows as @n_each nameless adapters on every leaf of its unit.
  */
 static bool may_hide_adapter(const struct search *search, const struct switch_node *leaf, unsigned n_each)
 {
@@ -178,14 +178,23 @@ static void append_devices(GString *text, const struct host_node *example, const
 	}
 }
 
+/* Counts the links that the host lacks to the leaf of its mate's @link. Each leaf counts for one link only.
+ */
+static unsigned count_missing_at(const struct gap *gap, const struct host_link *link)
+{
+	const struct host_node earlier = { .links = gap->mate->links,
+					   .n_links = (unsigned)(link - gap->mate->links) };
+	const unsigned n_present = count_links_to(gap->host, link->leaf);
+
+	if (!link->leaf || count_links_to(&earlier, link->leaf) != n_present)
+		return 0;
+	return count_links_to(gap->mate, link->leaf) - n_present;
+}
+
 static void append_leaves(GString *text, const char *before, const struct gap *gap)
 {
 	FOR_EACH_HOST_LINK(link, gap->mate) {
-		const struct host_node earlier = { .links = gap->mate->links,
-						   .n_links = (unsigned)(link - gap->mate->links) };
-
-		if (link->leaf &&
-		    count_links_to(&earlier, link->leaf) == count_links_to(gap->host, link->leaf)) {
+		if (count_missing_at(gap, link)) {
 			node_append(text, before, link->leaf->node);
 			before = ", ";
 		}
@@ -223,9 +232,10 @@ static bool has_first_devices(const struct host_node *host, const struct host_no
 }
 
 /*
- * Judges the hosts of a round size that have the same devices. A smaller model has the first devices of the
- * larger one, and is named after it or before it. Faults leave holes among the devices or the names, in one
- * or two hosts, or in all hosts of a leaf that is gone.
+ * Decides whether hosts with the same devices, and with as many as a smaller model might have, are larger
+ * hosts that lost adapters. A smaller model has the first devices of the larger one, and its host names come
+ * before or after those of the larger one. Faults instead leave gaps among the devices or the names. They hit
+ * one or two hosts, or all hosts of a leaf that is gone.
  */
 static bool are_remnants(const Structure *structure, const struct size_class *alike,
 			 const struct size_class *full)
@@ -275,7 +285,10 @@ static void find_remnants(const struct search *search, const struct size_class *
 	}
 }
 
-/* @classes are of one kind, with the most links first. Each is held to the nearest one that is complete. */
+/*
+ * @classes are of one kind, with the most links first. Each is compared with the next larger class that is
+ * complete.
+ */
 static void judge_kind(const struct search *search, struct size_class *classes, unsigned n_classes)
 {
 	FOR_EACH_IN(size, classes, n_classes) {
@@ -359,16 +372,12 @@ static void note_missing_links(struct netdisc_finding *finding, const struct gap
 	unsigned n_left = gap->n_lacking;
 
 	for (unsigned i = 0; gap->mate && i < gap->mate->n_links; i++) {
-		const struct switch_node *leaf = gap->mate->links[i].leaf;
-		const struct host_node earlier = { .links = gap->mate->links, .n_links = i };
+		const struct host_link *link = &gap->mate->links[i];
+		const unsigned number = count_missing_at(gap, link);
 
-		if (leaf && count_links_to(&earlier, leaf) == count_links_to(gap->host, leaf)) {
-			const unsigned number =
-				count_links_to(gap->mate, leaf) - count_links_to(gap->host, leaf);
-
-			finding_add_missing(finding, leaf->node, number);
-			n_left -= number;
-		}
+		if (number)
+			finding_add_missing(finding, link->leaf->node, number);
+		n_left -= number;
 	}
 	finding_add_missing(finding, NULL, n_left);
 }

@@ -30,8 +30,10 @@ struct switch_node {
 	unsigned n_unknown;    /* ports that may have any of these */
 
 	unsigned tier;
-	bool is_annex;   /* it has hosts, and hangs on a leaf or a core instead of on spines */
-	bool is_regular; /* another switch has the same switches above it, or two have those and a few more */
+	/* An annex is a switch with hosts that hangs on a leaf or a core instead of on spines. */
+	bool is_annex;
+	/* Another switch has the same switches above it, or two others have those and a few more. */
+	bool is_regular;
 	unsigned group, unit, rail;
 };
 
@@ -84,6 +86,18 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
 	return hash ^ hash >> 29;
 }
 
+/*
+ * One step of the Boyer-Moore vote, which finds in one pass the value that most items have, if there is one.
+ * *@lead starts at 0. Returns whether this item's value becomes the candidate.
+ */
+static inline bool majority_vote(unsigned *lead, bool is_for_candidate)
+{
+	const bool takes_over = !*lead;
+
+	*lead = takes_over || is_for_candidate ? *lead + 1 : *lead - 1;
+	return takes_over;
+}
+
 static inline const char *plural(size_t number)
 {
 	return number == 1 ? "" : "s";
@@ -112,7 +126,10 @@ static inline bool switch_is_above(const struct switch_node *upper, const struct
 	return upper->tier == lower->tier + 1;
 }
 
-/* Whether cables between these two have no place in a tree. A switch is askew of itself. */
+/*
+ * Two switches are "askew" if cables between them have no place in a tree, because they are not in adjacent
+ * tiers. That includes a switch and itself.
+ */
 static inline bool switches_are_askew(const struct switch_node *a, const struct switch_node *b)
 {
 	return !a->is_annex && !b->is_annex && !switch_is_above(a, b) && !switch_is_above(b, a);

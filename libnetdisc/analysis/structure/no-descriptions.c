@@ -2,14 +2,6 @@
 /* Warns of adapters that name no host, in a fabric where adapters usually do. */
 #include "model.h"
 
-static const struct netdisc_port *find_linked_port(const struct netdisc_node *node)
-{
-	FOR_EACH_PORT(port, node)
-		if (port->peer)
-			return port;
-	return NULL;
-}
-
 static int compare_places(const void *a, const void *b)
 {
 	const struct netdisc_port *first = *(void *const *)a, *second = *(void *const *)b;
@@ -29,8 +21,8 @@ void warn_of_no_descriptions(Findings *findings, const Structure *structure)
 			continue;
 		if (netdisc_node_get_host(node) || node_has_own_name(node))
 			n_named++;
-		else if (!node_is_aggregation_node(node) && find_linked_port(node))
-			g_ptr_array_add(ports, (void *)find_linked_port(node));
+		else if (!node_is_aggregation_node(node) && node_find_linked_port(node))
+			g_ptr_array_add(ports, (void *)node_find_linked_port(node));
 	}
 	if (!ports->len || 3 * n_named < ports->len)
 		return;

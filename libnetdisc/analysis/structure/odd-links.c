@@ -124,7 +124,8 @@ static unsigned count_surplus(const struct uplinks *member, const struct trunk *
 }
 
 /*
- * Only a switch that nearly follows a pattern that is even, and that most of its siblings follow, is judged.
+ * A switch is judged only if it nearly follows its pattern, that pattern spreads its uplinks evenly, and most
+ * of its siblings follow it.
  */
 static bool is_nearly_regular(const struct uplinks *member, const struct sibling_group *group)
 {
@@ -195,7 +196,10 @@ static bool leaves_its_group(const struct uplinks *member)
 	return false;
 }
 
-/* Uplinks that are dealt out over a director's line boards form no groups, though a few agree by chance. */
+/*
+ * Whether most switches of @tier have uplinks only to their own group's switches. Uplinks that are spread
+ * over a director's line boards form no groups, though a few agree by chance.
+ */
 static bool keeps_to_groups(const struct sibling_groups *all, unsigned tier)
 {
 	unsigned n_members = 0, n_leaving = 0;

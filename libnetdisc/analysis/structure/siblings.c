@@ -23,8 +23,8 @@ static void mark_regular_switches(const Structure *structure, const struct switc
 }
 
 /*
- * An annex is no sibling of the spines beside it, so it knows the switches above by a second range of
- * indexes.
+ * Lists the indexes of the switches above @sw. An annex uses a second range of indexes, so that it does not
+ * become a sibling of the spines that hang on the same switches.
  */
 static struct switch_set list_switches_above(const Structure *structure, const struct switch_node *sw,
 					     unsigned *room)

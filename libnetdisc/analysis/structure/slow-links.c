@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Warns of links that are slower than their peers. A link is judged once, in the first of the circles[] in
- * which it has enough peers.
+ * Warns of links that are slower than comparable links, their "peers". Each row of circles[] defines one kind
+ * of peers. A link is judged once, by the first row that gives it enough of them.
  */
 #include "../rate.h"
 #include "model.h"
@@ -116,7 +116,10 @@ static bool has_faster_link(const struct netdisc_node *node, struct rate rate)
 	return false;
 }
 
-/* An older switch runs nothing faster. */
+/*
+ * A slower cable between switches is meant if that rate is common, or if one of the switches has no faster
+ * link and so may be older.
+ */
 static bool is_class_of_cables(G_GNUC_UNUSED const Structure *structure, const struct laggard *laggard)
 {
 	const struct link *link = &laggard->link;

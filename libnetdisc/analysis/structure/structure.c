@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The public functions of <netdisc/structure.h>, but for the summary. */
+/* The public functions of <netdisc/structure.h>, except the summary. */
 #include "model.h"
 
 struct netdisc_structure *netdisc_structure_new(const struct netdisc_fabric *fabric)
@@ -38,7 +38,9 @@ static const struct switch_node *get_switch(const Structure *structure, const st
 {
 	static const struct switch_node none;
 
-	return structure->by_node[node->index] ?: &none;
+	if (node->fabric != structure->fabric)
+		node = netdisc_fabric_find_node(structure->fabric, node->guid);
+	return node && structure->by_node[node->index] ? structure->by_node[node->index] : &none;
 }
 
 unsigned netdisc_structure_get_tier(const struct netdisc_structure *structure,

@@ -93,9 +93,7 @@ static void append_hosts(GString *text, const Structure *structure)
 	g_string_append_c(text, '\n');
 }
 
-/*
- * It gives the number of rails that most hosts have. Rails that only a few service hosts have are left out.
- */
+/* Gives the number of rails that most hosts have. Rails that only a few service hosts have are left out. */
 static void append_rails(GString *text, const Structure *structure)
 {
 	g_autofree unsigned *n_rails = g_new0(unsigned, structure->n_units + 1);

@@ -2,8 +2,9 @@
 /*
  * Sorts the switches into tiers.
  *
- * A switch's tier is its level if it joins switches that nothing below them joins already. Any other switch
- * is folded down: it is a leaf with few or no hosts, or the spine of such leaves.
+ * A switch's level is its distance from the leaves. That is also its tier if it joins switches that nothing
+ * below them joins already. Any other switch is "folded" down to a lower tier: it is a leaf with few or no
+ * hosts, or the spine of such leaves.
  */
 #include "levels.h"
 

@@ -83,8 +83,8 @@ static struct census take_census(const Structure *structure)
 }
 
 /*
- * Hosts above the leaves and askew cables are the rule in a graph that is no tree. One swap, which leaves
- * four ends askew, casts no doubt on a small tree that is otherwise tidy.
+ * Whether the graph has many hosts above the leaves or many askew cables, as one that is not a tree usually
+ * has. A small tree that is otherwise tidy may have one swap of cables, which leaves four ends askew.
  */
 static bool is_doubtful(const struct census *census)
 {
@@ -95,7 +95,10 @@ static bool is_doubtful(const struct census *census)
 	       (census->n_askew_ends > n_excused_ends && 32 * census->n_askew_ends > census->n_ends);
 }
 
-/* The more switches above have hosts, the less it takes for a graph to look like a tree by chance. */
+/*
+ * Whether most of the leaves' cables follow a pattern. More must do so if several upper switches have hosts,
+ * because such a graph looks like a tree by chance more easily.
+ */
 static bool has_regular_leaves(const struct census *census)
 {
 	const size_t n_irregular = census->n_leaf_ends - census->n_regular_uplinks;
@@ -113,8 +116,9 @@ static bool is_dragonfly_plus(const struct census *census)
 }
 
 /*
- * A handful of switches with a few cables can nearly always be read as a faulty tree. It takes more cables
- * that fit if the switches above have about as many hosts as the leaves, and more for each that does not fit.
+ * A handful of switches with a few cables can nearly always be read as a faulty tree. So each askew cable
+ * must be outweighed by regular uplinks, and by more of them if the upper switches have about as many hosts
+ * as the leaves.
  */
 static bool may_be_chance(const struct census *census, size_t n_switches)
 {

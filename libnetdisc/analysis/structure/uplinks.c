@@ -19,10 +19,8 @@ static uint64_t get_host_family(const Structure *structure, const struct switch_
 	FOR_EACH_PORT(port, sw->node) {
 		const struct host_node *host = port->peer ? structure_get_host(structure, port->peer) : NULL;
 
-		if (!host)
-			continue;
-		family = lead ? family : host->family;
-		lead = host->family == family ? lead + 1 : lead - 1;
+		if (host && majority_vote(&lead, host->family == family))
+			family = host->family;
 	}
 	return family;
 }
@@ -113,7 +111,7 @@ static bool reaches_remnant(const struct uplinks *run, const struct uplinks *usu
 	return n_below == run->n_equal && get_name_family(extra) == get_name_family(shared);
 }
 
-/* Whether most of the group is short at the same spine, and @run shows the even spread that is whole. */
+/* Whether most of the group lacks a cable to the same spine, and @run shows the complete, even pattern. */
 static bool fills_common_gap(const struct sibling_group *group, const struct uplinks *run,
 			     const struct uplinks *usual)
 {
@@ -153,8 +151,9 @@ static bool run_shares(const struct uplinks *run, const struct uplinks *member, 
 }
 
 /*
- * Failures do not take the same number of cables from each of several spines. A designer does. A cable to
- * each of two spines may go by chance, so that takes more evidence.
+ * Whether @uplinks is @pattern with the same number of cables more or fewer to each spine, which is a sign of
+ * design and not of failures. One cable to each of two spines may fail by chance, so that case needs more
+ * evidence.
  */
 static bool is_scaled_copy(const struct uplinks *uplinks, const struct uplinks *pattern)
 {

@@ -45,8 +45,8 @@ static struct rail find_rail(const struct peers *peers, unsigned device)
 	FOR_EACH_IN(host, peers->hosts, peers->n_hosts) {
 		const struct host_link *link = &(*host)->links[device];
 
-		usual = lead ? usual : link;
-		lead = link->leaf == usual->leaf ? lead + 1 : lead - 1;
+		if (majority_vote(&lead, link->leaf == usual->leaf))
+			usual = link;
 	}
 
 	const unsigned n_usual = count_on_leaf(peers, device, usual->leaf);
@@ -58,7 +58,10 @@ static bool is_off_rail(const struct host_link *link, const struct rail *rail)
 	return rail->usual && link->leaf != rail->usual->leaf;
 }
 
-/* Crossed cables move two or three adapters. Another order of devices, as text or as numbers, moves most. */
+/*
+ * Crossed cables put two or three adapters on other leaves. If most of a host's adapters are elsewhere, it
+ * merely numbers its devices differently.
+ */
 static bool is_numbered_differently(const struct host_node *host, const struct rail *rails)
 {
 	unsigned n_moved = 0;
@@ -68,7 +71,10 @@ static bool is_numbered_differently(const struct host_node *host, const struct r
 	return n_moved > 3 && 2 * n_moved > host->n_links;
 }
 
-/* A leaf on which many hosts have the device is a second convention. */
+/*
+ * Lists the links of @host that are off their rails. If many peers have a device on the same other leaf, that
+ * is taken as a second convention and not as a fault.
+ */
 static void judge_host(struct search *search, const struct peers *peers, const struct host_node *host,
 		       const struct rail *rails)
 {

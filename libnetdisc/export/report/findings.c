@@ -96,7 +96,7 @@ static enum section section_of(enum netdisc_finding_kind kind)
 static void add_section(Content *content, enum section section)
 {
 	const GPtrArray *list = content->report->findings->list;
-	uint64_t done = content->report->ignored;
+	uint64_t done = content->report->ignored_findings;
 
 	for (unsigned first = 0; first < list->len; first++) {
 		const enum netdisc_finding_kind kind = ((struct netdisc_finding *)list->pdata[first])->kind;

@@ -118,7 +118,7 @@ static void add_kind(Content *content, enum netdisc_finding_kind kind)
 void content_add_work_list(Content *content)
 {
 	FOR_EACH_IN(kind, kinds, G_N_ELEMENTS(kinds))
-		if (!(content->report->ignored >> *kind & 1))
+		if (!(content->report->ignored_findings >> *kind & 1))
 			add_kind(content, *kind);
 }
 

@@ -27,7 +27,7 @@ int netdisc_thresholds_load(const char *path, struct netdisc_thresholds *ret, st
 
 /*
  * Whether an error counter of a port, or its count of uncorrectable FEC blocks, is above its threshold in
- * @counters. @guid is that of the node.
+ * @counters. @guid is that of the node. @thresholds may be NULL, for the defaults.
  */
 bool netdisc_thresholds_are_exceeded(const struct netdisc_thresholds *thresholds,
 				     const struct netdisc_counters *counters, uint64_t guid, unsigned port);

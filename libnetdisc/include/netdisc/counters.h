@@ -114,8 +114,8 @@ const struct netdisc_port_counters *netdisc_counters_find_details(const struct n
 
 /*
  * Returns what was counted between two readings, for the ports and counters that both have. A counter that
- * fell was cleared by someone, and counts from 0. The FEC mode and `saturated` are those of @later. The
- * caller unreferences the result.
+ * fell was cleared by someone, and counts from 0. The FEC mode and `saturated` are those of @later. Either
+ * set may be NULL. The caller unreferences the result.
  */
 struct netdisc_counters *netdisc_counters_new_difference(const struct netdisc_counters *earlier,
 							 const struct netdisc_counters *later);

@@ -20,14 +20,19 @@ struct netdisc_firmware_query;
 typedef void (*netdisc_firmware_query_fn)(int error, const struct netdisc_fabric *fabric,
 					  const struct madfsm_error *cause, void *data);
 
+enum netdisc_firmware_query_flags {
+	/*
+	 * Give up unless one of the first nodes answers or refuses within a twentieth of the timeout. If one
+	 * does, all nodes still have the whole timeout. Use this where the firmware is only a side question.
+	 */
+	NETDISC_FIRMWARE_QUERY_QUICK = 1 << 0,
+};
+
 /* Members left zero take their defaults. */
 struct netdisc_firmware_query_options {
-	unsigned timeout_ms; /* how long a node has to answer; default: the engine's timeout */
-	/*
-	 * How long to wait for any of the first nodes to answer or refuse, before the query gives up. If one
-	 * does, the others still have all of timeout_ms. Default: timeout_ms.
-	 */
-	unsigned first_timeout_ms;
+	unsigned flags;
+	/* Default: a quarter of the engine's timeout, because healthy devices may ignore the request. */
+	unsigned timeout_ms;
 	uint64_t reserved[4];
 };
 
@@ -39,7 +44,7 @@ struct netdisc_firmware_query_options {
  * refuses, it assumes that the fabric ignores the vendor's class, and asks no others.
  *
  * The query follows the rules of <madfsm/engine.h>. It holds a reference to the fabric, and frees itself
- * after its one callback. @options and @ret may be NULL. Fails with -EINVAL if `reserved` is not zero, or as
+ * after its one callback. @options and @ret may be NULL. Fails with -EINVAL for invalid options, or as
  * madfsm_engine_add_timer() does.
  */
 int netdisc_firmware_query_start(struct madfsm_engine *engine, const struct netdisc_fabric *fabric,

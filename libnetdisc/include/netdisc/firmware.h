@@ -44,8 +44,8 @@ bool netdisc_node_can_report_firmware(const struct netdisc_node *node);
  * In a tie, the newest version is taken as the usual one. A node is left out if its version, device ID or
  * PSID is not known.
  *
- * The firmware is taken from the nodes with the same GUIDs in @firmware, which may be the findings' own
- * fabric.
+ * The firmware is taken from the nodes with the same GUIDs in @firmware, or from the findings' own fabric if
+ * that is NULL.
  */
 void netdisc_check_firmware(struct netdisc_findings *findings, const struct netdisc_fabric *firmware);
 

@@ -15,15 +15,16 @@ struct netdisc_structure;
 struct netdisc_verification;
 
 /*
- * What a report shows. The report makes no check of its own, so the caller runs those that it wants. All
- * members are lent, and all but `findings` may be left zero.
+ * What a report shows. The report makes no check of its own, so the caller runs those that it wants. Start
+ * from a zeroed struct: only `findings` is required. What the members point to stays the caller's, and is
+ * needed only during the call that writes the report.
  */
 struct netdisc_report {
 	const struct netdisc_findings *findings;   /* their fabric is the one that is shown */
 	const struct netdisc_structure *structure; /* of that fabric; default: it is inferred */
 	const char *title;                         /* such as the name of the fabric's file */
 	const char *const *unchecked;              /* further things that were not checked; ends with NULL */
-	uint64_t ignored;                          /* bit N leaves out enum netdisc_finding_kind N */
+	uint64_t ignored_findings;                 /* if bit N is set, findings of kind N are left out */
 
 	const struct netdisc_diff *diff; /* from an earlier fabric to this one */
 	const char *earlier_title;

@@ -76,7 +76,8 @@ void netdisc_check_routing(struct netdisc_findings *findings, const struct netdi
 
 /*
  * Returns a few lines with the summary, the number of paths of each length, and the load on each tier. Each
- * line ends in a newline, and is safe to print. The caller releases the text with free().
+ * line ends in a newline, and is safe to print. The text is empty if there is no pair, or if the tables kept
+ * changing during a query. The caller releases the text with free().
  */
 char *netdisc_routing_describe(const struct netdisc_routing *routing);
 

@@ -3,7 +3,8 @@
  * What a fabric was built to be, as far as its links and names show it: tiers, groups of sibling switches and
  * rails. A few missing or misplaced cables do not change the answer.
  *
- * A structure is immutable, so any thread may read it. A node that is passed here must be of its fabric.
+ * A structure is immutable, so any thread may read it. A node of another fabric stands for the one with the
+ * same GUID, and gives 0 if there is none.
  */
 #pragma once
 

@@ -4,6 +4,7 @@
  *
  * A set of tables is immutable and reference-counted, so any thread may read it. It stands beside a fabric,
  * and knows a switch by its node GUID. An entry that was not read is unknown, which is not "no route".
+ * Wherever a function takes a set of tables, NULL stands for an empty one.
  */
 #pragma once
 
