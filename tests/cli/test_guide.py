@@ -88,6 +88,7 @@ def test_the_morning_script_speaks_only_of_trouble(tools):
     for _ in range(2):
         assert "no-answer: leaf03 did not answer" in morning("dead leaf03")
     assert "node-removed   node00005 mlx5_0" in morning("unplug node00005")
+    assert "node00005 mlx5_0" in (folder / "today.html").read_text()
     assert morning("unplug node00005") == ""
     assert "no-such-file" in morning(fabric="no-such-file", status=2)
 
