@@ -18,11 +18,11 @@ def query(rpms):
 
 
 def comparable(installed):
-    """The files, apart from the folders in which the two families of systems differ, and the documents."""
+    """The files, apart from the documents, and from folders and compression, in which the two systems differ."""
     names = (str(file.relative_to(installed.prefix.parent)) for file in installed.prefix.parent.rglob("*")
              if not file.is_dir())
-    return {re.sub(r"^(usr/)?lib(64|/\w+-linux-gnu)?/(python[^/]*/\w+-packages/)?", "", name) for name in names
-            if not name.startswith(("usr/share/doc/", "usr/share/licenses/", "usr/lib/.build-id/"))}
+    return {re.sub(r"^(usr/)?lib(64|/\w+-linux-gnu)?/(python[^/]*/\w+-packages/)?|\.gz$", "", name)
+            for name in names if not name.startswith(("usr/share/doc/", "usr/share/licenses/", "usr/lib/.build-id/"))}
 
 
 def test_they_hold_the_same_files_as_the_debian_packages(from_rpms, from_packages):
@@ -32,7 +32,7 @@ def test_they_hold_the_same_files_as_the_debian_packages(from_rpms, from_package
 
 
 def test_no_file_is_in_two_of_them_or_in_infiniband_diags(query):
-    files = [file for listed in query("--list").values() for file in listed]
+    files = [file for listed in query("--list").values() for file in listed if "/.build-id" not in file]
     assert "/usr/bin/netdisc-ibnetdiscover" in files and len(files) == len(set(files))
     commands = re.findall(r"(?m)bin/(.+)", run("dpkg-query", "--listfiles", "infiniband-diags"))
     assert "ibnetdiscover" in commands and not set(commands) & {file.split("/")[-1] for file in files}
@@ -41,7 +41,7 @@ def test_no_file_is_in_two_of_them_or_in_infiniband_diags(query):
 
 def test_the_stand_in_is_offered_to_no_other_package(query):
     assert "/usr/lib64/netdisc/libibnetdisc.so.5" in query("--list")["netdisc-compat"]
-    assert "ibnetdisc." not in str(query("--provides"))
+    assert "libibnetdisc" not in str(query("--provides"))
 
 
 def test_what_they_require_of_each_other_is_provided(query):

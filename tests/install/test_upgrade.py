@@ -47,7 +47,7 @@ def test_examples_built_against_the_first_release_run(first, from_packages, tmp_
 def test_the_first_release_of_the_tool_runs(first, from_packages, command, status, tmp_path):
     tools, old = Tools(first.prefix, tmp_path), {"LD_LIBRARY_PATH": first.libdir}
     tools.run("netdisc", "discover", "--sim", "fattree:8:2", "-o", "whole.snap", env=old)
-    tools.run("netdisc", "discover", "--sim", "fattree:8:2", "--fault", "unplug node00003; degrade leaf01:5 1x",
+    tools.run("netdisc", "discover", "--sim", "fattree:8:2", "--fault", "unplug node00003; rate leaf01:5 1xHDR",
               "-o", "broken.snap", env=old)
     then, now = (tools.run("netdisc", *command.split(), env=env, status=status).stdout
                  for env in (old, on_new_libraries(tools.path("netdisc"), from_packages)))
