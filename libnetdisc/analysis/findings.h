@@ -16,16 +16,14 @@ struct netdisc_findings {
 /* Cables that the fabric's pattern has, and the fabric lacks. */
 struct missing_cables {
 	const struct netdisc_node *node; /* a switch, or any adapter of a host */
-	const struct netdisc_node
-		*far; /* The switch to which the cables should lead, or NULL if that is not known. */
+	const struct netdisc_node *far;  /* the switch at their other end, or NULL if not known */
 	unsigned number;
 };
 
 /* What a list holds of each finding: the public struct, and what only pictures and reports need. */
 struct finding_entry {
 	struct netdisc_finding finding;
-	GArray *missing;                   /* of struct missing_cables, or NULL */
-	const struct netdisc_node *wanted; /* for wrong-rail, the leaf on which the adapter belongs */
+	GArray *missing; /* of struct missing_cables, or NULL */
 };
 
 static inline struct finding_entry *finding_get_entry(const struct netdisc_finding *finding)

@@ -58,12 +58,11 @@ class Report(HTMLParser):
                 for entry in self.data["entries"][line["first"]:line["first"] + line["count"]]]
 
     def marks(self, kind):
-        """Such as "leaf01 spine00 x2", "leaf01:3 host gpu7" or "gpu7 mlx5_0:1 leaf01:3 wanted leaf00", sorted."""
+        """Such as "leaf01 spine00 x2", "leaf01:3 host gpu7" or "gpu7 mlx5_0:1 leaf01:3", sorted."""
         def describe(mark):
             words = [self.name(mark.get("at")), self.name(mark.get("other"))]
             words += [f"({mark['absent']})"] if "absent" in mark else []
             words += [f"x{mark['count']}"] if "count" in mark else []
-            words += ["wanted", self.name(mark["wanted"])] if "wanted" in mark else []
             words += ["host", self.data["hosts"]["name"][mark["host"]]] if "host" in mark else []
             return " ".join(filter(None, words))
 
@@ -82,7 +81,7 @@ class Report(HTMLParser):
             *range(len(entries))]
         assert all(len(self.entries(section)) == count for section, count in data["counts"].items())
         for item in entries + data["marks"]:
-            places = [item[key] for key in ("at", "other", "wanted") if key in item] + item.get("places", [])
+            places = [item[key] for key in ("at", "other") if key in item] + item.get("places", [])
             assert all(0 <= place < len(self.places) for place in places)
         for mark in data["marks"]:
             assert "at" in mark or "host" in mark

@@ -52,7 +52,6 @@ def assert_agrees_with_check(made, checked):
     theirs = json.loads(checked.stdout)
     for section, key in ("finding", "findings"), ("warning", "warnings"), ("unchecked", "unchecked"):
         assert_same_entries(made, section, theirs[key])
-    assert made.data.get("routing", {}).get("verdict") == theirs.get("routing")
 
 
 # ---- The same answers as the other commands ----
@@ -78,6 +77,7 @@ def test_a_live_report_has_what_check_finds(netdisc, report, options):
 
     printed = netdisc("check", *options, status=None).stdout.splitlines()
     assert made.lines("finding", "warning") == [line for line in printed if re.match(r"[a-z-]+: ", line)]
+    assert made.data.get("routing", {}).get("lines", []) == [line for line in printed if re.match("Routing|  ", line)]
 
 
 @pytest.mark.parametrize("path", REAL_FILES, ids=lambda path: path.name)
@@ -101,7 +101,7 @@ def test_a_pulled_cable_on_ibsim(ibsim, fattree):
     made.assert_sound()
     assert made.lines("change") == ["link-removed: spine00 port 4 <-> leaf03 port 5"]
     assert made.marks("missing") == ["spine00:4 leaf03:5"]
-    assert made.data["routing"]["verdict"]["pairs"] == 32 * 31
+    assert made.data["routing"]["lines"][0].startswith("Routing: 992 pairs, ")
     assert made.data["counters"]["unread"] == []
     sm_lid = re.search(r"sm lid (\d+)", sim.run("sminfo").stdout)[1]
     assert dict(made.data["facts"])["Subnet manager"].startswith(f"LID {sm_lid}, ")
@@ -113,7 +113,7 @@ def test_a_port_has_its_peer_rate_and_address(report):
     made = report(*TREE, "--fault", "rate leaf01:5 1xEDR; disable leaf02:6; lid node00009 400 2", status=1)
     forms = [made.data["forms"][form] for form in made.ports["form"]]
     assert made.name(made.ports["peer"][made.place("leaf01:5")]) == "spine00:2"
-    assert forms[made.place("spine00:2")] == {"rate": "1xEDR", "gbps": 25, "state": "active", "physical": "link-up"}
+    assert forms[made.place("spine00:2")] == {"rate": "1xEDR", "state": "active", "physical": "link-up"}
     assert made.ports["peer"][made.place("leaf02:6")] == DOWN and forms[made.place("leaf02:6")]["physical"] == "disabled"
     adapter = made.place("node00009 mlx5_0:1")
     assert (made.ports["lid"][adapter], forms[adapter]["lmc"]) == (400, 2)
@@ -160,9 +160,9 @@ def test_the_pattern_tells_which_cables_are_missing(report, options, expected):
     assert [mark for mark in report(*options).marks("missing") if not mark.startswith("core")] == expected
 
 
-def test_crossed_rails_name_the_right_leaves(report):
+def test_crossed_rails_are_marked(report):
     assert report(*RAILS, "--fault", CROSSED).marks("wrong") == [
-        "gpu0002 mlx5_0:1 unit00-leaf01:3 wanted unit00-leaf00", "gpu0002 mlx5_1:1 unit00-leaf00:3 wanted unit00-leaf01"]
+        "gpu0002 mlx5_0:1 unit00-leaf01:3", "gpu0002 mlx5_1:1 unit00-leaf00:3"]
 
 
 def test_what_did_not_answer_is_unseen_and_never_missing(netdisc, report):
@@ -173,6 +173,7 @@ def test_what_did_not_answer_is_unseen_and_never_missing(netdisc, report):
         assert made.marks("unseen") == [f"leaf0{leaf}:6{' (spine01)' * bool(further)}" for leaf in range(8)]
         assert made.marks("missing") == made.marks("fault") == []
         assert made.ports["peer"].count(UNKNOWN) == 8
+        assert made.texts["h2"][3:] == (["Changes: 0", "Work list: 0"] if further else [])
         assert {made.data["entries"][mark["entry"]]["kind"] for mark in made.data["marks"]} == {"no-answer"}
 
 
@@ -251,7 +252,7 @@ def test_the_work_list_is_that_of_verify(netdisc, report, document, tmp_path):
     printed = netdisc("verify", "a.csv", "b.csv", *live, status=1)
     assert made.lines("plan") == re.sub(r" \(from .*lists them\)", "", printed.stdout).splitlines()
     assert printed.stderr.splitlines()[-1] in made.result.stderr
-    assert "leaf01:5 spine01:3 wanted spine00:2" in made.marks("wrong")
+    assert "leaf01:5 spine01:3" in made.marks("wrong")
 
 
 def test_the_plan_sets_the_exit_status(netdisc, report, tmp_path):

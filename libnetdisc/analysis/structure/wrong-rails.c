@@ -117,11 +117,8 @@ static void report(Findings *findings, const struct move *moves, unsigned n_move
 		share_append(words, move->rail.n_usual, move->n_others, "hosts like it");
 		device_append(words, " have ", move->link);
 		node_append(words, " on ", move->rail.usual->leaf->node);
-
-		const struct netdisc_finding *finding =
-			findings_add(findings, NETDISC_FINDING_WRONG_RAIL, move->link->port,
-				     move->link->port->peer, "%s", words->str);
-		finding_get_entry(finding)->wanted = move->rail.usual->leaf->node;
+		findings_add(findings, NETDISC_FINDING_WRONG_RAIL, move->link->port, move->link->port->peer,
+			     "%s", words->str);
 
 		device_append(all, move == moves ? "" : ", and ", move->link);
 		place_append(all, " is on ", move->link->port->peer);

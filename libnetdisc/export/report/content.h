@@ -57,7 +57,7 @@ struct place {
 
 struct mark {
 	enum mark_kind kind;
-	struct place at, other, wanted;
+	struct place at, other;
 	const struct netdisc_host *host;
 	const char *absent; /* the name of a far end that is not in the fabric */
 	bool is_absent_adapter;

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The nodes and ports in the data of a report's page. */
-#include "../../analysis/rate.h"
 #include "data.h"
 
 enum { TYPE_ADAPTER, TYPE_SWITCH, TYPE_ROUTER, TYPE_AGGREGATION_NODE };
@@ -179,14 +178,11 @@ static int64_t get_lid(const struct netdisc_port *port, void *data G_GNUC_UNUSED
 
 static void put_form(struct json_writer *json, const struct form *form)
 {
-	const unsigned mbps = rate_get_mbps((struct rate){ form->lanes, form->speed });
-	char rate[RATE_TEXT_SIZE], gbps[G_ASCII_DTOSTR_BUF_SIZE];
+	char rate[RATE_TEXT_SIZE];
 
 	json_open_object(json, NULL);
 	if (form->lanes || form->speed)
 		json_put_string(json, "rate", rate_format(form->lanes, form->speed, rate));
-	if (mbps)
-		json_put_ready(json, "gbps", g_ascii_formatd(gbps, sizeof gbps, "%g", mbps / 1000.0));
 	json_put_string(json, "state", form->state);
 	json_put_string(json, "physical", form->physical_state);
 	if (*form->label)

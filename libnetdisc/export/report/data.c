@@ -99,7 +99,6 @@ static void put_mark(struct json_writer *json, const Content *content, const str
 	json_put_string(json, "mark", mark_names[mark->kind]);
 	data_put_place(json, "at", content, mark->at);
 	data_put_place(json, "other", content, mark->other);
-	data_put_place(json, "wanted", content, mark->wanted);
 	json_put_string(json, "absent", mark->absent);
 	if (mark->is_absent_adapter)
 		json_put_bool(json, "is_absent_adapter", true);
@@ -159,8 +158,7 @@ static int64_t get_load(const struct netdisc_port *port, void *routing)
 static void put_routing(struct json_writer *json, const Content *content)
 {
 	const struct netdisc_routing *routing = content->report->routing;
-	g_autofree char *text = netdisc_routing_describe(routing),
-			*verdict = netdisc_routing_to_json(routing);
+	g_autofree char *text = netdisc_routing_describe(routing);
 	g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", 0);
 
 	json_open_object(json, "routing");
@@ -168,7 +166,6 @@ static void put_routing(struct json_writer *json, const Content *content)
 	for (char **line = lines; *line; line++)
 		json_put_string(json, NULL, *line);
 	json_close_array(json);
-	json_put_ready(json, "verdict", verdict);
 	data_put_port_column(json, "load", content, get_load, (void *)routing, -1);
 	json_close_object(json);
 }

@@ -42,7 +42,7 @@
  *     peer          a place; -1 if the port is down (and for port 0); -2 if that is UNKNOWN
  *     form          an index into "forms"
  *     lid           0 if it has none. A switch has its LID at port 0 alone.
- *   forms       [{rate: "4xHDR", gbps: 200, state: "active", physical: "polling", label: "1/10/1", lmc: 2}],
+ *   forms       [{rate: "4xHDR", state: "active", physical: "polling", label: "1/10/1", lmc: 2}],
  *               each member only if it is known. The label is that of the front panel.
  *   port_guids  [[place, 16 hex digits]], for the ports whose GUID is not their node's
  *
@@ -80,7 +80,6 @@
  *     absent        the name of a far end that is not in the fabric, from the plan or the earlier fabric
  *     is_absent_adapter   true if that far end is no switch
  *     count         of missing cables; absent for 1
- *     wanted        for "wrong": the place to which the cable should lead, if that is known
  *     host          for a host's missing or unseen link: the host. "at" is then on the leaf, or absent.
  *     entry         the index of the entry that tells of it; it may be absent for "unseen"
  *     also          [index]: further entries that miss the same cable
@@ -91,7 +90,6 @@
  *   plan        {text}: "3,070 of 3,072 cables are as planned"
  *   routing
  *     lines         [text], as check prints them
- *     verdict       the object "routing" of check's JSON
  *     load          a column of the ports: the destination LIDs that leave by each, or -1
  *   counters
  *     seconds       between the two readings, or 0 if there is one

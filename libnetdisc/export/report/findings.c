@@ -48,8 +48,7 @@ static void mark_finding(Content *content, const struct netdisc_finding *finding
 {
 	const struct finding_entry *details = finding_get_entry(finding);
 	const struct netdisc_port *port = finding->port, *other = finding->other;
-	struct mark mark = { mark_of_finding(finding->kind), place_of(port), .wanted.node = details->wanted,
-			     .entry = entry };
+	struct mark mark = { mark_of_finding(finding->kind), place_of(port), .entry = entry };
 
 	if (details->missing) {
 		mark_missing(content, details->missing, entry);

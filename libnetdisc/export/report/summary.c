@@ -58,11 +58,27 @@ static const struct line *put_kind(const Content *content, const struct line *fi
 	return line;
 }
 
+/* As in the totals of netdisc diff and verify, what could not be compared is no change and no wrong cable. */
+static unsigned count_section(const Content *content, enum section section)
+{
+	unsigned number = 0;
+
+	FOR_EACH_OF(const struct line, line, content->lines) {
+		const char *kind = line_get_entry(content, line)->kind;
+
+		if (line->section == section &&
+		    (section == SECTION_UNCHECKED ||
+		     (strcmp(kind, "unseen") != 0 && strcmp(kind, "unchecked") != 0)))
+			number += line->count;
+	}
+	return number;
+}
+
 static void put_section(const Content *content, enum section section, FILE *stream)
 {
 	const struct line *line = (void *)content->lines->data;
 
-	fprintf(stream, "<h2>%s: %u</h2>\n", headings[section], content->counts[section]);
+	fprintf(stream, "<h2>%s: %u</h2>\n", headings[section], count_section(content, section));
 	if (section == SECTION_CHANGE)
 		put_element("p", content_describe_earlier(content), stream);
 	if (section == SECTION_PLAN)

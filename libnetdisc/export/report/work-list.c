@@ -47,13 +47,11 @@ static void add_cable(Content *content, const Cable *cable, const char *summary)
 	const struct entry entry = { netdisc_finding_kind_get_name(cable->kind), cable->text, cable->at.port,
 				     cable->other.port };
 	const int index = content_add_entry(content, SECTION_PLAN, entry, summary);
-	struct mark mark = { mark_of_finding(cable->kind), place_of(entry.at), place_of(entry.other),
-			     .entry = index };
+	const struct mark mark = { mark_of_finding(cable->kind), place_of(entry.at), place_of(entry.other),
+				   .entry = index };
 
-	if (cable->planned.port && cable->planned.port != entry.other) {
+	if (cable->planned.port && cable->planned.port != entry.other)
 		content_add_place(content, cable->planned.port);
-		mark.wanted = place_of(cable->planned.port);
-	}
 	if (cable->kind == NETDISC_FINDING_MISSING)
 		mark_missing(content, cable, index);
 	else if (cable->kind == NETDISC_FINDING_UNCHECKED && entry.at)
