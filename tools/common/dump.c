@@ -9,10 +9,10 @@
 
 static bool check_dump(const char *path)
 {
+	if (!strcmp(path, "-"))
+		return true;
 	if (!*path)
 		cli_warn("the name after --tables is empty; is a variable in the command not set?");
-	else if (!strcmp(path, "-"))
-		return true;
 	else if (access(path, R_OK) < 0)
 		cli_warn("%s: cannot read it: %s", path, g_strerror(errno));
 	else if (g_file_test(path, G_FILE_TEST_IS_DIR))
