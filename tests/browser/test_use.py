@@ -82,6 +82,8 @@ def test_the_keyboard_works_a_grid(page, faulty):
     assert page.focused.accessible_name.startswith("unit00-leaf01, spine00")
     assert page.focused.value_of_css_property("outline-style") == "solid"
     assert "uplinks" in page.find("#tip").text
+    grid = page.find(".grid").rect
+    assert page.find("#tip").rect["x"] >= grid["x"] + grid["width"]
     page.press(Keys.ARROW_DOWN, Keys.ARROW_RIGHT)
     assert position() == [3, 2]
     page.press(Keys.HOME, Keys.ARROW_LEFT, Keys.ARROW_UP)

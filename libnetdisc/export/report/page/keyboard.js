@@ -3,6 +3,7 @@
 "use strict";
 
 const TIP_LINES = 7;
+const TIP_GAP = 8;
 const PAGE_ROWS = 10;
 
 const tip = document.getElementById("tip");
@@ -15,6 +16,23 @@ function hideTip() {
 	tip.hidden = true;
 }
 
+/* The tip goes beside the grid if there is room, so that it hides no cell. Otherwise it goes below or above. */
+function placeTip(element) {
+	const { clientWidth, clientHeight } = document.documentElement;
+	const box = element.getBoundingClientRect();
+	const grid = element.closest(".grid")?.getBoundingClientRect();
+	const [width, height] = [tip.offsetWidth + TIP_GAP, tip.offsetHeight + TIP_GAP];
+	let left = Math.max(TIP_GAP, Math.min(box.left, clientWidth - width));
+	let top = box.bottom + height < clientHeight ? box.bottom + TIP_GAP : box.top - height;
+
+	if (grid && (grid.right + width < clientWidth || grid.left > width)) {
+		left = grid.right + width < clientWidth ? grid.right + TIP_GAP : grid.left - width;
+		top = Math.min(box.top, clientHeight - height);
+	}
+	tip.style.left = `${scrollX + left}px`;
+	tip.style.top = `${scrollY + top}px`;
+}
+
 function showTip(element, lines) {
 	tip.hidden = !lines;
 	if (!lines)
@@ -25,13 +43,7 @@ function showTip(element, lines) {
 	if (lines.length > TIP_LINES)
 		shown.push(`and ${lines.length - TIP_LINES} more`);
 	tip.replaceChildren(...shown.map(line => el("p", line)));
-
-	const box = element.getBoundingClientRect();
-	const room = document.documentElement;
-	const isBelow = box.bottom + tip.offsetHeight + 16 < room.clientHeight;
-
-	tip.style.left = `${scrollX + Math.max(8, Math.min(box.left, room.clientWidth - tip.offsetWidth - 8))}px`;
-	tip.style.top = `${scrollY + (isBelow ? box.bottom + 8 : box.top - tip.offsetHeight - 8)}px`;
+	placeTip(element);
 }
 
 /* Gives the parent one stop for the Tab key. neighbour(item, event) is the item to which a key leads. */
