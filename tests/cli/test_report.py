@@ -114,7 +114,8 @@ def test_a_port_has_its_peer_rate_and_address(report):
     forms = [made.data["forms"][form] for form in made.ports["form"]]
     assert made.name(made.ports["peer"][made.place("leaf01:5")]) == "spine00:2"
     assert forms[made.place("spine00:2")] == {"rate": "1xEDR", "state": "active", "physical": "link-up"}
-    assert made.ports["peer"][made.place("leaf02:6")] == DOWN and forms[made.place("leaf02:6")]["physical"] == "disabled"
+    assert made.ports["peer"][made.place("leaf02:6")] == DOWN
+    assert forms[made.place("leaf02:6")]["physical"] == "disabled"
     adapter = made.place("node00009 mlx5_0:1")
     assert (made.ports["lid"][adapter], forms[adapter]["lmc"]) == (400, 2)
     assert dict(made.data["port_guids"])[adapter] == "0002c90300100025"
@@ -204,7 +205,8 @@ def test_the_hosts_of_a_lost_leaf_each_miss_a_link(netdisc, report):
     netdisc("discover", *RAILS, "-o", "old.snap")
     made = report(*RAILS, "--fault", ";".join(f"unplug unit01-leaf02:{port}" for port in range(9, 17)), "--since",
                   "old.snap", status=1)
-    assert [mark.split()[-1] for mark in made.marks("missing") if "host" in mark] == [f"gpu{n:04}" for n in range(8, 16)]
+    assert [mark.split()[-1] for mark in made.marks("missing") if "host" in mark] == [
+        f"gpu{host:04}" for host in range(8, 16)]
 
 
 # ---- --since ----
@@ -231,7 +233,8 @@ def test_a_file_without_node_guids_is_marked_against_one_with_them(netdisc, repo
 
 def test_many_new_lids_share_a_line_and_can_be_ignored(netdisc, report):
     netdisc("discover", *TREE, "-o", "old.snap")
-    live = [*TREE, "--fault", ";".join(f"lid node{host:05} {500 + host}" for host in range(1, 21)), "--since", "old.snap"]
+    live = [*TREE, "--fault", ";".join(f"lid node{host:05} {500 + host}" for host in range(1, 21)),
+            "--since", "old.snap"]
     made = report(*live, status=1)
     assert made.lines("change") == ["lid: 20 changes, at node[00001-00020]"]
     assert "20 changes since old.snap" in made.result.stderr
@@ -301,7 +304,8 @@ def test_errors_and_hot_links_of_the_live_fabric(report):
 
 def test_saved_errors_are_in_the_order_of_counters(netdisc, report, document):
     netdisc("discover", *TREE, "--with", "counters", "-o", "counted.snap", "--fault",
-            "errors leaf01:5 PortXmitDiscards 900; errors leaf02:1 SymbolErrorCounter 7; errors leaf03:2 LinkDownedCounter 4")
+            "errors leaf01:5 PortXmitDiscards 900; errors leaf02:1 SymbolErrorCounter 7; "
+            "errors leaf03:2 LinkDownedCounter 4")
     made = report("counted.snap", "--counters")
     theirs = [address(row, "at") for row in document("counters", "--load", "counted.snap")["counters"]]
     assert [made.address(row["at"]) for row in made.data["counters"]["errors"]] == theirs and len(theirs) == 3
@@ -333,7 +337,8 @@ def test_the_policy_allows_only_the_pages_own_script_and_style(report):
     rules = dict(rule.split(" ", 1) for rule in policy.split("; "))
     for element in "script", "style":
         text, = made.texts[element]
-        assert rules.pop(f"{element}-src") == f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+        digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+        assert rules.pop(f"{element}-src") == f"'sha256-{digest}'"
     assert rules == {"default-src": "'none'", "img-src": "data:", "base-uri": "'none'", "form-action": "'none'"}
     assert all(tag[key].startswith(("#", "data:")) for _, tag in made.tags for key in ("href", "src") if key in tag)
 

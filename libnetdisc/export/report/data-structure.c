@@ -30,12 +30,13 @@ static unsigned find_main_pod(const Structure *structure, const struct row *rows
 /* A spine goes with the group of leaves that it serves most, so that a stray cable does not join two pods. */
 static void find_pods(const Structure *structure, struct row *rows)
 {
-	FOR_EACH_IN(row, rows, structure->n_switches)
-		row->pod = row->sw->tier == 1 && !row->sw->is_annex ? row->group : 0;
+	FOR_EACH_SWITCH(sw, structure)
+		rows[sw - structure->switches].pod = sw->tier == 1 && !sw->is_annex ? sw->group : 0;
 	for (unsigned tier = 2; tier; tier--)
-		FOR_EACH_IN(row, rows, structure->n_switches)
-			if (row->sw->tier == tier)
-				row->pod = find_main_pod(structure, rows, row->sw, tier == 1 ? 2 : 1);
+		FOR_EACH_SWITCH(sw, structure)
+			if (sw->tier == tier)
+				rows[sw - structure->switches].pod =
+					find_main_pod(structure, rows, sw, tier == 1 ? 2 : 1);
 }
 
 static int compare_rows(const void *a, const void *b)
@@ -78,8 +79,8 @@ void data_put_switches(struct json_writer *json, const Content *content)
 	const Structure *structure = content->structure;
 	g_autofree struct row *rows = g_new0(struct row, structure->n_switches + 1);
 
-	FOR_EACH_SWITCH(sw, structure)
-		rows[sw - structure->switches] = (struct row){ sw, .group = sw->group };
+	for (unsigned i = 0; i < structure->n_switches; i++)
+		rows[i] = (struct row){ &structure->switches[i], .group = structure->switches[i].group };
 	if (structure->n_tiers >= 3)
 		find_pods(structure, rows);
 	sort_rows(structure, rows);
