@@ -12,7 +12,7 @@ struct engine_source {
 	gpointer tags[MADFSM_MAX_FDS];
 
 	/* Leaving turns to sources of lower priority */
-	gint64 busy_slot; /* in which the engine last ran, or 0 if it has slept or paused since */
+	gint64 busy_slot; /* the slot of time in which the engine last ran; 0 if it has rested since */
 	GSource *pause;   /* an idle source that lasts as long as the pause, or NULL */
 	unsigned paused_turns;
 

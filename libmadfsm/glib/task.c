@@ -6,7 +6,9 @@
 
 #define TIE_KEY "madfsm-tie"
 
-/* A handler on a task's cancellable. That owns it, because another thread may still be running the handler.
+/*
+ * A signal handler on a task's cancellable. The cancellable owns this struct, because another thread may
+ * still be running the handler.
  */
 struct watch {
 	gulong handler;
@@ -16,7 +18,8 @@ struct watch {
 
 /* What ties a task to a source. The task owns it. */
 struct tie {
-	GList link;                   /* first; in its owner's tasks, and the data is the task */
+	/* comes first; links the tie into its owner's `tasks`, and has the task as its data */
+	GList link;
 	struct engine_source *owner;  /* NULL once the task has returned */
 	madfsm_task_cancel_fn cancel; /* NULL once it has been called, or the operation has ended */
 	struct watch *watch;          /* NULL without a cancellable, and once the task has returned */
@@ -109,7 +112,10 @@ static void free_watch(gpointer data, G_GNUC_UNUSED GClosure *closure)
 	g_free(watch);
 }
 
-/* Not by g_cancellable_connect(), whose disconnection deadlocks if a program's own handler ends the task. */
+/*
+ * This avoids g_cancellable_connect(), whose disconnection deadlocks if a program's own handler ends the
+ * task.
+ */
 static struct watch *watch_cancellable(struct engine_source *self, GCancellable *cancellable)
 {
 	struct watch *watch = g_new0(struct watch, 1);

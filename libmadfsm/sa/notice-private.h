@@ -32,17 +32,17 @@ struct subscriber {
 	enum step step;
 	bool was_unlisted;  /* a query since the last agreement has not shown the subscription */
 	int64_t check_us;   /* when the next check is due */
-	bool has_lapsed;    /* so that the next check subscribes without asking first */
+	bool has_lapsed;    /* the port has changed, so the next check subscribes at once */
 	bool set_is_news;   /* whether the Set on its way ends a lapse */
-	bool may_be_listed; /* a Set has gone out since the last leaving */
+	bool may_be_listed; /* a Set has subscribed since the last one that unsubscribed */
 
 	bool has_address;              /* the SA has answered the last request, and the port is as it was */
-	struct madfsm_address address; /* to which that request went, perhaps after a redirect */
+	struct madfsm_address address; /* where that request went, perhaps after a redirect */
 	uint16_t sa_lid;               /* where the SA last answered, or 0 */
 
 	uint64_t agreements; /* counts the start and the renewals */
 	bool is_agreed;
-	int error; /* while interrupted */
+	int error; /* why the subscription is interrupted, or 0 */
 	struct madfsm_error cause;
 };
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Keeps the subscription at the SA in being while it has users, and ends it when it has none.
+ * Keeps the subscription at the SA alive while it has users, and ends it when it has none.
  *
  * The SA answers a Set alike whether it knew the subscriber or not, so only its list shows that it has
  * forgotten. Some managers keep that list to themselves. The Set is then repeated at every check, which heals
@@ -99,7 +99,7 @@ static void agree(struct subscriber *subscriber)
 	subscriber->error = 0;
 }
 
-/* The caller has written the cause. */
+/* Marks the subscription as interrupted. The caller has written subscriber->cause. */
 static void interrupt(struct subscriber *subscriber, int error)
 {
 	subscriber->is_agreed = false;
@@ -233,7 +233,10 @@ static void on_subscribed(struct subscriber *subscriber, const struct madfsm_rep
 		ask_for_listing(subscriber, STEP_CONFIRM);
 }
 
-/* The last MAD cannot wait to be redirected, so it goes where the SA has answered before. */
+/*
+ * Notes where the SA answers. The MAD that unsubscribes when the engine is freed cannot wait for a redirect,
+ * so it goes there.
+ */
 static void note_address(struct subscriber *subscriber, const struct madfsm_reply *reply)
 {
 	const struct request *request = OWNER(reply->request, struct request, posted);

@@ -73,8 +73,9 @@ static bool remember(struct recent_reports *recent, uint64_t digest, int64_t now
 }
 
 /*
- * Any port can send a Report, but not under another's LID. A manager that is not yet known here may be passed
- * over, because a renewal follows. A transport that does not know the sender gives LID 0.
+ * Any port can send a Report, so only those from the SA's LID are accepted. A Report from a new manager that
+ * is not known yet may be dropped, because a renewal follows. A transport that does not know the sender gives
+ * LID 0.
  */
 static bool is_from_sa(const struct subscriber *subscriber, uint16_t lid)
 {

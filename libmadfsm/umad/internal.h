@@ -42,7 +42,7 @@ struct umad_transport {
 	struct device gsi, smi; /* smi is open only where QP0 has a device of its own */
 	int gsi_error;          /* what GMPs fail with if a plane does without its main device; else 0 */
 	bool needs_gsi;         /* once the main device has been open, a reopen requires it */
-	bool smi_first;         /* to be read next */
+	bool smi_first;         /* the next receive tries smi before gsi */
 	struct p_keys p_keys;
 	struct madfsm_service served[UMAD_CA_MAX_AGENTS];
 	unsigned n_served;
@@ -102,7 +102,7 @@ int p_keys_get(struct umad_transport *umad, unsigned index);
 /* Returns the partition's index, of full membership if the port has that. Fails with -ENOENT. */
 int p_keys_find(struct umad_transport *umad, uint16_t p_key);
 
-/* The copy is dropped: by the first if the table has changed, and by the second in any case. */
+/* p_keys_check() drops the copy of the table if the table has changed. p_keys_forget() always drops it. */
 void p_keys_check(struct umad_transport *umad);
 void p_keys_forget(struct umad_transport *umad);
 

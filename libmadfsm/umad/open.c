@@ -123,7 +123,10 @@ static bool is_for_traps(const struct madfsm_service *service)
 	       !service->methods[1];
 }
 
-/* Traps are not worth a port. If another program has taken them, the subscription finds out and says so. */
+/*
+ * Registers the served methods again after a reopening. If another program has taken the traps meanwhile, the
+ * port still opens, and the subscription reports the loss.
+ */
 static int serve_again(struct umad_transport *umad, struct madfsm_error *error)
 {
 	for (size_t i = umad->n_served; i--;) {

@@ -7,14 +7,6 @@
 
 enum { MAX_LIST_LENGTH = 200 };
 
-int nodes_compare_names(const struct netdisc_node *a, const struct netdisc_node *b)
-{
-	if (a == b)
-		return 0;
-	return strverscmp(netdisc_node_get_short_name(a), netdisc_node_get_short_name(b))
-		       ?: COMPARE(a->guid, b->guid);
-}
-
 /* A list that is cut short should keep the hosts, and not the long names of factories, which have blanks. */
 static int compare_names(const void *a, const void *b)
 {

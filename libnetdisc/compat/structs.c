@@ -2,7 +2,7 @@
 /* Makes, searches and frees libibnetdisc's structs. */
 #include "stand-in.h"
 
-enum { LAST_UNICAST_LID = 0xbfff, LMC_MASK = 7 };
+enum { LMC_MASK = 7 };
 
 static struct stand_in *stand_in_of(ibnd_fabric_t *fabric)
 {
@@ -95,7 +95,7 @@ static void index_port(struct stand_in *stand_in, ibnd_port_t *port)
 	const unsigned end = port->base_lid + (1U << (port->lmc & LMC_MASK));
 
 	g_hash_table_insert(stand_in->ports_by_guid, g_memdup2(&port->guid, sizeof port->guid), port);
-	if (!port->base_lid || port->base_lid > LAST_UNICAST_LID)
+	if (!port->base_lid || port->base_lid > MADFSM_MAX_UNICAST_LID)
 		return;
 	for (unsigned lid = port->base_lid; lid < end; lid++)
 		if (!g_hash_table_contains(stand_in->ports_by_lid, GUINT_TO_POINTER(lid)))
@@ -123,7 +123,7 @@ ibnd_fabric_t *stand_in_finish(struct stand_in *stand_in)
 
 /* ---- Lookups ---- */
 
-/* What a program has given another GUID is no longer found by the old one. */
+/* A node or port whose GUID the program has edited is no longer found by the old GUID. */
 ibnd_node_t *ibnd_find_node_guid(ibnd_fabric_t *fabric, uint64_t guid)
 {
 	ibnd_node_t *node = fabric ? g_hash_table_lookup(stand_in_of(fabric)->nodes_by_guid, &guid) : NULL;

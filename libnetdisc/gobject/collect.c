@@ -220,7 +220,7 @@ static void on_checked_firmware(int result, const struct netdisc_fabric *fabric,
 		end_check(call, result, cause);
 		return;
 	}
-	netdisc_check_firmware(question->findings, fabric ?: question->fabric->fabric);
+	netdisc_check_firmware(question->findings, fabric);
 
 	const struct netdisc_manager_check_options options = { question->via_sa ? NETDISC_MANAGER_CHECK_VIA_SA
 										: 0 };

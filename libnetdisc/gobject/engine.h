@@ -45,7 +45,7 @@ struct _NdgEngine {
 /* Takes over @engine. @shared is the guard of its simulator, or NULL. */
 NdgEngine *ndg_engine_wrap(struct madfsm_engine *engine, struct guard *shared, bool via_sa);
 
-/* A turn in which the engine is open. In the second, it also has its source. */
+/* These take a turn, and fail if the engine is closed. The second also puts the engine on the main loop. */
 Turn *ndg_engine_take_turn(NdgEngine *self, GError **error);
 Turn *ndg_engine_take_turn_on_loop(NdgEngine *self, GError **error);
 

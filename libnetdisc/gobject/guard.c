@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A binding lets any thread call, and its garbage collector runs in any thread. This keeps them apart. */
+/*
+ * Keeps threads apart. A language binding lets any thread make calls, and runs its garbage collector in any
+ * thread.
+ */
 #include "engine.h"
 
 struct guard *guard_new(struct netdisc_sim *sim)

@@ -11,8 +11,9 @@
  */
 struct watch {
 	/*
-	 * No GWeakRef: GLib holds one lock for all of them while it takes a reference, which may wait for
-	 * Python's own lock. A thread that has that one, and drops any monitor, would then wait for ever.
+	 * This is not a GWeakRef, because GLib holds one lock for all of those while it takes a reference,
+	 * which may wait for Python's lock. A thread that holds Python's lock and drops any monitor would
+	 * then deadlock.
 	 */
 	GMutex object_lock;
 	NdgMonitor *object; /* NULL once it is disposed of */
@@ -75,7 +76,10 @@ static void emit(struct watch *watch, unsigned signal, const char *detail, void 
 		g_signal_emit(self, signal, g_quark_from_string(detail), value);
 }
 
-/* One iteration of the context delivers one sweep, so a loop that a handler quits has had no further one. */
+/*
+ * Each iteration of the context delivers one sweep, so no further sweep is delivered after a handler quits
+ * the loop.
+ */
 static gboolean deliver(void *data)
 {
 	struct watch *watch = data;

@@ -28,10 +28,8 @@ static int compare_ports(const void *a, const void *b)
 {
 	const struct netdisc_port *first = *(const struct netdisc_port *const *)a;
 	const struct netdisc_port *second = *(const struct netdisc_port *const *)b;
-	const int by_name = strverscmp(netdisc_node_get_short_name(first->node),
-				       netdisc_node_get_short_name(second->node));
 
-	return by_name ?: COMPARE(first->node->guid, second->node->guid) ?: COMPARE(first->number, second->number);
+	return nodes_compare_names(first->node, second->node) ?: COMPARE(first->number, second->number);
 }
 
 /* @ports are of one node, in order. */

@@ -67,3 +67,11 @@ void place_append_way_to(GString *text, const char *before, const struct netdisc
 	if (way)
 		place_append(text, before, way);
 }
+
+int nodes_compare_names(const struct netdisc_node *a, const struct netdisc_node *b)
+{
+	if (a == b)
+		return 0;
+	return strverscmp(netdisc_node_get_short_name(a), netdisc_node_get_short_name(b))
+		       ?: COMPARE(a->guid, b->guid);
+}

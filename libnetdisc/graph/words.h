@@ -7,6 +7,9 @@
 
 #include <netdisc/names.h>
 
+/* The order of short names in which "leaf2" comes before "leaf10". No two nodes are equal. */
+int nodes_compare_names(const struct netdisc_node *a, const struct netdisc_node *b);
+
 /* Appends @before, and then the node as netdisc_node_describe() names it. */
 void node_append(GString *text, const char *before, const struct netdisc_node *node);
 
@@ -40,3 +43,9 @@ enum { RATE_TEXT_SIZE = 16 };
 
 /* Writes "4xHDR", or as much of it as is known, and returns @text. */
 char *rate_format(unsigned lanes, enum netdisc_speed speed, char text[RATE_TEXT_SIZE]);
+
+/* The ending of a noun that counts @number things. */
+static inline const char *plural(uint64_t number)
+{
+	return number == 1 ? "" : "s";
+}

@@ -8,9 +8,8 @@
 #include <netdisc/monitor.h>
 
 struct event {
-	struct netdisc_event base; /* it owns the text, the JSON and the GUIDs */
-	const struct netdisc_port
-		*at; /* The port concerned. NULL for the change of a whole node, or if there is none. */
+	struct netdisc_event base;        /* it owns the text, the JSON and the GUIDs */
+	const struct netdisc_port *at;    /* NULL if there is no port, or for a whole node */
 	struct netdisc_change own_change; /* base.change points here if no diff has the change */
 	char *summary;      /* Adjacent events with the same summary have the same cause. May be NULL. */
 	const char *remark; /* why a finding is cleared without a repair, or "" */

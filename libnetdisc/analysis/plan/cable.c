@@ -3,15 +3,17 @@
 #include "cable.h"
 
 #include "../../graph/host.h"
-
-#include <netdisc/names.h>
+#include "../../graph/words.h"
 
 static bool is_on_leaf_board(const struct managed_switch *chip)
 {
 	return g_str_has_prefix(chip->slot, "/L");
 }
 
-/* Some directors give each chip its own system GUID, so the descriptions decide. */
+/*
+ * Whether two managed chips are joined by a backplane. Some directors give each chip its own system GUID, so
+ * the descriptions decide.
+ */
 static bool joins_managed_chips(const struct managed_switch *a, const struct managed_switch *b)
 {
 	if (a->name_length != b->name_length || memcmp(a->name, b->name, a->name_length) != 0)
@@ -79,10 +81,7 @@ bool link_may_be_cable(const struct netdisc_port *port)
 
 int port_compare_by_name(const struct netdisc_port *a, const struct netdisc_port *b)
 {
-	if (a->node == b->node)
-		return COMPARE(a->number, b->number);
-	return strverscmp(netdisc_node_get_short_name(a->node), netdisc_node_get_short_name(b->node))
-		       ?: COMPARE(a->node->guid, b->node->guid);
+	return nodes_compare_names(a->node, b->node) ?: COMPARE(a->number, b->number);
 }
 
 bool port_leads_cable(const struct netdisc_port *port)

@@ -26,11 +26,6 @@ static struct socket *get_place(struct places *places, const struct end *end)
 	return socket;
 }
 
-static bool contradict(unsigned a, unsigned b)
-{
-	return a && b && a != b;
-}
-
 static bool states_rate(const struct plan_row *row)
 {
 	return row->rate.lanes || row->rate.speed || row->rate.lane_mbps || row->rate.mbps;
@@ -43,8 +38,8 @@ static void repeat(struct comparison *comparison, struct cable *cable, struct ca
 	cable->state = CABLE_REPEATED;
 	if (!states_rate(first->rated))
 		first->rated = cable->row;
-	else if (contradict(a.lanes, b.lanes) || contradict(a.speed, b.speed) ||
-		 contradict(a.lane_mbps, b.lane_mbps) || contradict(a.mbps, b.mbps))
+	else if (figures_differ(a.lanes, b.lanes) || figures_differ(a.speed, b.speed) ||
+		 figures_differ(a.lane_mbps, b.lane_mbps) || figures_differ(a.mbps, b.mbps))
 		cable_refuse(cable, comparison_print(comparison, "%s:%u plans this cable with another rate",
 						     first->rated->file, first->rated->line));
 }
@@ -84,7 +79,10 @@ void find_conflicts(struct comparison *comparison)
 	g_autoptr(GHashTable) by_words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	struct places places = { comparison, by_words };
 
-	/* The steps before this one have let rows of any kind hold ports. */
+	/*
+	 * Earlier steps gave each port to its first row, even a faulty one. Only valid rows count from here
+	 * on.
+	 */
 	FOR_EACH_CABLE(cable, comparison)
 		for (const struct end *end = cable->ends; end < cable->ends + 2; end++)
 			if (end->state == END_FOUND)

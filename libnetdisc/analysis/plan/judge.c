@@ -94,8 +94,9 @@ static const struct socket *get_link(const struct comparison *comparison, const 
 }
 
 /*
- * How well the link at this end stands for the cable. An adapter's link is best, because its cable stays with
- * it. Next is a link that reaches the right node.
+ * Scores how likely the link at this end is to be the planned cable with its other plug misplaced. An
+ * adapter's link scores highest, because its cable stays with it. Next comes a link that reaches the right
+ * node.
  */
 static unsigned rate_link(const struct comparison *comparison, const struct cable *cable, unsigned side)
 {
@@ -110,8 +111,9 @@ static unsigned rate_link(const struct comparison *comparison, const struct cabl
 }
 
 /*
- * Each link touches at most two planned cables, so they form chains. If a free link lies at the end of the
- * chain that begins at @side, each cable on the way passes its link to the one before it.
+ * Finds a link for a cable whose links were both given to other miswired cables. Each link touches at most
+ * two planned cables, so these form a chain that begins at @side. If a free link lies at its end, each cable
+ * on the way passes its link to the one before it.
  */
 static bool shift_chain(struct comparison *comparison, struct cable *cable, unsigned side)
 {

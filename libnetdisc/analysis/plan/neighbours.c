@@ -4,8 +4,9 @@
  *
  * A name of the plan is a switch of the fabric if most of the name's cables from known ports arrive at that
  * switch, and most of that switch's cables from planned ports are planned for that name. Each match makes
- * more ports known. A match on the word of a single cable waits until no better one is left.
+ * more ports known. A match that rests on a single cable waits until no better one is left.
  */
+#include "../vote.h"
 #include "comparison.h"
 
 #include <netdisc/names.h>
@@ -17,6 +18,11 @@ struct evidence {
 	const struct netdisc_node *node; /* NULL if there is no majority */
 	unsigned n_cables;
 };
+
+static const struct end *get_own_end(const struct cable *cable, const struct match *match)
+{
+	return &cable->ends[cable->ends[0].match != match];
+}
 
 static const struct end *get_far_end(const struct cable *cable, const struct match *match)
 {
@@ -33,7 +39,7 @@ static const struct netdisc_port *get_arrival(const struct comparison *compariso
 	return port && get_socket(comparison, port)->planned == cable ? port->peer : NULL;
 }
 
-/* Boyer and Moore's vote: if one node has a majority, it is the one that this returns. */
+/* If most cables of @match arrive at one node, this returns a port of that node. */
 static const struct netdisc_port *find_leader(const struct comparison *comparison, const struct match *match)
 {
 	const struct netdisc_port *leader = NULL;
@@ -42,10 +48,8 @@ static const struct netdisc_port *find_leader(const struct comparison *compariso
 	for (unsigned i = 0; i < match->cables->len; i++) {
 		const struct netdisc_port *arrival = get_arrival(comparison, match->cables->pdata[i], match);
 
-		if (!arrival)
-			continue;
-		leader = lead ? leader : arrival;
-		lead = arrival->node == leader->node ? lead + 1 : lead - 1;
+		if (arrival && majority_vote(&lead, leader && arrival->node == leader->node))
+			leader = arrival;
 	}
 	return leader;
 }
@@ -69,7 +73,7 @@ static struct evidence weigh(const struct comparison *comparison, const struct m
 	for (unsigned i = 0; i < match->cables->len; i++) {
 		const struct cable *cable = match->cables->pdata[i];
 		const struct netdisc_port *arrival = get_arrival(comparison, cable, match);
-		const char *label = cable->ends[cable->ends[0].match != match].label;
+		const char *label = get_own_end(cable, match)->label;
 
 		n_cables += arrival != NULL;
 		if (arrival && arrival->node == leader->node) {
@@ -92,7 +96,7 @@ static bool has_most_ports(const struct match *match, const struct netdisc_node 
 	for (unsigned i = 0; i < match->cables->len; i++) {
 		const struct cable *cable = match->cables->pdata[i];
 
-		n_ports += switch_find_label(node, cable->ends[cable->ends[0].match != match].label) != NULL;
+		n_ports += switch_find_label(node, get_own_end(cable, match)->label) != NULL;
 	}
 	return 2 * n_ports > match->cables->len;
 }

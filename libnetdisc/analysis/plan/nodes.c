@@ -133,7 +133,7 @@ static enum name_fit find_host_of_adapter(const struct comparison *comparison, s
 	return fit;
 }
 
-/* A GUID beside a name counts only where the name does not suffice, so a replaced part is no fault. */
+/* A GUID beside a name is used only where the name is not enough, so that a replaced node is not a fault. */
 static void find_nodes(struct comparison *comparison, struct match *match)
 {
 	const struct plan_node *planned = match->planned;

@@ -26,6 +26,12 @@ struct plan_rate {
 	uint32_t mbps;      /* of all lanes together */
 };
 
+/* Whether two figures of a rate are both stated, and are not equal. */
+static inline bool figures_differ(unsigned a, unsigned b)
+{
+	return a && b && a != b;
+}
+
 /* What a bare number means as the port of a host. */
 enum host_numbering {
 	NUMBERS_PORTS,         /* that port of its only adapter */

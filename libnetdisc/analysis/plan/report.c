@@ -100,7 +100,10 @@ static struct cable *find_swapped(const struct comparison *comparison, const str
 	return get_socket(comparison, right->peer)->planned == other ? other : NULL;
 }
 
-/* Either pair of plugs would do. Two on one switch are the least work, and else two on switches. */
+/*
+ * A swap can be mended at either end of the two cables. This prefers two plugs on one switch, which is the
+ * least work, and then two plugs on switches.
+ */
 static void append_swap(struct report *report, const struct cable *cable)
 {
 	const struct netdisc_port *near = cable->ends[cable->at].port, *far = cable->ends[!cable->at].port;
@@ -189,11 +192,6 @@ static void report_missing(struct report *report, struct cable *cable)
 
 /* ---- Rates ---- */
 
-static bool differs(unsigned planned, unsigned actual)
-{
-	return planned && actual && planned != actual;
-}
-
 static void append_planned_rate(GString *text, struct plan_rate rate)
 {
 	char words[RATE_TEXT_SIZE];
@@ -214,8 +212,8 @@ static bool check_rate(struct report *report, struct cable *cable)
 	const unsigned lane_mbps = netdisc_speed_get_lane_mbps(speed);
 	char words[RATE_TEXT_SIZE];
 
-	if (differs(rate.lanes, lanes) || differs(rate.speed, speed) || differs(rate.lane_mbps, lane_mbps) ||
-	    differs(rate.mbps, lanes * lane_mbps)) {
+	if (figures_differ(rate.lanes, lanes) || figures_differ(rate.speed, speed) ||
+	    figures_differ(rate.lane_mbps, lane_mbps) || figures_differ(rate.mbps, lanes * lane_mbps)) {
 		port_append(report->comparison, report->text, "", port);
 		port_append(report->comparison, report->text, " to ", port->peer);
 		g_string_append_printf(report->text, " runs at %s, but should run at ",

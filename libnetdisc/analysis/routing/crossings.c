@@ -87,7 +87,7 @@ int crossings_find_examples(const struct netdisc_routing *routing,
 struct full_search {
 	const struct netdisc_routing *routing;
 	GArray *crossings;
-	bool *crosses; /* by switch: its path to the current LID does */
+	bool *crosses; /* by switch: its path to the current LID is a crossing */
 };
 
 /* An engine may give each LID of a source its own SL. */

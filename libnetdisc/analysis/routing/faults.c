@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Counts the paths that do not arrive, and lays each at the switch that causes it. */
+/* Counts the paths that do not arrive, and blames each on the switch that causes it. */
 #include "routing.h"
 
 #define UNREACHED UINT16_MAX
@@ -75,8 +75,8 @@ static uint16_t *measure_distances(const struct network *network, uint32_t targe
 }
 
 /*
- * The switch of a loop that is nearest to the destination turns the packet away from it, so that one is
- * blamed. Of several, it is the one that sends it furthest away.
+ * Blames the switch of a loop that is nearest to the destination, because that one turns the packet away from
+ * it. Of several, it blames the one that sends the packet furthest away.
  */
 static uint32_t find_culprit(struct fault_finder *finder, const struct sweep *sweep, uint32_t member)
 {

@@ -80,7 +80,7 @@ static bool are_siblings(const struct netdisc_routing *routing, uint32_t channel
 	return routing->network.leads_to[channel] == routing->network.leads_to[other];
 }
 
-/* The load on the other links that the manager could have taken. */
+/* The loads on the siblings of one link. */
 struct siblings {
 	uint32_t count, least, most;
 	uint64_t sum;

@@ -20,7 +20,7 @@ struct fault {
 	uint64_t n_paths;
 	unsigned n_lids, last_lid;
 	uint64_t lids_hash;
-	bool has_other_entries; /* than the example's */
+	bool has_other_entries; /* the entries for its LIDs are not all the same as `entry` */
 
 	/* The first of those paths, and the switch's entry for it, which may be -ENODATA. */
 	const struct endpoint *sender, *destination;
@@ -59,7 +59,7 @@ struct netdisc_routing {
 
 	GArray *cycles;
 	uint32_t *knots;           /* by channel: the position of its knot's cycle plus one, or 0 */
-	const char *why_unchecked; /* a cycle is; static text */
+	const char *why_unchecked; /* static text that says why cycles are unchecked */
 
 	uint32_t *loads; /* by channel: the LIDs whose paths take it */
 	unsigned *tiers; /* by switch */
@@ -111,8 +111,10 @@ void routing_count_cycles(struct netdisc_routing *routing);
 
 /* ---- tally.c ---- */
 
-/* Counts the links that paths take into the loads and @dependencies, which are complete once it is finished,
- * which frees it. */
+/*
+ * A tally counts the links that paths take, into the loads of @routing and into @dependencies. Both are
+ * complete only after link_tally_finish(), which frees the tally.
+ */
 struct link_tally *link_tally_new(struct netdisc_routing *routing, const struct dependencies *dependencies);
 void link_tally_add(struct link_tally *tally, const struct sweep *sweep);
 void link_tally_finish(struct link_tally *tally);
@@ -121,9 +123,3 @@ void link_tally_finish(struct link_tally *tally);
 
 void routing_sum_tiers(struct netdisc_routing *routing, const struct netdisc_structure *structure);
 void routing_check_load(struct netdisc_findings *findings, const struct netdisc_routing *routing);
-
-/* The ending of a noun that counts @number things. */
-static inline const char *plural(uint64_t number)
-{
-	return number == 1 ? "" : "s";
-}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The paths to each destination. */
+/* Follows the paths to each destination. */
 #include "sweep.h"
 
 enum { CACHE_LINE_BYTES = 64, ENDPOINTS_PER_REPORT = 64, ROWS_AHEAD = 8 };
@@ -22,7 +22,10 @@ static inline __attribute__((always_inline)) void prefetch_rows(const struct net
 	}
 }
 
-/* The tables lie switch by switch, and are needed LID by LID. Turning a block round keeps it in the cache. */
+/*
+ * The tables are stored by switch, but are needed by LID. So one block of LIDs at a time is transposed, which
+ * keeps it in the cache.
+ */
 static void load_block(struct sweep *sweep, unsigned block)
 {
 	const unsigned first_lid = block * LIDS_PER_BLOCK;

@@ -7,6 +7,7 @@
 
 #include "../findings.h"
 #include "../lists.h"
+#include "../vote.h"
 
 #include <netdisc/host.h>
 #include <netdisc/structure.h>
@@ -84,23 +85,6 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
 {
 	hash = (hash + value + 1) * 0x9e3779b97f4a7c15U;
 	return hash ^ hash >> 29;
-}
-
-/*
- * One step of the Boyer-Moore vote, which finds in one pass the value that most items have, if there is one.
- * *@lead starts at 0. Returns whether this item's value becomes the candidate.
- */
-static inline bool majority_vote(unsigned *lead, bool is_for_candidate)
-{
-	const bool takes_over = !*lead;
-
-	*lead = takes_over || is_for_candidate ? *lead + 1 : *lead - 1;
-	return takes_over;
-}
-
-static inline const char *plural(size_t number)
-{
-	return number == 1 ? "" : "s";
 }
 
 /* Appends "all 7 hosts" or "6 of the 7 hosts". */

@@ -150,8 +150,8 @@ static enum dump_line_kind parse_words(struct span text, struct dump_line *line)
 }
 
 /*
- * Standard error is not buffered, so a warning can land in the middle of an entry. So can the next header, if
- * a dump that was cut short is joined to another.
+ * Standard error is not buffered, so a warning can land in the middle of an entry. A header can land there
+ * too, if a dump that was cut short is joined to another.
  */
 static enum dump_line_kind parse_interrupted_entry(struct span text, struct dump_line *line)
 {

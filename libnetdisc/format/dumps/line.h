@@ -23,8 +23,8 @@ struct dump_line {
 	uint64_t guid; /* of a header's or a failed block's switch; 0 if the line does not say */
 	unsigned block;
 
-	unsigned first_lid; /* of a header, */
-	int last_lid;       /* which is -1 if it gives no range */
+	unsigned first_lid; /* of a header */
+	int last_lid;       /* of a header; -1 if it gives no range */
 	bool is_by_diags;   /* the header is in the form of dump_fts and ibroute */
 
 	unsigned lid, port; /* of an entry */

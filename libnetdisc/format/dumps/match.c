@@ -119,7 +119,7 @@ static bool differs_in_half(const struct tally *tally)
 	return tally->n_differing && tally->n_differing >= tally->n_agreeing;
 }
 
-/* Behind such a port may lie any number of the dump's switches. */
+/* Any number of the dump's switches may lie behind a port whose far end is not known. */
 static bool has_unknown_switch_port(const struct netdisc_fabric *fabric)
 {
 	FOR_EACH_NODE(node, fabric)

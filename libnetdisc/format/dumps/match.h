@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Holds what a dump says about switches and LIDs against a fabric. Where they differ in a few places, the
+ * Compares what a dump says about switches and LIDs with a fabric. Where they differ in a few places, the
  * fabric has changed since the dump. Where they differ in half, it is another fabric.
  */
 #pragma once

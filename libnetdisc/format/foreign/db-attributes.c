@@ -69,7 +69,10 @@ static void fill_attribute(struct db_table *table, const struct column *columns,
 			madfsm_field_set_number(column->field, attribute, 0, value);
 }
 
-/* An attribute has a 0 for a cell that is absent, which must not pass for the value. Returns @bit if so. */
+/*
+ * Returns @bit if the cell is absent. The attribute then has a 0 there, which must not be taken for a known
+ * value.
+ */
 static uint32_t if_absent(struct db_table *table, int column, uint32_t bit)
 {
 	uint64_t value;

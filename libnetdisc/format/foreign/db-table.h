@@ -7,7 +7,7 @@
 struct db_section {
 	struct span name, body;
 	unsigned line;    /* of its first mark */
-	bool lacks_start; /* and so has no body */
+	bool lacks_start; /* only its END_ mark was found, so it has no body */
 };
 
 /* Lists the file's sections in @sections, of struct db_section. Fails if one is not closed. */

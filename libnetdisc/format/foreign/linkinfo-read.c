@@ -11,10 +11,10 @@
 #define LABEL_HINT "read the .db_csv or .lst of this ibdiagnet run"
 
 struct port_line {
-	struct linkinfo_port_line parsed; /* whose own end is completed from the title above it */
+	struct linkinfo_port_line parsed; /* its own end is completed from the title above it */
 	unsigned line;
 	bool is_ambiguous; /* another line tells the same of its two ends */
-	bool has_title;    /* which gives the node's type */
+	bool has_title;    /* a title above it gives the type of its node */
 };
 
 /* The lines under one title, in the default style. */
@@ -30,7 +30,7 @@ struct linkinfo {
 	GArray *lines;       /* of struct port_line */
 	GHashTable *by_ends; /* those lines that lack the far end's GUID */
 	size_t n_switches, n_linked_ports;
-	bool lists_adapters; /* which old releases and --switches-only do not */
+	bool lists_adapters; /* old releases and --switches-only list none */
 };
 
 static struct port_line *get_line(const struct linkinfo *info, unsigned index)
@@ -83,7 +83,7 @@ static int number_own_port(struct reader *reader, struct block *block, struct li
 	return 0;
 }
 
-/* Where @type is 0, a GUID that several ports share is a switch's. */
+/* Counts a port and its node. If @type is 0, a GUID that several ports share is taken for a switch's. */
 static int count_port(struct linkinfo *info, const struct linkinfo_end *own, enum netdisc_node_type type)
 {
 	struct census_entry *entry = census_find(&info->census, own->guid);
@@ -160,7 +160,10 @@ static void take_stock(struct linkinfo *info)
 	}
 }
 
-/* Whether a far end that has no line of its own is to be expected, so that it shows no cut. */
+/*
+ * Whether this far end may lack a line of its own in a complete file, as an adapter does in a list of
+ * switches.
+ */
 static bool may_be_unlisted(const struct linkinfo *info, const struct linkinfo_end *end)
 {
 	const unsigned number = adapter_port_from_label(end->label, 0, span_of(""));

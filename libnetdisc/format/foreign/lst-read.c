@@ -289,7 +289,10 @@ static int read_link(struct lst *lst, const struct link_line *parsed)
 	if (!is_second_listing)
 		port_set_status(peer, &parsed->status);
 
-	/* OpenSM's file shows from its first line on: it pads the vendor's id differently at the two ends. */
+	/*
+	 * OpenSM's file can be recognised from its first line, because it pads the vendor's ID differently at
+	 * the two ends.
+	 */
 	lst->lists_both_ends |=
 		is_second_listing || parsed->ends[0].vendor_digits != parsed->ends[1].vendor_digits;
 	lst->previous_status_text = parsed->status_text;

@@ -164,7 +164,9 @@ static bool is_commented_out(const struct row *row)
 	return row->is_comment && !g_ascii_isdigit(row->cells[0][1]) && !is_formula_error(row->cells[0]);
 }
 
-/* Headings come again where sheets were joined. A row with digits in a port is none, which is quick to see.
+/*
+ * A heading is repeated where sheets were joined. A row with digits in its port column cannot be one, which
+ * saves parsing most rows.
  */
 static bool take_heading(struct sheet *sheet, const struct row *row)
 {

@@ -53,8 +53,9 @@ struct sa_scan {
 };
 
 /*
- * A local port without a link fails the scan whether or not the SA has answered, because a manager on this
- * host still does. Otherwise this returns 0 if the scan has failed with @error, and assembles it if not.
+ * Assembles the fabric, unless the scan has failed with @error, in which case it returns 0. A local port
+ * without a link is an error of its own even if the SA has answered, because a manager on this host still
+ * would.
  */
 static int conclude(const struct sa_scan *scan, int error, struct netdisc_fabric **ret,
 		    struct madfsm_error *cause)
