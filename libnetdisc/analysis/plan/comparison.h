@@ -71,7 +71,7 @@ struct cable {
 /* What the comparison knows of one port of the fabric. */
 struct socket {
 	struct cable *planned; /* the cable that belongs here */
-	struct cable *claimed; /* the planned cable for which the link that is here stands */
+	struct cable *claimed; /* the planned cable that the link at this port is taken to be */
 	bool is_excused;       /* a row that could not be judged may mean this port */
 };
 
@@ -82,13 +82,13 @@ struct comparison {
 	GPtrArray *matches;         /* owns them */
 	struct match **match_of;    /* by plan_node.index; names that differ only in case may share one */
 	bool *is_identified;        /* by the node's index: some name of the plan stands for it */
-	const char **adopted_names; /* likewise: that name, if neighbours made the match */
+	const char **adopted_names; /* by the node's index: the plan's name, if its neighbours matched it */
 	struct cable *cables;       /* one for each row */
 	size_t n_cables;
 	struct socket *sockets;
 	size_t *first_socket;     /* by the node's index */
 	size_t n_taken_as_inside; /* links that the plan lacks, and that are likely to be inside a director */
-	GStringChunk *texts;      /* which the result inherits */
+	GStringChunk *texts;      /* the result takes these over */
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
@@ -111,7 +111,10 @@ static inline const struct netdisc_port *end_get_port(const struct end *end)
 /* Formats a text that lasts as long as the result. Equal texts share one pointer. */
 const char *comparison_print(struct comparison *comparison, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Whether a plan could not call this node by a name that is its alone, and has not named it otherwise. */
+/*
+ * Whether the node has no unique name of its own, and no name of the plan has been matched to it in another
+ * way.
+ */
 bool node_is_unidentified(const struct comparison *comparison, const struct netdisc_node *node);
 
 /* Gives the match the nodes that @name fits, and their kind. */
