@@ -85,6 +85,14 @@ def test_a_new_cable_is_marked_as_changed(page, tools, report):
     assert page.labels("td.marked") == ["leaf02, spine00: 1 cable, changed"]
 
 
+def test_a_lost_host_is_not_called_well(page, tools, report):
+    tools.run("netdisc", "discover", "--sim", "fattree:8:2", "-o", "before.snap")
+    tools.run("netdisc", "show", "before.snap", "-o", "before.csv")
+    broken = ("--sim", "before.snap", "--fault", "unplug leaf05:2")
+    assert page.open(report(*broken, "--since", "before.snap")).heading == "No findings, but the fabric has changed"
+    assert page.open(report(*broken, "--plan", "before.csv")).heading == "Cables differ from the plan"
+
+
 def test_a_panel_has_each_ports_peer_rate_and_errors(page, full):
     page.open(full).search("unit00-leaf02")
     rows = page.rows("Ports")

@@ -8,13 +8,26 @@ const LEVELS = {
 	unchecked: { title: "Not checked", note: "These could not be judged." },
 };
 
+/* The level, sign and headline of the worst news that the report has. */
+function worstNews() {
+	const { finding, warning } = data.counts;
+	const counted = [finding && plural(finding, "finding"), warning && plural(warning, "warning")]
+		.filter(Boolean).join(", ");
+
+	if (finding || workCount)
+		return ["finding", "✕", counted || "Cables differ from the plan"];
+	if (warning)
+		return ["warning", "!", counted];
+	if (changeCount)
+		return ["change", "Δ", "No findings, but the fabric has changed"];
+	if (isPartlyUnseen)
+		return ["unchecked", "?", "Nothing wrong in the part that was seen"];
+	return ["well", "✓", "Nothing wrong was found"];
+}
+
 function drawVerdict() {
-	const { finding, warning, unchecked } = data.counts;
-	const counted = [finding && plural(finding, "finding"), warning && plural(warning, "warning")].filter(Boolean);
-	const otherwise = workCount ? "Cables differ from the plan" :
-		`Nothing wrong ${isPartlyUnseen ? "in the part that was seen" : "was found"}`;
-	const [level, sign] = finding || workCount ? ["finding", "✕"] : warning ? ["warning", "!"] :
-		isPartlyUnseen ? ["unchecked", "?"] : ["well", "✓"];
+	const { unchecked } = data.counts;
+	const [level, sign, headline] = worstNews();
 	const asides = [
 		isPartlyUnseen && link("#map", "Part of the fabric was not seen"),
 		unchecked && link("#summary/unchecked", `${number(unchecked)} not checked`),
@@ -23,9 +36,8 @@ function drawVerdict() {
 		data.plan && link("#plan", data.plan.text.replace(/\.$/, "")),
 	];
 
-	return el(`div.verdict.${level}`, el("span.sign", { "aria-hidden": "true" }, sign), el("div",
-		el("h1", counted.join(", ") || otherwise),
-		el("p.places", asides)));
+	return el(`div.verdict.${level}`, el("span.sign", { "aria-hidden": "true" }, sign),
+		el("div", el("h1", headline), el("p.places", asides)));
 }
 
 /* What is marked, and in which view. */
