@@ -1,6 +1,7 @@
 yajl_dep = dependency('yajl')
 netdisc_include = include_directories('include')
 subdir('json')
+subdir('lines')
 
 netdisc_sources = files('version.c')
 netdisc_deps = [madfsm_dep, glib_dep, yajl_dep]
@@ -20,7 +21,7 @@ libnetdisc = library(
   netdisc_sources,
   include_directories: netdisc_include,
   dependencies: netdisc_deps,
-  link_whole: [csv_writer, json_writer],
+  link_whole: [csv_writer, json_writer, lines],
   kwargs: public_library['netdisc'],
 )
 netdisc_dep = declare_dependency(link_with: libnetdisc, include_directories: netdisc_include, dependencies: madfsm_dep)

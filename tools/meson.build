@@ -5,7 +5,7 @@ subdir('commands')
 netdisc_exe = executable(
   'netdisc',
   command_sources,
-  dependencies: [cli_dep, store_dep, metrics_dep, csv_writer_dep, json_writer_dep],
+  dependencies: [cli_dep, store_dep, metrics_dep, csv_writer_dep, json_writer_dep, lines_dep],
   install: true,
   install_rpath: tool_rpath,
 )

@@ -68,6 +68,11 @@ void netdisc_check_links(struct netdisc_findings *findings)
 			tally.inactive += is_inactive(port);
 		}
 	}
+	/* If the scan met a problem, that tells why there is no link. */
+	if (!findings->fabric->n_links && !netdisc_fabric_count_problems(findings->fabric))
+		findings_add(
+			findings, NETDISC_FINDING_UNCHECKED, NULL, NULL,
+			"the fabric has no link, so no cable was judged; a scan from a port that is down sees only its own node");
 	report_inactive(findings, tally.inactive);
 	report_unchecked(findings, tally.no_rate, "the rate is not known");
 	report_unchecked(

@@ -46,6 +46,10 @@ def test_a_file_says_what_it_cannot_show(netdisc, fattree):
     assert "holds no counters" in netdisc("check", fattree(8, 2), "--counters", status=2).stderr
 
 
+def test_a_fabric_without_a_link_says_so(netdisc):
+    assert "not checked: the fabric has no link" in netdisc("check", "-", input='Ca 1 "H-0002c90300000001"\n').stderr
+
+
 def test_counters(tools):
     faults = ("errors leaf01:1 PortRcvErrors 5; errors leaf02:1 VL15Dropped 65535; after 1s flap leaf03:1;"
               "after 1s errors leaf04:1 SymbolErrorCounter 3")

@@ -373,6 +373,7 @@ def test_a_name_map_applies(report, tmp_path):
     ("old.topo", "name the file to write"),
     ("old.topo -o old.topo", "would replace its own input 'old.topo'"),
     ("--sim fattree:8:2 --since old.topo -o ./old.topo", "would replace its own input 'old.topo'"),
+    ("old.topo --node-name-map names -o names", "would replace its own input 'names'"),
     ("old.topo -o report.pdf", "a report is HTML"),
     ("old.topo -o other.snap", "a report is HTML"),
     ("old.topo -o nowhere/r.html", "cannot write 'nowhere/r.html'"),
@@ -390,9 +391,32 @@ def test_a_name_map_applies(report, tmp_path):
 def test_a_failure_names_its_cause_and_changes_no_file(netdisc, tmp_path, words, message):
     netdisc("discover", *TREE, "-o", "old.topo")
     (tmp_path / "r.html").write_text("yesterday's")
+    (tmp_path / "names").write_text('0x1 "one"\n')
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert message in netdisc("report", *words.split(), status=2).stderr
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("words", ["- -o old.topo <old.topo", "old.topo -o - >>old.topo"])
+def test_a_redirection_does_not_destroy_the_input(netdisc, tools, tmp_path, words):
+    netdisc("discover", *TREE, "-o", "old.topo")
+    before = (tmp_path / "old.topo").read_bytes()
+    assert "its own input" in tools.run("sh", "-c", f"netdisc report {words}", status=2).stderr
+    assert (tmp_path / "old.topo").read_bytes() == before
+
+
+def test_status_3_has_its_reason(netdisc, report):
+    netdisc("discover", *TREE, "-o", "whole.snap")
+    part = netdisc("cut", "whole.snap", "--from", "leaf02", "--hops", "1").stdout
+    made = report("-", "--title", "", input=part, status=3)
+    assert "could not be checked" in made.result.stderr and made.data["title"] == "standard input"
+
+
+def test_a_fabric_file_named_html_gets_a_hint(netdisc, tmp_path):
+    assert "use 'netdisc report'" in netdisc("discover", *TREE, "-o", "a.HTML").stderr
+    assert "use 'netdisc report'" in netdisc("show", "a.HTML", "-o", "b.htm").stderr
+    assert "Topology file" in (tmp_path / "b.htm").read_text()
+    assert netdisc("show", "a.HTML", "--format", "text", "-o", "b.htm").stderr == ""
 
 
 def test_an_interrupt_leaves_the_old_report(tools, tmp_path):

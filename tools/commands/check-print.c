@@ -2,6 +2,7 @@
 /* Prints what netdisc check has found. */
 #include "check.h"
 #include "json-writer.h"
+#include "lines.h"
 
 #include <netdisc/names.h>
 
@@ -102,44 +103,37 @@ static bool begins_line(const struct check *check, const GPtrArray *findings, un
 	       get_line(check, findings->pdata[index]) != get_line(check, findings->pdata[index - 1]);
 }
 
-/* Findings come before warnings. Within each, kinds keep the order in which the steps first met them. */
 static unsigned list_sections(const struct check *check, struct section sections[MAX_KINDS])
 {
-	struct section *by_kind[MAX_KINDS] = { 0 };
-	const struct netdisc_finding *finding;
+	g_autoptr(GPtrArray) sorted = lines_sort_findings(check->findings);
+	enum netdisc_finding_kind kind = 0;
 	unsigned n_sections = 0;
 
-	for (enum check_level level = LEVEL_FINDING; level <= LEVEL_WARNING; level++) {
-		for (size_t i = 0; (finding = netdisc_findings_get(check->findings, i)); i++) {
-			if (get_level(check, finding) != level)
-				continue;
-			if (!by_kind[finding->kind]) {
-				sections[n_sections] = (struct section){ g_ptr_array_new() };
-				by_kind[finding->kind] = &sections[n_sections++];
-			}
+	for (unsigned i = 0; i < sorted->len; i++) {
+		const struct netdisc_finding *finding = sorted->pdata[i];
 
-			struct section *section = by_kind[finding->kind];
-			g_ptr_array_add(section->findings, (void *)finding);
-			section->n_lines += begins_line(check, section->findings, section->findings->len - 1);
-		}
+		if (get_level(check, finding) > LEVEL_WARNING)
+			continue;
+		if (!n_sections || finding->kind != kind)
+			sections[n_sections++] = (struct section){ g_ptr_array_new() };
+		kind = finding->kind;
+
+		struct section *section = &sections[n_sections - 1];
+		g_ptr_array_add(section->findings, (void *)finding);
+		section->n_lines += begins_line(check, section->findings, section->findings->len - 1);
 	}
 	return n_sections;
 }
 
-/* The most lines that one kind may take. A kind that needs fewer leaves the rest to the others. */
+/* The most lines that one kind may take. */
 static unsigned share_lines(const struct check *check, const struct section *sections, unsigned n_sections)
 {
-	if (check->options->all)
-		return G_MAXUINT;
-	for (unsigned share = MAX_LINES; share > MIN_LINES_OF_KIND; share--) {
-		unsigned n_lines = check->summary->len;
+	const unsigned room = MAX_LINES - MIN(check->summary->len, MAX_LINES);
+	unsigned needs[MAX_KINDS] = { 0 };
 
-		for (unsigned i = 0; i < n_sections; i++)
-			n_lines += MIN(sections[i].n_lines, share);
-		if (n_lines <= MAX_LINES)
-			return share;
-	}
-	return MIN_LINES_OF_KIND;
+	for (unsigned i = 0; i < n_sections; i++)
+		needs[i] = sections[i].n_lines;
+	return check->options->all ? G_MAXUINT : lines_share(needs, n_sections, room, MIN_LINES_OF_KIND);
 }
 
 static void print_rest(const GPtrArray *findings, unsigned first)

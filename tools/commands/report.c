@@ -9,6 +9,7 @@
 #include <netdisc/report.h>
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 static struct {
 	struct check_options check;
@@ -52,27 +53,25 @@ static void run_clear(struct run *run)
 
 /* ---- Before the long work ---- */
 
-static bool is_same_file(const char *a, const char *b)
+/* Either may be "-", which the shell may have connected to a file. */
+static bool is_same_file(const char *input, const char *output)
 {
 	struct stat first, second;
 
-	return !stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
-	       first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+	return !(strcmp(input, "-") != 0 ? stat(input, &first) : fstat(STDIN_FILENO, &first)) &&
+	       !(strcmp(output, "-") != 0 ? stat(output, &second) : fstat(STDOUT_FILENO, &second)) &&
+	       S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 /* Nothing can read a fabric back from a report, so one must never take the place of an input. */
-static bool check_paths(const struct check *check)
+static bool check_paths(const struct cli *cli)
 {
-	const char *const paths[] = { check->path, typed.check.earlier, typed.check.tables,
-				      typed.check.thresholds, cli_get_sim_source(check->cli) };
-	const size_t n_paths = G_N_ELEMENTS(paths) + (typed.plans ? typed.plans->len : 0);
+	g_autoptr(GPtrArray) inputs = cli_list_inputs(cli);
 
-	for (size_t i = 0; i < n_paths; i++) {
-		const char *path =
-			i < G_N_ELEMENTS(paths) ? paths[i] : typed.plans->pdata[i - G_N_ELEMENTS(paths)];
-
-		if (path && is_same_file(path, typed.output)) {
-			cli_warn("the report would replace its own input '%s'; give -o another file", path);
+	for (unsigned i = 0; i < inputs->len; i++) {
+		if (is_same_file(inputs->pdata[i], typed.output)) {
+			cli_warn("the report would replace its own input '%s'; give -o another file",
+				 (const char *)inputs->pdata[i]);
 			return false;
 		}
 	}
@@ -96,7 +95,7 @@ static bool prepare(struct run *run)
 	struct check *check = &run->check;
 
 	if (!kinds_parse_either(typed.check.ignore, &check->ignored, &run->comparison.ignored) ||
-	    !check_output() || !check_prepare(check) || !check_paths(check))
+	    !check_output() || !check_prepare(check) || !check_paths(check->cli))
 		return false;
 	if (typed.plans && !(run->plan = verify_load_plans((char **)typed.plans->pdata, typed.plans->len)))
 		return false;
@@ -147,8 +146,10 @@ static char *make_title(const struct check *check)
 	const char *simulated = cli_get_sim_source(check->cli);
 	g_autofree char *name = check->path || simulated ? name_file(check->path ?: simulated) : NULL;
 
-	if (typed.title || check->path)
-		return g_strdup(typed.title ?: name);
+	if (typed.title && *typed.title)
+		return g_strdup(typed.title);
+	if (check->path)
+		return g_steal_pointer(&name);
 	return simulated ? g_strdup_printf("Simulation of %s", name)
 			 : g_strdup_printf("The fabric of %s", g_get_host_name());
 }
@@ -197,7 +198,8 @@ static enum cli_status conclude_diff(const struct run *run)
 	const enum cli_status status = comparison_conclude(&run->comparison, run->diff);
 	const size_t n_changes = netdisc_diff_count_changes(run->diff);
 
-	cli_warn("%zu change%s since %s%s", n_changes, cli_plural(n_changes), typed.check.earlier,
+	cli_warn("%zu change%s since %s%s", n_changes, cli_plural(n_changes),
+		 strcmp(typed.check.earlier, "-") != 0 ? typed.check.earlier : "the fabric on standard input",
 		 netdisc_diff_count_unseen(run->diff) ? ", and part of it was not seen" : "");
 	return status;
 }
@@ -220,6 +222,8 @@ static enum cli_status conclude(const struct run *run)
 		status = worse(status, conclude_diff(run));
 	if (run->verification)
 		status = worse(status, conclude_plan(run));
+	if (run->check.has_gaps)
+		cli_warn("part of the fabric could not be checked; the report says which");
 	check_print_totals(&run->check);
 	return status;
 }

@@ -1,36 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Prints what netdisc verify has found. */
 #include "csv-writer.h"
+#include "lines.h"
 #include "verify.h"
 
-enum { MOST_UNFOLDED = 4 };
-
 typedef struct netdisc_cable_finding Finding;
-
-/* The order of a work list. */
-static const enum netdisc_finding_kind kinds[] = {
-	NETDISC_FINDING_MISWIRED,  NETDISC_FINDING_MISSING,   NETDISC_FINDING_WRONG_RATE,
-	NETDISC_FINDING_UNPLANNED, NETDISC_FINDING_UNCHECKED,
-};
-
-/* The findings of one kind, with swapped cables next to each other. The caller frees the array. */
-static GPtrArray *select_kind(const Verification *verification, enum netdisc_finding_kind kind)
-{
-	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-	GPtrArray *selected = g_ptr_array_new();
-	const Finding *finding;
-
-	for (size_t i = 0; (finding = netdisc_verification_get_finding(verification, i)); i++) {
-		if (finding->kind != kind || g_hash_table_contains(taken, finding))
-			continue;
-		g_ptr_array_add(selected, (void *)finding);
-		if (finding->swapped_with) {
-			g_ptr_array_add(selected, (void *)finding->swapped_with);
-			g_hash_table_add(taken, (void *)finding->swapped_with);
-		}
-	}
-	return selected;
-}
 
 static void print_line(const Finding *finding, const char *text)
 {
@@ -57,24 +31,16 @@ static void print_folded(const Finding *first, unsigned number)
 
 static void print_text(const GPtrArray *findings, bool shows_all)
 {
-	g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL), printed = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) lines = lines_fold_cables(findings);
 
-	for (unsigned i = 0; !shows_all && i < findings->len; i++) {
-		void *cause = (void *)((const Finding *)findings->pdata[i])->cause;
+	for (unsigned i = 0; i < (shows_all ? findings : lines)->len; i++) {
+		const GPtrArray *line = shows_all ? NULL : lines->pdata[i];
+		const Finding *finding = line ? line->pdata[0] : findings->pdata[i];
 
-		if (cause)
-			g_hash_table_insert(
-				counts, cause,
-				GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, cause)) + 1));
-	}
-	for (unsigned i = 0; i < findings->len; i++) {
-		const Finding *finding = findings->pdata[i];
-		const unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(counts, finding->cause));
-
-		if (number <= MOST_UNFOLDED)
+		if (line && line->len > 1)
+			print_folded(finding, line->len);
+		else
 			print_line(finding, finding->text);
-		else if (g_hash_table_add(printed, (void *)finding->cause))
-			print_folded(finding, number);
 	}
 }
 
@@ -93,11 +59,11 @@ static void print_json(GPtrArray *const *by_kind)
 	struct json_writer *json = json_begin(stdout, JSON_DENSE_ROWS);
 
 	json_open_array(json, "findings");
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds) - 1; i++)
+	for (size_t i = 0; i < N_CABLE_KINDS - 1; i++)
 		put_json(json, by_kind[i]);
 	json_close_array(json);
 	json_open_array(json, "unchecked");
-	put_json(json, by_kind[G_N_ELEMENTS(kinds) - 1]);
+	put_json(json, by_kind[N_CABLE_KINDS - 1]);
 	json_close_array(json);
 	json_end(json);
 }
@@ -127,7 +93,7 @@ static void print_csv(GPtrArray *const *by_kind)
 	csv_put_row(&csv,
 		    (const char *const[]){ "kind", "name", "port", "found_name", "found_port", "planned_name",
 					   "planned_port", "file", "line", "message", NULL });
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+	for (size_t i = 0; i < N_CABLE_KINDS; i++)
 		for (unsigned j = 0; j < by_kind[i]->len; j++)
 			put_csv(&csv, by_kind[i]->pdata[j]);
 }
@@ -142,12 +108,12 @@ void verify_print_totals(const Verification *verification)
 		cli_warn(
 			"the plan lacks %zu link%s between switches with one system GUID, taken to be inside a director",
 			n_inside, cli_plural(n_inside));
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-		g_autoptr(GPtrArray) findings = select_kind(verification, kinds[i]);
+	for (size_t i = 0; i < N_CABLE_KINDS; i++) {
+		g_autoptr(GPtrArray) findings = lines_select_cables(verification, lines_cable_kinds[i]);
 
 		if (findings->len)
 			g_string_append_printf(text, "%s %u %s", text->len ? "," : ";", findings->len,
-					       netdisc_finding_kind_get_name(kinds[i]));
+					       netdisc_finding_kind_get_name(lines_cable_kinds[i]));
 	}
 	cli_warn("%zu of %zu cable%s as planned%s", netdisc_verification_count_correct(verification),
 		 n_planned, cli_plural(n_planned), text->str);
@@ -156,20 +122,21 @@ void verify_print_totals(const Verification *verification)
 void verify_print(const Verification *verification, enum table_format format, bool shows_all,
 		  uint64_t ignored)
 {
-	GPtrArray *by_kind[G_N_ELEMENTS(kinds)];
+	GPtrArray *by_kind[N_CABLE_KINDS];
 
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-		by_kind[i] =
-			ignored >> kinds[i] & 1 ? g_ptr_array_new() : select_kind(verification, kinds[i]);
+	for (size_t i = 0; i < N_CABLE_KINDS; i++)
+		by_kind[i] = ignored >> lines_cable_kinds[i] & 1
+				     ? g_ptr_array_new()
+				     : lines_select_cables(verification, lines_cable_kinds[i]);
 	if (format == TABLE_JSON)
 		print_json(by_kind);
 	else if (format == TABLE_CSV)
 		print_csv(by_kind);
-	for (size_t i = 0; format == TABLE_TEXT && i < G_N_ELEMENTS(kinds) - 1; i++)
+	for (size_t i = 0; format == TABLE_TEXT && i < N_CABLE_KINDS - 1; i++)
 		print_text(by_kind[i], shows_all);
 	fflush(stdout);
-	print_text(by_kind[G_N_ELEMENTS(kinds) - 1], shows_all);
+	print_text(by_kind[N_CABLE_KINDS - 1], shows_all);
 	verify_print_totals(verification);
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+	for (size_t i = 0; i < N_CABLE_KINDS; i++)
 		g_ptr_array_unref(by_kind[i]);
 }

@@ -59,6 +59,10 @@ struct command {
 	enum cli_status (*run)(struct cli *cli);
 };
 
+/* The arguments, and the values of the options that name a file to read. The caller unreferences the array.
+ */
+GPtrArray *cli_list_inputs(const struct cli *cli);
+
 /* Functions that return bool or a pointer have told the user why when they return false or NULL. */
 
 /* ---- Messages: one line on standard error, made safe for a terminal ---- */

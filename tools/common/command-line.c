@@ -102,20 +102,29 @@ static bool read_words(struct cli *cli, char **words)
 	return !reader.has_failed;
 }
 
-static unsigned count_standard_inputs(const struct cli *cli)
+GPtrArray *cli_list_inputs(const struct cli *cli)
 {
 	g_autofree struct cli_option *table = list_options(cli->command);
-	unsigned count = 0;
+	GPtrArray *inputs = g_ptr_array_new();
 
 	for (char **argument = cli->arguments; *argument; argument++)
-		count += !strcmp(*argument, "-");
+		g_ptr_array_add(inputs, *argument);
 	for (const struct cli_option *option = table; option->name; option++) {
-		const GPtrArray *values = option->is_input && option->list ? *option->list : NULL;
-
-		count += option->is_input && option->text && !g_strcmp0(*option->text, "-");
-		for (unsigned i = 0; values && i < values->len; i++)
-			count += !strcmp(values->pdata[i], "-");
+		if (option->is_input && option->text && *option->text)
+			g_ptr_array_add(inputs, (char *)*option->text);
+		if (option->is_input && option->list && *option->list)
+			g_ptr_array_extend(inputs, *option->list, NULL, NULL);
 	}
+	return inputs;
+}
+
+static unsigned count_standard_inputs(const struct cli *cli)
+{
+	g_autoptr(GPtrArray) inputs = cli_list_inputs(cli);
+	unsigned count = 0;
+
+	for (unsigned i = 0; i < inputs->len; i++)
+		count += !strcmp(inputs->pdata[i], "-");
 	return count;
 }
 

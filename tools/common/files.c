@@ -109,6 +109,13 @@ const char *cli_get_output(const struct cli *cli)
 	return cli->state->output ?: "-";
 }
 
+static bool is_named_html(const char *path)
+{
+	const char *ending = strrchr(path, '.') ?: "";
+
+	return !g_ascii_strcasecmp(ending, ".html") || !g_ascii_strcasecmp(ending, ".htm");
+}
+
 bool cli_choose_format(struct cli *cli, const char *name)
 {
 	const char *path = cli_get_output(cli);
@@ -134,6 +141,10 @@ bool cli_choose_format(struct cli *cli, const char *name)
 		cli_warn("a %s is binary and would garble the terminal; add -o FILE", name);
 		return false;
 	}
+	if (!name && is_named_html(path))
+		cli_warn(
+			"%s will hold ibnetdiscover's text, and not HTML; for a web page, use 'netdisc report'",
+			path);
 	cli->state->format = format;
 	return cli_check_writable(path);
 }

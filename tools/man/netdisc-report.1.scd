@@ -18,7 +18,7 @@ of the hosts by rails, and a search that leads to every port.
 The file loads nothing from elsewhere, so it can be opened from disk or sent by
 mail. A viewer that runs no scripts shows the summary and the first findings.
 
-Standard error gets only the totals.
+Standard error gets the totals, and says if a part could not be checked.
 
 # OPTIONS
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Puts the findings, warnings and unchecked parts into a report, in the order of netdisc check. */
+#include "../../lines/lines.h"
 #include "content.h"
 
 enum mark_kind mark_of_finding(enum netdisc_finding_kind kind)
@@ -91,30 +92,17 @@ static enum section section_of(enum netdisc_finding_kind kind)
 	return netdisc_finding_kind_is_warning(kind) ? SECTION_WARNING : SECTION_FINDING;
 }
 
-/* Kinds keep the order in which the checks first met them. */
-static void add_section(Content *content, enum section section)
-{
-	const GPtrArray *list = content->report->findings->list;
-	uint64_t done = content->report->ignored_findings;
-
-	for (unsigned first = 0; first < list->len; first++) {
-		const enum netdisc_finding_kind kind = ((struct netdisc_finding *)list->pdata[first])->kind;
-
-		if (section_of(kind) != section || done >> kind & 1)
-			continue;
-		done |= UINT64_C(1) << kind;
-		for (unsigned i = first; i < list->len; i++)
-			if (((struct netdisc_finding *)list->pdata[i])->kind == kind)
-				add_finding(content, section, list->pdata[i]);
-	}
-}
-
 void content_add_findings(Content *content)
 {
 	const char *kind = netdisc_finding_kind_get_name(NETDISC_FINDING_UNCHECKED);
+	g_autoptr(GPtrArray) sorted = lines_sort_findings(content->report->findings);
 
-	for (enum section section = SECTION_FINDING; section <= SECTION_UNCHECKED; section++)
-		add_section(content, section);
+	for (unsigned i = 0; i < sorted->len; i++) {
+		const struct netdisc_finding *finding = sorted->pdata[i];
+
+		if (!(content->report->ignored_findings >> finding->kind & 1))
+			add_finding(content, section_of(finding->kind), finding);
+	}
 	for (const char *const *text = content->report->unchecked; text && *text; text++)
 		content_add_entry(content, SECTION_UNCHECKED,
 				  (struct entry){ kind, content_print(content, "%s", *text) }, NULL);

@@ -1,16 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Puts the cables that differ from a plan into a report, in the order of netdisc verify. */
 #include "../../analysis/results.h"
+#include "../../lines/lines.h"
 #include "content.h"
 
-enum { MOST_UNFOLDED = 4 };
-
 typedef struct netdisc_cable_finding Cable;
-
-static const enum netdisc_finding_kind kinds[] = {
-	NETDISC_FINDING_MISWIRED,  NETDISC_FINDING_MISSING,   NETDISC_FINDING_WRONG_RATE,
-	NETDISC_FINDING_UNPLANNED, NETDISC_FINDING_UNCHECKED,
-};
 
 /* The plan names an adapter that is not in the fabric as in "gpu041 mlx5_2". Its host may be there. */
 static const struct netdisc_host *find_host(const Content *content, const struct netdisc_cable_end *end)
@@ -60,62 +54,34 @@ static void add_cable(Content *content, const Cable *cable, const char *summary)
 		content_mark(content, mark);
 }
 
-/* Returns an array of the cables of @kind for each cause. */
-static GHashTable *group_by_cause(const Content *content, enum netdisc_finding_kind kind)
+/* Returns NULL for a line of one cable. */
+static const char *summarise(const Content *content, const GPtrArray *line)
 {
-	GHashTable *groups = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-	const Cable *cable;
+	const Cable *first = line->pdata[0];
 
-	for (size_t i = 0; (cable = netdisc_verification_get_finding(content->report->verification, i));
-	     i++) {
-		if (cable->kind != kind || !cable->cause)
-			continue;
-		if (!g_hash_table_contains(groups, cable->cause))
-			g_hash_table_insert(groups, (void *)cable->cause, g_ptr_array_new());
-		g_ptr_array_add(g_hash_table_lookup(groups, cable->cause), (void *)cable);
-	}
-	return groups;
+	if (line->len == 1)
+		return NULL;
+	return first->is_bad_row ? content_print(content, "%s (and %u more rows)", first->text, line->len - 1)
+				 : content_print(content, "%u cables, because %s", line->len, first->cause);
 }
 
-static void add_group(Content *content, const GPtrArray *group)
-{
-	const Cable *first = group->pdata[0];
-	const char *summary =
-		first->is_bad_row
-			? content_print(content, "%s (and %u more rows)", first->text, group->len - 1)
-			: content_print(content, "%u cables, because %s", group->len, first->cause);
-
-	for (unsigned i = 0; i < group->len; i++)
-		add_cable(content, group->pdata[i], summary);
-}
-
-/* Many cables with one cause share a line, and two swapped cables stand next to each other. */
 static void add_kind(Content *content, enum netdisc_finding_kind kind)
 {
-	g_autoptr(GHashTable) groups = group_by_cause(content, kind), added = g_hash_table_new(NULL, NULL);
-	const Cable *cable;
+	g_autoptr(GPtrArray) cables = lines_select_cables(content->report->verification, kind);
+	g_autoptr(GPtrArray) lines = lines_fold_cables(cables);
 
-	for (size_t i = 0; (cable = netdisc_verification_get_finding(content->report->verification, i));
-	     i++) {
-		const GPtrArray *group = g_hash_table_lookup(groups, cable->cause);
-		const Cable *swapped = cable->swapped_with;
+	for (unsigned i = 0; i < lines->len; i++) {
+		const GPtrArray *line = lines->pdata[i];
+		const char *summary = summarise(content, line);
 
-		if (cable->kind != kind)
-			continue;
-		if (group && group->len > MOST_UNFOLDED) {
-			if (cable == group->pdata[0])
-				add_group(content, group);
-		} else if (g_hash_table_add(added, (void *)cable)) {
-			add_cable(content, cable, NULL);
-			if (swapped && !swapped->cause && g_hash_table_add(added, (void *)swapped))
-				add_cable(content, swapped, NULL);
-		}
+		for (unsigned j = 0; j < line->len; j++)
+			add_cable(content, line->pdata[j], summary);
 	}
 }
 
 void content_add_work_list(Content *content)
 {
-	FOR_EACH_IN(kind, kinds, G_N_ELEMENTS(kinds))
+	FOR_EACH_IN(kind, lines_cable_kinds, N_CABLE_KINDS)
 		if (!(content->report->ignored_findings >> *kind & 1))
 			add_kind(content, *kind);
 }
