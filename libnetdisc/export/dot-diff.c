@@ -56,7 +56,7 @@ static void mark_node(struct scene *scene, const struct netdisc_diff *diff, cons
 	struct vertex *vertex = scene_get_vertex(scene, node);
 
 	vertex->mark = mark;
-	vertex->note = vertex->note ?: note;
+	vertex_add_note(vertex, note);
 	FOR_EACH_PORT(port, node)
 		if (port->peer && mark == MARK_ADDED)
 			scene_get_cable(scene, port)->mark = mark;
@@ -86,8 +86,8 @@ static void mark_change(struct scene *scene, const struct netdisc_diff *diff,
 	const struct netdisc_port *port = change->port[change_get_side(change)];
 	g_autofree char *words = netdisc_change_describe(change);
 	enum mark mark = mark_of(change);
-	unsigned note = scene_add_note(
-		scene, mark, g_strjoin(": ", netdisc_change_kind_get_name(change->kind), words, NULL));
+	const char *kind = netdisc_change_kind_get_name(change->kind);
+	unsigned note = scene_add_note(scene, mark, kind, g_strjoin(": ", kind, words, NULL));
 
 	if (!change_is_of_link(change))
 		mark_node(scene, diff, change->node[change_get_side(change)], mark, note);
@@ -108,11 +108,11 @@ static void add_unseen_link(struct scene *scene, const struct netdisc_diff *diff
 static void mark_gap(struct scene *scene, const struct netdisc_diff *diff, const struct netdisc_gap *gap)
 {
 	g_autofree char *words = netdisc_gap_describe(gap);
-	unsigned note = scene_add_note(scene, MARK_UNSEEN, g_strconcat("unseen: ", words, NULL));
+	unsigned note = scene_add_note(scene, MARK_UNSEEN, "unseen", g_strconcat("unseen: ", words, NULL));
 	struct vertex *cause = old_vertex(scene, diff, gap->cause);
 
 	if (gap->nodes->len)
-		cause->note = cause->note ?: note;
+		vertex_add_note(cause, note);
 	else
 		mark_cable(add_old_link(scene, diff, gap->ports->pdata[0], MARK_UNSEEN), MARK_UNSEEN, note);
 	for (unsigned i = 0; i < gap->nodes->len; i++)

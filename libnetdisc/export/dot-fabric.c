@@ -3,6 +3,7 @@
 #include "dot-scene.h"
 #include "dot.h"
 
+#include "../analysis/findings.h"
 #include "../analysis/rate.h"
 #include "../graph/lookup.h"
 
@@ -28,7 +29,7 @@ static void mark_if_degraded(struct scene *scene, const struct netdisc_port *por
 
 	g_autofree char *near = place_describe(port), *far = place_describe(port->peer);
 	cable->mark = MARK_DEGRADED;
-	cable->note = scene_add_note(scene, MARK_DEGRADED,
+	cable->note = scene_add_note(scene, MARK_DEGRADED, "link-degraded",
 				     g_strdup_printf("%s <-> %s: %s, could be %s", near, far,
 						     rate_format(cable->width, cable->speed, rate),
 						     rate_format(lanes, speed, best)));
@@ -51,14 +52,36 @@ static void mark_problem(struct scene *scene, const struct netdisc_problem *prob
 	if (old && old->mark == MARK_UNSEEN && problem->kind != NETDISC_PROBLEM_DUPLICATE_GUID)
 		return;
 
-	unsigned note = scene_add_note(scene, mark, netdisc_problem_describe(problem, fabric, earlier));
-	struct vertex *vertex = scene_get_vertex(scene, node);
-	if (cable && !cable->mark) {
-		cable->mark = mark;
-		cable->note = note;
-	} else if (!cable && vertex && !vertex->note) {
-		vertex->note = note;
+	scene_place_note(scene, cable, scene_get_vertex(scene, node),
+			 scene_add_note(scene, mark, netdisc_problem_kind_get_name(problem->kind),
+					netdisc_problem_describe(problem, fabric, earlier)));
+}
+
+/* A silent switch gets one note, however many ports lead to it. Returns the set of those ports. */
+static GHashTable *mark_silent_switches(struct scene *scene, const struct netdisc_fabric *fabric)
+{
+	g_autoptr(Findings) findings = netdisc_findings_new(fabric);
+	GHashTable *ports = g_hash_table_new(NULL, NULL);
+	const struct netdisc_finding *finding;
+
+	netdisc_check_problems_full(findings, NULL);
+	for (size_t i = 0; (finding = netdisc_findings_get(findings, i)); i++) {
+		if (finding->n_silent_ports)
+			scene_add_note(scene, MARK_UNSEEN, "silent switch",
+				       g_strdup(finding->summary ?: finding->text));
+		for (size_t j = 0; j < finding->n_silent_ports; j++) {
+			const struct netdisc_port *port = finding->silent_ports[j];
+
+			vertex_add_note(scene_get_vertex(scene, port->node), scene->notes->len);
+			g_hash_table_add(ports, (void *)port);
+		}
 	}
+	return ports;
+}
+
+static bool is_silence(const struct netdisc_problem *problem)
+{
+	return problem->kind == NETDISC_PROBLEM_SILENT_PEER || problem->kind == NETDISC_PROBLEM_NO_ANSWER;
 }
 
 void scene_mark_faults(struct scene *scene, const struct netdisc_fabric *fabric,
@@ -68,8 +91,16 @@ void scene_mark_faults(struct scene *scene, const struct netdisc_fabric *fabric,
 		FOR_EACH_PORT(port, node)
 			if (port_leads_link(port))
 				mark_if_degraded(scene, port);
-	for (unsigned i = 0; i < fabric->problems->len; i++)
-		mark_problem(scene, netdisc_fabric_get_problem(fabric, i), fabric, earlier);
+
+	/* The picture of a diff draws a silent switch itself, from the earlier fabric. */
+	g_autoptr(GHashTable) explained =
+		earlier ? g_hash_table_new(NULL, NULL) : mark_silent_switches(scene, fabric);
+	const struct netdisc_problem *problem;
+
+	for (size_t i = 0; (problem = netdisc_fabric_get_problem(fabric, i)); i++)
+		if (!is_silence(problem) ||
+		    !g_hash_table_contains(explained, problem_get_port(problem, fabric)))
+			mark_problem(scene, problem, fabric, earlier);
 }
 
 static void draw(const struct netdisc_fabric *fabric, bool only_problems, FILE *stream)

@@ -4,6 +4,7 @@
 
 #include "../analysis/findings.h"
 
+#include <netdisc/firmware.h>
 #include <netdisc/structure.h>
 
 /* MARK_NONE leaves a kind out. Degraded links are marked in every picture, by scene_mark_faults(). */
@@ -12,6 +13,7 @@ static enum mark mark_of(const struct netdisc_finding *finding)
 	switch (finding->kind) {
 	case NETDISC_FINDING_UNCHECKED:
 	case NETDISC_FINDING_NO_DESCRIPTION:
+	case NETDISC_FINDING_FIRMWARE_MISMATCH:
 	case NETDISC_FINDING_LINK_DEGRADED:
 		return MARK_NONE;
 	case NETDISC_FINDING_FEW_UPLINKS:
@@ -31,17 +33,14 @@ static bool is_about_cable(const struct netdisc_finding *finding)
 	       finding->kind == NETDISC_FINDING_SLOW_LINK || finding->kind == NETDISC_FINDING_LINK_NOT_ACTIVE;
 }
 
+/* A finding's other port is either the far end of its cable, or the second claimant of an address. */
 static void mark_place(struct scene *scene, const struct netdisc_finding *finding, unsigned note)
 {
 	struct cable *cable = is_about_cable(finding) ? scene_get_cable(scene, finding->port) : NULL;
-	struct vertex *vertex = scene_get_vertex(scene, finding->port->node);
 
-	if (cable && !cable->note) {
-		cable->mark = mark_of(finding);
-		cable->note = note;
-	} else if (!cable && !vertex->note) {
-		vertex->note = note;
-	}
+	scene_place_note(scene, cable, scene_get_vertex(scene, finding->port->node), note);
+	if (finding->other && finding->other != finding->port->peer)
+		vertex_add_note(scene_get_vertex(scene, finding->other->node), note);
 }
 
 static void add_missing_cables(struct scene *scene, const GArray *list, unsigned note)
@@ -62,18 +61,41 @@ static void mark_findings(struct scene *scene, const Findings *findings)
 
 	for (size_t i = 0; (finding = netdisc_findings_get(findings, i)); i++) {
 		const char *text = finding->summary ?: finding->text;
+		const char *kind = netdisc_finding_kind_get_name(finding->kind);
 
 		if (!mark_of(finding))
 			continue;
 		if (text != last_text)
-			scene_add_note(
-				scene, mark_of(finding),
-				g_strjoin(": ", netdisc_finding_kind_get_name(finding->kind), text, NULL));
+			scene_add_note(scene, mark_of(finding), kind, g_strjoin(": ", kind, text, NULL));
 		last_text = text;
 		if (finding->port)
 			mark_place(scene, finding, scene->notes->len);
 		add_missing_cables(scene, finding_get_entry(finding)->missing, scene->notes->len);
 	}
+}
+
+/* Names and firmware are often amiss on very many nodes, whose marks would hide those for the cables. */
+static void remark_on_kind(struct scene *scene, const Findings *findings, enum netdisc_finding_kind kind)
+{
+	const struct netdisc_finding *finding;
+	size_t number = 0;
+
+	for (size_t i = 0; (finding = netdisc_findings_get(findings, i)); i++)
+		number += finding->kind == kind;
+	if (number)
+		g_ptr_array_add(scene->remarks,
+				g_strdup_printf("Not drawn: %zu %s warning%s, which netdisc check lists",
+						number, netdisc_finding_kind_get_name(kind), plural(number)));
+}
+
+/* Without these remarks, a picture that has no mark would pass for that of a healthy fabric. */
+static void remark_on_unchecked(struct scene *scene, const Findings *findings, size_t first)
+{
+	const struct netdisc_finding *finding;
+
+	for (size_t i = first; (finding = netdisc_findings_get(findings, i)); i++)
+		if (finding->kind == NETDISC_FINDING_UNCHECKED)
+			g_ptr_array_add(scene->remarks, g_strconcat("Not checked: ", finding->text, NULL));
 }
 
 void scene_mark_findings(struct scene *scene, const struct netdisc_fabric *fabric)
@@ -83,7 +105,14 @@ void scene_mark_findings(struct scene *scene, const struct netdisc_fabric *fabri
 
 	netdisc_check_addresses(findings);
 	netdisc_check_links(findings);
+	netdisc_check_firmware(findings, fabric);
+
+	/* What a text file cannot say about its links would be a remark on every picture of one. */
+	const size_t first_remark = fabric->n_links ? netdisc_findings_count(findings) : 0;
 	netdisc_check_structure(findings, structure);
 	mark_findings(scene, findings);
+	remark_on_kind(scene, findings, NETDISC_FINDING_NO_DESCRIPTION);
+	remark_on_kind(scene, findings, NETDISC_FINDING_FIRMWARE_MISMATCH);
+	remark_on_unchecked(scene, findings, first_remark);
 	netdisc_structure_free(structure);
 }

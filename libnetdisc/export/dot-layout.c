@@ -71,7 +71,7 @@ static void find_tiers(const GPtrArray *vertices)
 /* A host can be left out and merely counted at its leaves, unless it has a mark or note of its own. */
 static bool can_fold(const struct vertex *host)
 {
-	if (is_switch(host) || (host->note && !host->mark) || host->mark == MARK_CHANGED)
+	if (is_switch(host) || (host->notes && !host->mark) || host->mark == MARK_CHANGED)
 		return false;
 	for (unsigned i = 0; i < host->cables->len; i++) {
 		const struct cable *cable = host->cables->pdata[i];

@@ -10,7 +10,7 @@ static bool has_problem(const struct vertex *vertex)
 	for (unsigned i = 0; i < vertex->cables->len; i++)
 		if (((const struct cable *)vertex->cables->pdata[i])->note)
 			return true;
-	return vertex->note || (vertex->mark && !vertex->folded);
+	return vertex->notes || (vertex->mark && !vertex->folded);
 }
 
 static bool is_neighbour(const struct vertex *vertex, GHashTable *troubled)

@@ -7,6 +7,7 @@ static void vertex_free(void *data)
 	struct vertex *vertex = data;
 
 	g_ptr_array_unref(vertex->cables);
+	g_clear_pointer(&vertex->notes, g_array_unref);
 	g_free(vertex);
 }
 
@@ -23,6 +24,7 @@ struct scene *scene_new(void)
 	scene->cables = g_ptr_array_new_with_free_func(g_free);
 	scene->notes = g_array_new(FALSE, FALSE, sizeof(struct note));
 	g_array_set_clear_func(scene->notes, note_clear);
+	scene->remarks = g_ptr_array_new_with_free_func(g_free);
 	scene->by_part = g_hash_table_new(NULL, NULL);
 	return scene;
 }
@@ -32,6 +34,7 @@ void scene_free(struct scene *scene)
 	g_ptr_array_unref(scene->vertices);
 	g_ptr_array_unref(scene->cables);
 	g_array_unref(scene->notes);
+	g_ptr_array_unref(scene->remarks);
 	g_hash_table_unref(scene->by_part);
 	g_free(scene);
 }
@@ -77,8 +80,28 @@ void scene_add_missing_cable(struct scene *scene, const struct netdisc_node *a, 
 	add_cable(scene, a, b, (struct cable){ .mark = MARK_MISSING, .note = note });
 }
 
-unsigned scene_add_note(struct scene *scene, enum mark mark, char *text)
+unsigned scene_add_note(struct scene *scene, enum mark mark, const char *kind, char *text)
 {
-	g_array_append_vals(scene->notes, &(struct note){ mark, text }, 1);
+	g_array_append_vals(scene->notes, &(struct note){ mark, kind, text }, 1);
 	return scene->notes->len;
+}
+
+/* Notes are placed as they are made, so a repeat can only be the last one. */
+void vertex_add_note(struct vertex *vertex, unsigned note)
+{
+	if (!vertex->notes)
+		vertex->notes = g_array_new(FALSE, FALSE, sizeof note);
+	else if (g_array_index(vertex->notes, unsigned, vertex->notes->len - 1) == note)
+		return;
+	g_array_append_val(vertex->notes, note);
+}
+
+void scene_place_note(struct scene *scene, struct cable *cable, struct vertex *vertex, unsigned note)
+{
+	if (cable && !cable->mark) {
+		cable->mark = scene_get_note(scene, note)->mark;
+		cable->note = note;
+	} else if (vertex && (!cable || cable->note != note)) {
+		vertex_add_note(vertex, note);
+	}
 }

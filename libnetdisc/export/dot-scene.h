@@ -22,6 +22,7 @@ enum mark {
 
 struct note {
 	enum mark mark;
+	const char *kind; /* of the finding or change; each kind gets a share of the legend */
 	char *text;
 };
 
@@ -29,7 +30,8 @@ struct vertex {
 	const struct netdisc_node *node;
 	GPtrArray *cables;
 	enum mark mark;
-	unsigned id, note;    /* notes are numbered from 1 */
+	GArray *notes; /* their numbers, which count from 1; NULL if it has none */
+	unsigned id;
 	unsigned tier, hosts; /* tier 0 holds the hosts, and 1 the leaves */
 	bool folded;          /* the host is not drawn, but only counted at its leaves */
 	bool hidden;          /* the node is not drawn, because no problem is near it */
@@ -45,6 +47,7 @@ struct cable {
 struct scene {
 	GPtrArray *vertices, *cables;
 	GArray *notes;
+	GPtrArray *remarks;  /* lines of the legend that have no place in the picture */
 	GHashTable *by_part; /* a node's vertex, and a port's cable */
 	bool is_diff, only_problems, folds;
 	unsigned widest_tier;
@@ -88,7 +91,18 @@ static inline struct cable *scene_get_cable(const struct scene *scene, const str
 }
 
 /* Takes @text, and returns the note's number. */
-unsigned scene_add_note(struct scene *scene, enum mark mark, char *text);
+unsigned scene_add_note(struct scene *scene, enum mark mark, const char *kind, char *text);
+
+void vertex_add_note(struct vertex *vertex, unsigned note);
+
+/* Gives the note to @cable, unless that is NULL or has a mark already. Otherwise @vertex gets it, if there is
+ * one. */
+void scene_place_note(struct scene *scene, struct cable *cable, struct vertex *vertex, unsigned note);
+
+static inline const struct note *scene_get_note(const struct scene *scene, unsigned number)
+{
+	return &g_array_index(scene->notes, struct note, number - 1);
+}
 
 void scene_add_fabric(struct scene *scene, const struct netdisc_fabric *fabric);
 

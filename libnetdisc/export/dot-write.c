@@ -2,6 +2,8 @@
 /* Writes a scene in Graphviz's language. */
 #include "dot-scene.h"
 
+#include "../lines/lines.h"
+
 #include <inttypes.h>
 
 enum {
@@ -9,6 +11,7 @@ enum {
 	MAX_LABELLED = 10,    /* bundles; beyond that, the legend has the usual label */
 	MAX_UNTANGLED = 1000, /* bundles; beyond that, Graphviz is told to hurry */
 	MAX_NOTES = 30,       /* in the legend; tooltips have the others */
+	MAX_NUMBERS = 4,      /* of notes at one node */
 	NOTE_COLUMNS = 110,
 };
 
@@ -62,9 +65,10 @@ static void put_string(FILE *stream, const char *text)
 	put_text(stream, text, strlen(text));
 }
 
-static const struct note *get_note(const struct picture *picture, unsigned number)
+static const struct note *get_vertex_note(const struct picture *picture, const struct vertex *vertex,
+					  unsigned index)
 {
-	return &g_array_index(picture->scene->notes, struct note, number - 1);
+	return scene_get_note(picture->scene, g_array_index(vertex->notes, unsigned, index));
 }
 
 static bool has_columns(const struct picture *picture)
@@ -86,7 +90,7 @@ static unsigned count_unknown_ports(const struct netdisc_node *node)
  */
 static enum mark outline_of(const struct picture *picture, const struct vertex *vertex)
 {
-	enum mark mark = vertex->note ? get_note(picture, vertex->note)->mark : MARK_NONE;
+	enum mark mark = vertex->notes ? get_vertex_note(picture, vertex, 0)->mark : MARK_NONE;
 
 	for (unsigned i = 0; i < vertex->cables->len; i++) {
 		const struct cable *cable = vertex->cables->pdata[i];
@@ -97,6 +101,26 @@ static enum mark outline_of(const struct picture *picture, const struct vertex *
 	return vertex->mark ?: mark;
 }
 
+static void put_numbers(const struct picture *picture, const struct vertex *vertex)
+{
+	for (unsigned i = 0; vertex->notes && i < MIN(vertex->notes->len, MAX_NUMBERS); i++)
+		fprintf(picture->stream, "<font color=\"%s\"><b>(%u)</b></font> ",
+			styles[get_vertex_note(picture, vertex, i)->mark].ink,
+			g_array_index(vertex->notes, unsigned, i));
+	if (vertex->notes && vertex->notes->len > MAX_NUMBERS)
+		fputs("... ", picture->stream);
+}
+
+static void put_tooltip(const struct picture *picture, const struct vertex *vertex)
+{
+	fprintf(picture->stream, ", tooltip=\"%s \\N", node_describe_type(vertex->node));
+	for (unsigned i = 0; vertex->notes && i < MIN(vertex->notes->len, MAX_NUMBERS); i++) {
+		fputs("&#10;", picture->stream);
+		put_string(picture->stream, get_vertex_note(picture, vertex, i)->text);
+	}
+	fputc('"', picture->stream);
+}
+
 static void put_vertex(const struct picture *picture, const struct vertex *vertex)
 {
 	const enum mark outline = outline_of(picture, vertex);
@@ -105,9 +129,7 @@ static void put_vertex(const struct picture *picture, const struct vertex *verte
 	FILE *stream = picture->stream;
 
 	fprintf(stream, "\t\t\"0x%016" PRIx64 "\" [label=<", vertex->node->guid);
-	if (vertex->note)
-		fprintf(stream, "<font color=\"%s\"><b>(%u)</b></font> ",
-			styles[get_note(picture, vertex->note)->mark].ink, vertex->note);
+	put_numbers(picture, vertex);
 	put_string(stream, picture->scene->only_problems ? netdisc_node_get_short_name(vertex->node)
 							 : netdisc_node_get_name(vertex->node));
 	if (vertex->hosts)
@@ -116,9 +138,11 @@ static void put_vertex(const struct picture *picture, const struct vertex *verte
 	if (unknown)
 		fprintf(stream, "<br/><font point-size=\"10\" color=\"%s\">%u port%s unknown</font>",
 			styles[MARK_UNSEEN].ink, unknown, unknown == 1 ? "" : "s");
-	fprintf(stream, ">, tooltip=\"%s \\N\", style=\"filled,%s%s\", color=\"%s\", fillcolor=\"%s\"%s];\n",
-		node_describe_type(vertex->node), styles[vertex->mark].line, is_switch ? "" : ",rounded",
-		styles[outline].ink, is_switch || vertex->mark ? styles[vertex->mark].fill : "white",
+	fputc('>', stream);
+	put_tooltip(picture, vertex);
+	fprintf(stream, ", style=\"filled,%s%s\", color=\"%s\", fillcolor=\"%s\"%s];\n",
+		styles[vertex->mark].line, is_switch ? "" : ",rounded", styles[outline].ink,
+		is_switch || vertex->mark ? styles[vertex->mark].fill : "white",
 		outline ? ", penwidth=2.5" : "");
 }
 
@@ -243,7 +267,7 @@ static void put_bundle(const struct picture *picture, const struct bundle *bundl
 
 	fprintf(stream, "\t\"0x%016" PRIx64 "\" -- \"0x%016" PRIx64 "\" [tooltip=\"",
 		cable->end[0]->node->guid, cable->end[1]->node->guid);
-	put_string(stream, cable->note ? get_note(picture, cable->note)->text : bundle->label);
+	put_string(stream, cable->note ? scene_get_note(picture->scene, cable->note)->text : bundle->label);
 	fputc('"', stream);
 	/* Labels would hide each other in a crowded picture, and a missing cable's note stands at its lower
 	 * end. */
@@ -281,6 +305,45 @@ static bool can_have_mark(const struct scene *scene, enum mark mark)
 #define ROW "\t\t<tr><td align=\"left\" balign=\"left\">"
 #define END_ROW "</td></tr>\n"
 
+/* Returns the index of @kind in @kinds, to which it adds a new one. */
+static unsigned index_kind(GPtrArray *kinds, const char *kind)
+{
+	unsigned index = kinds->len;
+
+	if (!g_ptr_array_find_with_equal_func(kinds, kind, g_str_equal, &index))
+		g_ptr_array_add(kinds, (char *)kind);
+	return index;
+}
+
+/* Each kind gets a share of the rows, so that hundreds of one kind do not push out the one of another. */
+static void put_notes(const struct picture *picture)
+{
+	const unsigned n_notes = picture->scene->notes->len;
+	g_autofree unsigned *needs = g_new0(unsigned, n_notes + 1), *listed = g_new0(unsigned, n_notes + 1);
+	g_autoptr(GPtrArray) kinds = g_ptr_array_new();
+	unsigned n_unlisted = 0;
+
+	for (unsigned number = 1; number <= n_notes; number++)
+		needs[index_kind(kinds, scene_get_note(picture->scene, number)->kind)]++;
+
+	const unsigned share = lines_share(needs, kinds->len, MAX_NOTES, 1);
+	for (unsigned number = 1; number <= n_notes; number++) {
+		const struct note *note = scene_get_note(picture->scene, number);
+
+		if (listed[index_kind(kinds, note->kind)]++ >= share) {
+			n_unlisted++;
+			continue;
+		}
+		fprintf(picture->stream, ROW "<font color=\"%s\"><b>(%u)</b></font> ", styles[note->mark].ink,
+			number);
+		put_wrapped(picture->stream, note->text);
+		fputs(END_ROW, picture->stream);
+	}
+	if (n_unlisted)
+		fprintf(picture->stream, ROW "and %u more, which netdisc diff or netdisc check lists" END_ROW,
+			n_unlisted);
+}
+
 static void put_legend(const struct picture *picture, const char *title)
 {
 	const GArray *notes = picture->scene->notes;
@@ -304,16 +367,12 @@ static void put_legend(const struct picture *picture, const char *title)
 				 : "<br/>There is no problem to draw.",
 		      stream);
 	fputs(END_ROW, stream);
-
-	for (unsigned number = 1; number <= MIN(notes->len, MAX_NOTES); number++) {
-		fprintf(stream, ROW "<font color=\"%s\"><b>(%u)</b></font> ",
-			styles[get_note(picture, number)->mark].ink, number);
-		put_wrapped(stream, get_note(picture, number)->text);
+	put_notes(picture);
+	for (unsigned i = 0; i < picture->scene->remarks->len; i++) {
+		fputs(ROW, stream);
+		put_wrapped(stream, picture->scene->remarks->pdata[i]);
 		fputs(END_ROW, stream);
 	}
-	if (notes->len > MAX_NOTES)
-		fprintf(stream, ROW "and %u more, which netdisc diff or netdisc check lists" END_ROW,
-			notes->len - MAX_NOTES);
 	fputs("\t</table>>;\n", stream);
 }
 

@@ -1,5 +1,6 @@
 """Pictures, as Graphviz itself reads them."""
 import json
+import re
 import shutil
 import xml.etree.ElementTree as ElementTree
 
@@ -110,7 +111,44 @@ def test_a_missing_uplink_is_a_dotted_line(draw, form):
 
 def test_no_cable_is_called_missing_behind_a_port_that_is_unknown(draw):
     picture = draw("discover", "--sim", "fattree:8:2", "--fault", "dead spine02", status=3)
-    assert picture.in_colour(MISSING) == [] and "(1) leaf0" in picture.legend
+    assert picture.in_colour(MISSING) == [] and "(2)" not in picture.legend
+    assert "(1) what seems to be one switch did not answer on 8 links" in picture.legend
+    assert sum(label.startswith("(1) leaf0") for label in picture.nodes) == 8
+
+
+@pytest.mark.parametrize("faults", [
+    "dead leaf03; dead leaf04", "state leaf02:5 init; rate leaf02:5 1xHDR", "dead node00009; dead node00010",
+    "unplug leaf01:5; plug leaf01:5 leaf01:5", "lid node00005 3", "guid leaf01 leaf02"])
+def test_each_note_and_each_place_of_a_finding_is_drawn(netdisc, draw, faults):
+    netdisc("discover", "--sim", "fattree:8:2", "--fault", faults, "-o", "a.snap", status=None)
+    checked = json.loads(netdisc("check", "a.snap", "--format", "json", status=1).stdout)
+    picture = draw("show", "a.snap", form="dot-problems", status=None)
+    labels = " ".join([*picture.nodes, *map(words, picture.edges),
+                       *(words({"_ldraw_": edge.get("_xldraw_", [])}) for edge in picture.edges)])
+    assert set(re.findall(r"\(\d+\)", picture.legend)) == set(re.findall(r"\(\d+\)", labels)) != set()
+    assert {entry[key]["guid"] for entry in checked["findings"] + checked["warnings"] for key in ("at", "other")
+            if key in entry} <= {node["name"] for node in picture.nodes.values() if "penwidth" in node}
+
+
+def test_many_notes_of_one_kind_leave_room_for_the_others(draw):
+    faults = "; ".join(f"rate node{number:05} 1xHDR" for number in range(1, 41)) + "; unplug leaf09:12"
+    picture = draw("discover", "--sim", "fattree:16:2", "--fault", faults, form="dot-problems")
+    assert "(41) few-uplinks: leaf09" in picture.legend and "and 11 more" in picture.legend
+    assert "few-uplinks: leaf09" in picture.nodes["(41) leaf09 8 hosts"]["tooltip"]
+
+
+@pytest.mark.parametrize("options, remark", [
+    (["ring:6"], "Not checked: the switches show no regular pattern"),
+    (["fattree:8:2", "--fault", 'describe node00005 ""'], "Not drawn: 1 no-description warning"),
+    (["fattree:8:2", "--fault", "firmware leaf02 27.1.1", "--with", "firmware"], "Not drawn: 1 firmware-mismatch")])
+def test_an_empty_picture_does_not_pass_for_health(netdisc, draw, options, remark):
+    netdisc("discover", "--sim", *options, "-o", "a.snap")
+    assert remark in draw("show", "a.snap", form="dot-problems").legend
+
+
+def test_a_fabric_without_a_manager_has_one_note(ibsim, fattree, tools):
+    picture = Picture(tools, ibsim(fattree(4, 2)).run("netdisc", "discover", "--format", "dot-problems").stdout)
+    assert "(1) link-not-active: all 16 links are up, but none is active" in picture.legend
 
 
 def test_crossed_rails_and_a_missing_adapter_are_drawn_with_their_leaves(draw):
