@@ -98,6 +98,11 @@ NdgDiff *ndg_fabric_diff(NdgFabric *self, NdgFabric *newer)
 	return NDG_BOX(NdgDiff, { first, second }, diff);
 }
 
+const struct netdisc_diff *ndg_diff_peek(const NdgDiff *self)
+{
+	return self->diff;
+}
+
 GList *ndg_diff_get_changes(NdgDiff *self)
 {
 	GList *list = NULL;

@@ -96,6 +96,16 @@ GList *ndg_fabric_get_problems(NdgFabric *self);
  */
 GList *ndg_fabric_check(NdgFabric *self, NdgFabric *earlier, gboolean routing, GError **error);
 
+/**
+ * ndg_fabric_save_report:
+ * @path: (type filename): the HTML file to replace
+ * @earlier: (nullable): as for ndg_fabric_check(); the report also shows the changes since then
+ * @routing: whether to judge the fabric's forwarding tables too
+ * @title: (nullable): the report's heading
+ */
+gboolean ndg_fabric_save_report(NdgFabric *self, const char *path, NdgFabric *earlier, gboolean routing,
+				const char *title, GError **error);
+
 const char *ndg_finding_get_kind(NdgFinding *self);
 const char *ndg_finding_get_text(NdgFinding *self);
 const char *ndg_finding_to_json(NdgFinding *self);

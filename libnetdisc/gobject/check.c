@@ -5,6 +5,7 @@
 #include <netdisc/counter-check.h>
 #include <netdisc/firmware.h>
 #include <netdisc/names.h>
+#include <netdisc/report.h>
 
 struct NdgFinding {
 	NdgFabric *owner;
@@ -63,20 +64,22 @@ static GList *list_missing_records(NdgFabric *fabric)
 	return list;
 }
 
-/* A fabric that was cut, or saved in a format without problems, shows its gaps only as unknown ports. */
-static GList *list_unknown_ports(NdgFabric *fabric)
+/*
+ * A fabric that was cut, or saved in a format without problems, shows its gaps only as unknown ports. Returns
+ * NULL if it has none. The caller frees the text.
+ */
+static char *describe_unknown_ports(const NdgFabric *fabric, const struct netdisc_port **ret_first)
 {
-	const struct netdisc_port *first = NULL;
-	const size_t number = netdisc_fabric_count_unknown_ports(fabric->fabric, &first);
+	const size_t number = netdisc_fabric_is_complete(fabric->fabric)
+				      ? netdisc_fabric_count_unknown_ports(fabric->fabric, ret_first)
+				      : 0;
 
 	if (!number)
 		return NULL;
 
-	g_autofree char *place = netdisc_port_describe(first);
-	g_autofree char *text =
-		g_strdup_printf("the fabric does not say what is behind %zu port%s, such as %s", number,
-				number == 1 ? "" : "s", place);
-	return prepend_unchecked(NULL, fabric, first, text);
+	g_autofree char *place = netdisc_port_describe(*ret_first);
+	return g_strdup_printf("the fabric does not say what is behind %zu port%s, such as %s", number,
+			       number == 1 ? "" : "s", place);
 }
 
 /* A file does not say when its counters were read, so there the fabric's time stands in. */
@@ -106,34 +109,75 @@ struct netdisc_findings *ndg_begin_checks(NdgFabric *fabric, NdgFabric *earlier,
 
 GList *ndg_end_checks(NdgFabric *fabric, struct netdisc_findings *findings, bool via_sa)
 {
+	const struct netdisc_port *first = NULL;
+	g_autofree char *unknown = describe_unknown_ports(fabric, &first);
 	GList *list = NULL;
 
-	if (netdisc_fabric_is_complete(fabric->fabric))
-		list = list_unknown_ports(fabric);
-	else if (via_sa)
+	if (unknown)
+		list = prepend_unchecked(NULL, fabric, first, unknown);
+	else if (via_sa && !netdisc_fabric_is_complete(fabric->fabric))
 		list = list_missing_records(fabric);
 	list = prepend_findings(list, fabric, findings);
 	netdisc_findings_free(findings);
 	return list;
 }
 
-GList *ndg_fabric_check(NdgFabric *self, NdgFabric *earlier, gboolean routing, GError **error)
+/* Makes all checks that need no engine. The caller frees the findings, and *@ret_verdict if that was set. */
+static struct netdisc_findings *run_checks(NdgFabric *self, NdgFabric *earlier, bool routing,
+					   struct netdisc_routing **ret_verdict, GError **error)
 {
 	const struct netdisc_routing_options options = { .structure = ndg_fabric_get_structure(self) };
-	g_autoptr(netdisc_routing) verdict = NULL;
 
 	if (routing && !ndg_fabric_need_tables(self, error))
 		return NULL;
 
-	const int result = routing ? netdisc_routing_new(self->fabric, self->tables, &options, &verdict) : 0;
+	const int result =
+		routing ? netdisc_routing_new(self->fabric, self->tables, &options, ret_verdict) : 0;
 	if (result < 0)
 		return ndg_fail(error, result, "cannot judge the routing: %s", g_strerror(-result));
 
 	struct netdisc_findings *findings = ndg_begin_checks(self, earlier, false);
 	netdisc_check_firmware(findings, self->fabric);
-	if (verdict)
-		netdisc_check_routing(findings, verdict);
-	return ndg_end_checks(self, findings, false);
+	if (routing)
+		netdisc_check_routing(findings, *ret_verdict);
+	return findings;
+}
+
+GList *ndg_fabric_check(NdgFabric *self, NdgFabric *earlier, gboolean routing, GError **error)
+{
+	g_autoptr(netdisc_routing) verdict = NULL;
+	struct netdisc_findings *findings = run_checks(self, earlier, routing, &verdict, error);
+
+	return findings ? ndg_end_checks(self, findings, false) : NULL;
+}
+
+gboolean ndg_fabric_save_report(NdgFabric *self, const char *path, NdgFabric *earlier, gboolean routing,
+				const char *title, GError **error)
+{
+	g_autoptr(netdisc_routing) verdict = NULL;
+	g_autoptr(netdisc_findings) findings = run_checks(self, earlier, routing, &verdict, error);
+
+	if (!findings)
+		return FALSE;
+
+	const struct netdisc_port *first = NULL;
+	g_autofree char *unknown = describe_unknown_ports(self, &first);
+	g_autoptr(NdgDiff) diff = earlier ? ndg_fabric_diff(earlier, self) : NULL;
+	const struct netdisc_report report = {
+		.findings = findings,
+		.structure = ndg_fabric_get_structure(self),
+		.title = title,
+		.unchecked = (const char *const[]){ "the fabric does not say which subnet manager is master",
+						    unknown, NULL },
+		.diff = diff ? ndg_diff_peek(diff) : NULL,
+		.routing = verdict,
+		.earlier_counters = earlier ? earlier->counters : NULL,
+		.counters = self->counters,
+		.elapsed_us = earlier ? get_elapsed_us(earlier, self) : 0,
+	};
+	struct madfsm_error cause = { "" };
+
+	return ndg_succeeded(netdisc_report_save(&report, path, &cause), &cause, error);
 }
 
 GList *ndg_fabric_get_problems(NdgFabric *self)

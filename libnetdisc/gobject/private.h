@@ -105,6 +105,9 @@ bool ndg_fabric_need_tables(const NdgFabric *self, GError **error);
 /* The node of @self that has the GUID of @node, which may be of any fabric. */
 const struct netdisc_node *ndg_fabric_match_node(NdgFabric *self, const NdgNode *node, GError **error);
 
+/* The library's diff, which lasts as long as @self. */
+const struct netdisc_diff *ndg_diff_peek(const NdgDiff *self);
+
 /* ---- Checks and traces, which a file and a live fabric share ---- */
 
 /*

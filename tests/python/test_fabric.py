@@ -185,6 +185,25 @@ def test_parts_merge_and_splice(sim, engine, fabric):
     assert "node00009" in fabric.merge(part) and "node00009" not in fabric.splice(part)
 
 
+def test_a_report_has_the_findings_changes_and_routing(tmp_path):
+    sim, path = Netdisc.Simulator("fattree:8:2"), tmp_path / "a.html"
+    engine = sim.open()
+    before = engine.read_counters(engine.scan())
+    sim.apply("unplug leaf01:5; errors leaf03:6 SymbolErrorCounter +9; advance 2s")
+    now = engine.read_counters(engine.read_tables(engine.scan()))
+    now.save_report(path, before, routing=True, title="Hall <2>")
+    texts = [finding.text for finding in now.check(before, routing=True)]
+    assert len(texts) >= 2
+    for text in *texts, "<h1>Hall &lt;2&gt;</h1>", "<h2>Changes: 1</h2>", "<h2>Routing</h2>", '"rises":{"SymbolError':
+        assert text in path.read_text()
+    before.cut("leaf02", 1).save_report(path)
+    assert "behind 28 ports" in path.read_text()
+    with fails(Code.NOT_FOUND, "absent"):
+        now.save_report(tmp_path / "absent" / "a.html")
+    with fails(Code.INVALID_ARGUMENT, "read_tables()"):
+        before.save_report(path, routing=True)
+
+
 def test_a_check_says_what_a_part_does_not_show(fabric):
     assert fabric.check() == []
     finding, = fabric.cut("leaf02", 1).check()

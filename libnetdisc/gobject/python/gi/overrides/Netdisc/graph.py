@@ -128,6 +128,11 @@ class Fabric(Shown, raw.Fabric):
         """What is wrong, as far as this fabric shows without an engine."""
         return super().check(earlier, routing)
 
+    def save_report(self, path: FileName, earlier: Optional[Fabric] = None, *, routing: bool = False,
+                    title: Optional[str] = None) -> None:
+        """Writes what check() finds, and the changes since the earlier fabric, as an HTML report."""
+        super().save_report(file_name(path), earlier, routing, whole(title))
+
     def trace(self, source: Place, destination: Place) -> list[Trace]:
         """The ways that packets take, by the forwarding tables that this fabric holds."""
         return super().trace(trace_ends(source, self), trace_ends(destination, self))
