@@ -1,5 +1,6 @@
 """The search, links, the keyboard, dark and narrow screens, and paper."""
 import base64
+import html
 import re
 
 import pytest
@@ -18,12 +19,26 @@ def test_search_takes_each_usual_spelling(page, named):
     page.open(named)
     for text in ("leaf03", " LEAF03 ", f"0x{GUID}", GUID.upper(), "0x2c90300ab0c10", f"S-{GUID}", "ab0c10",
                  "0002:c903:00ab:0c10", "00:02:c9:03:00:ab:0c:10", "fe80::2:c903:ab:c10",
-                 "fe80:0000:0000:0000:0002:c903:00ab:0c10", "700", "lid 700", "0x2bc", "leaf03:2", "leaf03 port 2"):
+                 "fe80:0000:0000:0000:0002:c903:00ab:0c10", "700", "lid 700", "0x2bc", "leaf03:2", "leaf03 port 2",
+                 '"leaf03"', f'"S-{GUID}"[2]', f"0x{GUID}:2", f"Quantum (0x{GUID})", f"Node GUID: 0x{GUID}"):
         page.search(text)
         assert page.heading == "leaf03", text
         page.back()
-    page.search("lid 803")
-    assert page.heading.startswith("node00005")
+    for text in ("lid 803", "0x0320", "node00005:1", "Node00005 MLX5_0"):
+        page.search(text)
+        assert page.heading == "node00005 mlx5_0", text
+    page.search("lid 804")
+    assert page.heading.startswith("0 matches")
+
+
+def test_search_takes_a_description_and_a_host_with_or_without_its_domain(page, report):
+    faults = ('describe leaf01 "MF0;edge-1:MQM8700/U1"; describe node00002 "Login1.example.org HCA-1";'
+              'describe node00003 "login10 HCA-1"')
+    page.open(report("--sim", "fattree:8:2", "--fault", faults))
+    for text, name in (("MF0;edge-1:MQM8700/U1", "edge-1"), ("edge-1", "edge-1"), ("LOGIN1", "Login1"),
+                       ("login1.example.org", "Login1"), ("login10.example.org", "login10")):
+        page.search(text)
+        assert page.heading.split(".")[0] == name, text
 
 
 def test_search_lists_matches_while_typing(page, named):
@@ -61,6 +76,21 @@ def test_back_returns_to_where_the_reader_was(page, faulty):
 def test_a_link_to_nothing_says_so(page, faulty):
     for fragment in ("#node/ffff", "#node", "#host/%zz", "#map/9-9", "#plan", "#constructor"):
         assert page.open(faulty, fragment).heading == "Not in this report"
+
+
+def test_links_and_search_work_in_a_sandboxed_frame(page, tools, named):
+    frame = f'<iframe width=1100 height=800 sandbox=allow-scripts srcdoc="{html.escape(named.read_text())}"></iframe>'
+    (tools.cwd / "mail.html").write_text(f"<meta charset=utf-8>{frame}")
+    page.open(tools.cwd / "mail.html").driver.switch_to.frame(0)
+    try:
+        page.find("#query").send_keys("leaf0")
+        page.wait_for(lambda: page.heading == "8 matches for “leaf0”")
+        page.find("#query").send_keys("3", Keys.ENTER)
+        page.wait_for(lambda: page.heading == "leaf03")
+        page.follow("Map")
+        page.wait_for(lambda: page.heading == "Map")
+    finally:
+        page.driver.switch_to.default_content()
 
 
 def tab_to(page, selector):

@@ -54,29 +54,22 @@ def test_the_grid_shows_crossed_rails_and_a_missing_adapter(page, faulty):
     assert page.heading == "gpu0009 mlx5_1"
 
 
-def test_a_silent_switch_is_unseen_and_not_missing(page, report):
-    page.open(report("--sim", "fattree:8:2", "--fault", "dead leaf03"))
-    assert "Part of the fabric was not seen" in page.text
-    page.follow("Map")
-    assert page.texts("td.marked") == ["?"] * 4
+def test_the_grid_names_the_adapter_on_each_rail(page, faulty):
+    page.open(faulty, "#hosts/unit-2/host/gpu0009")
+    assert page.texts("tbody tr:first-child td") == ["mlx5_0", "mlx5_1", "mlx5_2", "mlx5_3"]
+    assert page.texts("tr.chosen td") == ["⇄mlx5_1", "⇄mlx5_0", "mlx5_2", "mlx5_3"]
 
 
-def test_what_is_gone_keeps_its_name_and_place(page, tools, report):
-    tools.run("netdisc", "discover", "--sim", "fattree:8:2", "-o", "whole.snap")
-    page.open(report("--sim", "whole.snap", "--since", "whole.snap", "--fault", "dead leaf03; unplug leaf05:2"), "#map")
-    assert page.labels("td.marked") == [f"leaf03, spine0{spine}: unseen" for spine in range(4)]
-    page.follow("Hosts")
-    assert page.labels("td.marked") == ["leaf05, 2: no cable, missing"]
-    page.search("node00021")
-    assert page.heading == "leaf05"
-    assert page.rows("Ports")[1]["Peer"] == "expected: node00021 mlx5_0"
+def test_a_small_map_has_its_tiers_and_a_switchs_own_fault(page, report):
+    page.open(report("--sim", "fattree:8:2", "--fault", "lid leaf03 0; lid spine01 0"), "#map")
+    assert page.labels(".tier") == ["Spines: 4", "Leaves: 8"]
+    assert page.labels("td.marked") == ["leaf03, Switch itself: other problem", "Switch itself, spine01: other problem"]
 
 
-def test_a_silent_host_is_in_the_grid_and_not_on_the_map(page, report):
-    page.open(report("--sim", "fattree:8:2", "--fault", "dead node00021"), "#map")
-    assert page.labels("td.marked") == []
-    page.follow("Hosts")
-    assert page.texts("td.marked") == ["?"]
+def test_a_new_host_counts_once(page, tools, report):
+    tools.run("netdisc", "discover", "--sim", "fattree:8:2", "--fault", "unplug leaf02:1", "-o", "fewer.snap")
+    page.open(report("--sim", "fattree:8:2", "--since", "fewer.snap"))
+    assert page.texts(".where")[1].split()[-3:] == ["Δ", "1", "changed"]
 
 
 def test_a_new_cable_is_marked_as_changed(page, tools, report):
@@ -91,6 +84,8 @@ def test_a_lost_host_is_not_called_well(page, tools, report):
     broken = ("--sim", "before.snap", "--fault", "unplug leaf05:2")
     assert page.open(report(*broken, "--since", "before.snap")).heading == "No findings, but the fabric has changed"
     assert page.open(report(*broken, "--plan", "before.csv")).heading == "Cables differ from the plan"
+    assert page.open(report("--sim", "before.snap", "--fault", "unplug leaf05:5", "--plan", "before.csv")).heading == (
+        "Cables differ from the plan; 1 warning")
 
 
 def test_a_panel_has_each_ports_peer_rate_and_errors(page, full):
@@ -121,6 +116,21 @@ def test_changes_work_list_routing_and_hot_links(page, full):
     assert [(row["Port"], row["Sent"]) for row in page.rows("Busiest links")] == [("unit00-leaf00 port 12", "2 GB")]
     assert page.rows("Longest waits")[0]["Port"] == "unit00-leaf00 port 12"
     assert page.rows("Ports with errors")[0]["Port"] == "unit00-leaf02 port 11"
+
+
+def test_hot_links_have_rates_if_the_counters_were_read_twice(page, report):
+    rises = {"leaf01:5 PortXmitData": 9e9, "leaf02:6 PortXmitData": 12e9, "leaf00:1 PortXmitData": 3e6,
+             "leaf01:5 PortXmitWait": 9e8, "leaf04:5 SymbolErrorCounter": 500}
+    faults = [f"after 1s errors {counter} +{rise:.0f}" for counter, rise in rises.items()]
+    faults += ["errors leaf04:5 SymbolErrorCounter 40", "errors leaf07:5 PortXmitData 99000000000"]
+    page.open(report("--sim", "fattree:8:2", "--counters", "--fault", ";".join(faults)), "#counters")
+    assert [(row["Port"], row["Sent"], row["Of the rate"]) for row in page.rows("Busiest links")] == [
+        ("leaf02 port 6", "24 GB/s", "96%"), ("leaf01 port 5", "18 GB/s", "72%"), ("leaf00 port 1", "6 MB/s", "<1%")]
+    [wait] = page.rows("Longest waits")
+    assert int(wait["PortXmitWait, ticks/s"].replace(",", "")) == pytest.approx(4.5e8, rel=0.01)
+    assert page.rows("Ports with errors")[0]["Errors"] == "SymbolErrorCounter 540 (+500)"
+    page.follow("leaf01 port 5")
+    assert page.rows("Ports")[4]["Sent"] == "72%"
 
 
 def test_a_warning_keeps_its_links_when_the_plan_misses_the_same_cable(page, full):

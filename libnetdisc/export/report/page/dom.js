@@ -56,6 +56,11 @@ function groupBy(items, keyOf) {
 	return groups;
 }
 
+/* The number that occurs most often, or the largest of several such. It is undefined if there is none. */
+function commonest(numbers) {
+	return [...groupBy(numbers, value => value).values()].sort((a, b) => b.length - a.length || b[0] - a[0])[0]?.[0];
+}
+
 function range(first, count) {
 	return Array.from({ length: count }, (_, index) => first + index);
 }
@@ -71,6 +76,13 @@ function once(compute) {
 	let value;
 
 	return () => value ??= compute();
+}
+
+/* Like once(), for each value of the argument. */
+function oncePerKey(compute) {
+	const values = new Map();
+
+	return key => (values.has(key) ? values : values.set(key, compute(key))).get(key);
 }
 
 /* Draws the first items into the parent, and returns a button that draws more, or null if none is left. */

@@ -6,6 +6,7 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const { nodes, ports, hosts } = data;
 
 const NODE_TYPES = ["Adapter", "Switch", "Router", "Aggregation node"];
+const PEER_NONE = -1;
 const PEER_UNKNOWN = -2;
 
 const switchOf = new Map(data.switches.map((item, order) => [item.node, { ...item, order }]));

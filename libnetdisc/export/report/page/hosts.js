@@ -3,14 +3,29 @@
 "use strict";
 
 /* For a host's missing or unseen link that belongs in none of the other columns. */
-const UNPLACED = { key: "unplaced", label: "Not found", isAside: true };
+const UNPLACED = { key: "unplaced", label: "Other links", isAside: true };
 
 function hostHeading(host) {
 	return { key: host, label: hosts.name[host], href: hostAddress(host) };
 }
 
+const usualLinks = once(() => new Map([...groupBy(hosts.kind.keys(), host => hosts.kind[host])]
+	.map(([kind, members]) => [kind, commonest(members.map(host => hosts.links[host].length))])));
+
+/*
+ * netdisc calls no adapter missing that may be behind a silent port. Such a host must not look complete either, so
+ * this counts the links that it has fewer than most of its kind, and that no mark explains.
+ */
+function countUnseenLinks(host) {
+	const explained = hosts.links[host].length + countMarks(marksOfHost(host).filter(isGap));
+
+	return isPartlyUnseen ? Math.max(0, usualLinks().get(hosts.kind[host]) - explained) : 0;
+}
+
 function gapsOf(host) {
-	return marksOfHost(host).filter(isGap);
+	const unseen = Array.from({ length: countUnseenLinks(host) }, () => ({ mark: "unseen", host }));
+
+	return [...marksOfHost(host).filter(isGap), ...unseen];
 }
 
 function addCable(cell, place) {
@@ -23,8 +38,32 @@ function switchOfMark(mark) {
 	return markPlaces(mark).map(place => nodeAt[place]).find(node => switchOf.has(node));
 }
 
+/* "mlx5_2" for the adapter "gpu041 mlx5_2". A port other than the first adds its number. */
+function deviceAt(place) {
+	const [name, host] = [nodes.name[nodeAt[place]], hosts.name[nodes.host[nodeAt[place]]]];
+	const device = name.startsWith(host) && name.slice(host.length).trim() || "adapter";
+
+	return portNumber(place) > 1 ? `${device} port ${portNumber(place)}` : device;
+}
+
+/* The marks of a leaf's ports behind which an adapter may have been silent. */
+const silentPortsOf = oncePerKey(leaf =>
+	marksOfNode(leaf).filter(mark => mark.mark === "unseen" && isLostByPort(mark)));
+
+/* An unseen link of unknown place goes to a leaf that has silent ports, and no other link of this host. */
+function addGap(cells, host, mark, leaves) {
+	const silent = mark.mark === "unseen" && mark.at === undefined ?
+		leaves.find(leaf => cells.get(host, leaf) === EMPTY_CELL && silentPortsOf(leaf).length) : undefined;
+
+	if (silent === undefined)
+		cells.at(host, switchOfMark(mark) ?? UNPLACED.key).marks.push(mark);
+	else
+		cells.at(host, silent).marks.push(...silentPortsOf(silent));
+}
+
 function unitSheets(unit, members) {
 	const cells = new Cells();
+	const leaves = data.switches.filter(item => item.unit === unit).map(item => item.node);
 	const railOf = node => switchOf.get(node)?.unit === unit ? switchOf.get(node).rail : Infinity;
 	const heading = node => ({
 		...switchHeading(node),
@@ -33,7 +72,7 @@ function unitSheets(unit, members) {
 
 	for (const host of members) {
 		hosts.links[host].forEach(place => addCable(cells.at(host, peerNode(place)), place));
-		gapsOf(host).forEach(mark => cells.at(host, switchOfMark(mark) ?? UNPLACED.key).marks.push(mark));
+		gapsOf(host).forEach(mark => addGap(cells, host, mark, leaves));
 	}
 	return makeSheets({
 		id: `unit-${unit}`,
@@ -44,22 +83,15 @@ function unitSheets(unit, members) {
 			.map(node => node === UNPLACED.key ? UNPLACED : heading(node)),
 		cells,
 		noun: "Host",
+		nameCable: deviceAt,
 	});
-}
-
-/* "mlx5_2" for the adapter "gpu041 mlx5_2". A port other than the first adds its number. */
-function deviceAt(host, place) {
-	const name = nodes.name[nodeAt[place]];
-	const device = name.startsWith(hosts.name[host]) && name.slice(hosts.name[host].length).trim() || "adapter";
-
-	return portNumber(place) > 1 ? `${device} port ${portNumber(place)}` : device;
 }
 
 function kindSheets(kind, members) {
 	const cells = new Cells();
 
 	for (const host of members)
-		hosts.links[host].forEach(place => addCable(cells.at(host, deviceAt(host, place)), place));
+		hosts.links[host].forEach(place => addCable(cells.at(host, deviceAt(place)), place));
 
 	const usual = cells.columnsOf(members).filter(device =>
 		members.filter(host => cells.get(host, device).places.length).length > members.length / 2);
@@ -132,7 +164,8 @@ const hostSections = once(() => {
 
 	return [{
 		title: "Hosts by rail",
-		note: "A unit is the leaves that serve the same hosts. Each row is a host, and each column is a rail's leaf.",
+		note: "A unit is the leaves that serve the same hosts. Each row is a host, each column is a rail's leaf, " +
+			"and each cell names the adapter that is cabled to it.",
 		sheets: sheetsBy(rowed.filter(host => hosts.unit[host]), host => hosts.unit[host], unitSheets),
 	}, {
 		title: "Hosts by adapter",

@@ -71,12 +71,19 @@ function rememberScroll() {
 	history.replaceState({ scrolled: scrollY }, "");
 }
 
+function go(href) {
+	if (href === location.hash)
+		followAddress();
+	else
+		location.hash = href;
+}
+
 /* A search adds one step to the history, however many keys are typed. */
 function showSearch() {
 	const target = address("search", queryField.value.toWellFormed?.() ?? queryField.value);
 
 	clearTimeout(searchTimer);
-	history[currentView()[0] === "search" ? "replaceState" : "pushState"](null, "", target);
+	history[currentView()[0] === "search" ? "replaceState" : "pushState"](null, "", new URL(target, location.href));
 	showView();
 	scrollTo(0, 0);
 }
@@ -86,13 +93,22 @@ function submitSearch(event) {
 
 	event.preventDefault();
 	clearTimeout(searchTimer);
-	if (match?.href === location.hash) {
-		followAddress();
-	} else if (match) {
-		location.hash = match.href;
+	if (match) {
+		go(match.href);
 	} else {
 		showSearch();
 		stage.querySelector("td a")?.focus();
+	}
+}
+
+/* In a frame whose document has no URL of its own, the browser would follow a link into the page around it. */
+function onClick(event) {
+	const href = event.target.closest("a")?.getAttribute("href");
+
+	rememberScroll();
+	if (href && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+		event.preventDefault();
+		go(href);
 	}
 }
 
@@ -121,13 +137,14 @@ tabBar.append(...TABS.map(([name, view]) =>
 	link(address(name), view.tab, view.count && el("span.count", number(view.count)))));
 document.getElementById("title").textContent = data.title;
 document.getElementById("bar").hidden = false;
-document.getElementById("search").addEventListener("submit", submitSearch);
+/* Enter clicks the button too. A sandboxed frame has that click, but no submit event. */
+document.querySelector("#search button").addEventListener("click", submitSearch);
 queryField.addEventListener("input", () => {
 	clearTimeout(searchTimer);
 	searchTimer = setTimeout(showSearch, SEARCH_DELAY_MS);
 });
 history.scrollRestoration = "manual";
-addEventListener("click", rememberScroll, true);
+addEventListener("click", onClick, true);
 addEventListener("keydown", onKey, true);
 addEventListener("hashchange", followAddress);
 addEventListener("beforeprint", preparePrintout);

@@ -2,6 +2,8 @@
 /* The map. Each group of sibling switches has a matrix of its cables to the switches above. */
 "use strict";
 
+const NO_SWITCH = -1;
+
 /* Tiers from the leaves up, each with its groups of switches. */
 const tiers = [...groupBy(data.switches, item => item.tier)].map(([tier, members]) => ({
 	tier,
@@ -14,16 +16,34 @@ function hasRowFor(node, peer) {
 	return switchOf.has(node) && switchOf.has(peer) && switchOf.get(node).tier <= switchOf.get(peer).tier;
 }
 
-/*
- * Cables down and cables up lie on runs of ports. So for a port whose far end is not known, the peer of the nearest
- * linked port shows in which grid it is best drawn.
- */
-function nearestPeer(place) {
-	const [nearest] = portsOf(nodeAt[place]).filter(one => isLinked(one) && !isAggregationNode(peerNode(one)))
-		.sort((a, b) => Math.abs(a - place) - Math.abs(b - place));
-
-	return peerNode(nearest);
+/* The tier of the switch at the far end of a linked port, or NO_SWITCH. */
+function farTier(place) {
+	return switchOf.get(peerNode(place))?.tier ?? NO_SWITCH;
 }
+
+/* For a tier: by port number, the tier to which that port leads on most of its switches. */
+const usualFarTiers = oncePerKey(tier => {
+	const linked = data.switches.filter(item => item.tier === tier)
+		.flatMap(item => portsOf(item.node)).filter(isLinked);
+
+	return new Map([...groupBy(linked, portNumber)].map(([port, places]) => [port, commonest(places.map(farTier))]));
+});
+
+/*
+ * Where a switch's port without a known far end probably leads, which decides the grid in which it is drawn. The
+ * switches of a tier mostly use their ports alike. Failing that, cables down and cables up lie on runs of ports.
+ */
+function likelyFarTier(place) {
+	const usual = usualFarTiers(switchOf.get(nodeAt[place]).tier).get(portNumber(place));
+	const nearest = () => portsOf(nodeAt[place]).filter(one => isLinked(one) && !isAggregationNode(peerNode(one)))
+		.sort((a, b) => Math.abs(a - place) - Math.abs(b - place))[0];
+
+	return usual ?? farTier(nearest());
+}
+
+/* Whether this entry blames one node for the silence on several switches. Such a node is a switch itself. */
+const isSilentSwitch = oncePerKey(id => data.entries[id]?.kind === "no-answer" &&
+	new Set(data.entries[id].places?.map(place => nodeAt[place])).size > 1);
 
 function isOnMap(mark) {
 	const ends = markPlaces(mark);
@@ -31,7 +51,7 @@ function isOnMap(mark) {
 	if (mark.host !== undefined || mark.is_absent_adapter || !ends.every(place => switchOf.has(nodeAt[place])))
 		return false;
 	return !isGap(mark) || ends.length !== 1 || "absent" in mark || !portNumber(mark.at) ||
-		switchOf.has(nearestPeer(mark.at));
+		isSilentSwitch(mark.entry) || likelyFarTier(mark.at) !== NO_SWITCH;
 }
 
 function marksOnMap(node) {
@@ -40,8 +60,9 @@ function marksOnMap(node) {
 
 function facesDown(place) {
 	const { tier } = switchOf.get(nodeAt[place]);
+	const far = likelyFarTier(place);
 
-	return (portNumber(place) > 0 || tier === data.n_tiers) && switchOf.get(nearestPeer(place))?.tier < tier;
+	return (portNumber(place) > 0 || tier === data.n_tiers) && far !== NO_SWITCH && far < tier;
 }
 
 /* A mark with one end gets a row or column of its own. Its key is a name, where those of switches are numbers. */
@@ -49,7 +70,7 @@ function placeMarkOnMap(cells, mark) {
 	const [near, far] = markPlaces(mark).map(place => nodeAt[place]);
 
 	if (far === undefined && near !== undefined) {
-		const name = mark.absent ?? "Other ports";
+		const name = mark.absent ?? (isGap(mark) || portNumber(mark.at) ? "Other ports" : "Switch itself");
 		const cell = facesDown(mark.at) ? cells.at(name, near) : cells.at(near, name);
 
 		cell.marks.push(mark);
@@ -120,8 +141,7 @@ function drawMap([id, guid], paper) {
 		return [el("h1", "Map"), el("p", "This fabric has no switch. ", link("#hosts", "Hosts"), " shows its cables.")];
 	return [
 		el("h1", "Map"), drawLegend(),
-		!paper && mapSections().flatMap(section => section.sheets).length !== 1 &&
-			drawOverview(marksOnMap, "cables to other switches"),
+		!paper && drawOverview(marksOnMap, "cables to other switches"),
 		mapSections().map(section => drawSection("map", section, paper)),
 		mapSections().length ? drawKeysHint() : el("p", "No cable joins two switches."),
 	];

@@ -77,14 +77,15 @@ function badges(marks) {
 	return kindsOf(marks).map(kind => el("span.badge", glyph(kind), MARK_KINDS[kind].meaning));
 }
 
-/* Counts cables, so several marks of one kind on one cable count once. */
+/* Counts cables and nodes, so several marks on one of them count once. An adapter counts as its first cable. */
 function countMarks(marks) {
 	const counts = new Map();
 
 	for (const mark of marks) {
-		const isCable = !isGap(mark) && isLinked(mark.at);
+		const cable = markPlaces(mark).find(isLinked);
+		const subject = cable === undefined ? mark.at : Math.min(cable, ports.peer[cable]);
 
-		counts.set(isCable ? Math.min(mark.at, ports.peer[mark.at]) : mark, mark.count ?? 1);
+		counts.set(isGap(mark) ? mark : subject, mark.count ?? 1);
 	}
 	return [...counts.values()].reduce((sum, count) => sum + count, 0);
 }

@@ -46,6 +46,6 @@ function drawOverview(marksOf, cables) {
 
 	operateTiles(picture, tips);
 	return el("figure.overview", picture, el("figcaption.note", switchOf.size > MOST_TILES ?
-		`Each tile is a group of up to ${SHEET_ROWS} switches, and shows the worst mark on their ${cables}.` :
-		`Each tile is a switch, and shows the worst mark on its ${cables}.`));
+		`Each tile is a group of up to ${SHEET_ROWS} switches, and shows the worst mark on them or their ${cables}.` :
+		`Each tile is a switch, and shows the worst mark on it or its ${cables}.`));
 }

@@ -30,7 +30,7 @@ function portColumns() {
 	return [
 		{ title: "Panel", cell: place => formOf(place).label },
 		{ title: "State", cell: stateText },
-		{ title: "Rate", cell: place => ports.peer[place] !== -1 && formOf(place).rate },
+		{ title: "Rate", cell: place => ports.peer[place] !== PEER_NONE && formOf(place).rate },
 		{ title: "Peer", cell: peerCell },
 		{ title: "Marks", cell: place => marksAt(place).length && badges(marksAt(place)) },
 		{ title: "LID", cell: lidText },
@@ -44,7 +44,7 @@ function portColumns() {
 function drawPorts(firstColumns, places, chosen) {
 	const decorate = (row, place) => {
 		row.classList.toggle("chosen", place === chosen);
-		row.classList.toggle("idle", ports.peer[place] === -1 && !marksAt(place).length);
+		row.classList.toggle("idle", ports.peer[place] === PEER_NONE && !marksAt(place).length);
 	};
 
 	return el("section",
@@ -58,7 +58,7 @@ function drawFront(node) {
 	const front = el("div.front", { role: "group", "aria-label": "Ports at a glance" }, portsOf(node).map(place => {
 		const [kind] = kindsOf(marksAt(place));
 		const label = `Port ${portNumber(place)}: ${meanings(marksAt(place)) || stateText(place)}`;
-		const tile = el(`a.tile${kind ? `.marked.${kind}` : isLinked(place) ? "" : ".free"}`,
+		const tile = el(`a.tile${kind ? `.marked.${kind}` : ports.peer[place] === PEER_NONE ? ".free" : ""}`,
 			{ href: placeAddress(place), "aria-label": label },
 			String(portNumber(place)), kind && MARK_KINDS[kind].glyph);
 
@@ -97,7 +97,7 @@ function entriesAbout(members, marks) {
 }
 
 function drawNode([guid, port]) {
-	const node = nodes.guid.indexOf(guid?.toLowerCase().replace(/^0x/, ""));
+	const node = nodes.guid.indexOf(guid?.toLowerCase().replace(/^0x/, "").padStart(16, "0"));
 
 	return node >= 0 && [
 		el("p.crumbs", NODE_TYPES[nodes.type[node]]),
@@ -116,6 +116,7 @@ function drawHost([name]) {
 		return null;
 
 	const adapters = adaptersOf(host);
+	const unseen = countUnseenLinks(host);
 	const railAt = place => isLinked(place) && switchOf.get(peerNode(place))?.rail;
 
 	return [
@@ -124,6 +125,7 @@ function drawHost([name]) {
 		el("div.card.wide", factList([
 			["Adapters", number(adapters.length)],
 			["Links", number(hosts.links[host].length)],
+			["Unseen", unseen && `${plural(unseen, "link")} that most hosts of its kind have`],
 			["Unit", hosts.unit[host] && String(hosts.unit[host])],
 			["Cables", gridAddress(host) && link(gridAddress(host), "Show in the grid")],
 		])),

@@ -6,6 +6,10 @@ const FIRST_MATCHES = 50;
 
 const searchTexts = once(() => nodes.name.map((name, node) => `${name}\n${nodes.description[node]}`.toLowerCase()));
 
+function unquote(text) {
+	return text.replace(/^(["'])(.+)\1$/, "$2");
+}
+
 function placeMatch(place, isExact) {
 	const node = nodeAt[place];
 
@@ -15,27 +19,40 @@ function placeMatch(place, isExact) {
 	};
 }
 
+/* Either of the two may have a domain that the other lacks. */
+function isNameOfHost(query, host) {
+	const name = hosts.name[host].toLowerCase();
+
+	return name === query || name.startsWith(`${query}.`) || query.startsWith(`${name}.`) && !query.includes(" ");
+}
+
+function isNameOfNode(query, node) {
+	return searchTexts()[node].split("\n").includes(query);
+}
+
 function matchesByName(query) {
 	const words = query.split(/\s+/);
 	const holds = text => words.every(word => text.includes(word));
-	const foundHosts = new Set([...hosts.name.keys()].filter(host => holds(hosts.name[host].toLowerCase())));
+	const foundHosts = new Set([...hosts.name.keys()]
+		.filter(host => holds(hosts.name[host].toLowerCase()) || isNameOfHost(query, host)));
 	const found = [...nodes.name.keys()].filter(node => holds(searchTexts()[node]) && !foundHosts.has(nodes.host[node]))
 		.sort((a, b) => switchOf.has(b) - switchOf.has(a) || byName(nodes.name[a], nodes.name[b]));
-	const nodeMatch = node => placeMatch(firstPlace[node], searchTexts()[node].split("\n").includes(query));
+	const nodeMatch = node => placeMatch(firstPlace[node], isNameOfNode(query, node));
 
 	return [
 		...found.filter(node => switchOf.has(node)).map(nodeMatch),
 		...[...foundHosts].map(host => ({
 			href: hostAddress(host), name: hosts.name[host], what: "Host",
-			marks: marksOfHost(host), isExact: hosts.name[host].toLowerCase() === query,
+			marks: marksOfHost(host), isExact: isNameOfHost(query, host),
 		})),
 		...found.filter(node => !switchOf.has(node)).map(nodeMatch),
 	];
 }
 
-/* The hex digits of a GUID as the stock tools write it: 0x2c9..., 0002:c903:..., S-0002c9... or a GID's lower half. */
+/* The hex digits of a GUID as tools write it: 0x2c9..., 0002:c903:..., S-0002c9..., (2c9...) or in a GID. */
 function guidDigits(query) {
-	const bare = query.replace(/^"|"$/g, "").replace(/^(\w*guid[\s=:]*|[shr]-)/, "").replace(/^0x/, "");
+	const bare = query.replace(/^.*\((\w{8,})\)$/, "$1")
+		.replace(/^([a-z _]*guid[\s=:.]*|[shr]-)/, "").replace(/^0x/, "");
 	const groups = bare.split(":");
 	const isGid = bare.includes("::") || groups.length === 8 && groups.some(group => group.length > 2);
 	const digits = isGid ? bare.split("::").at(-1).split(":").slice(-4).map(group => group.padStart(4, "0")).join("") :
@@ -69,12 +86,20 @@ function matchesByLid(query) {
 		.map(place => ({ ...placeMatch(place, true), what: `LID ${lid}` })) : [];
 }
 
-/* "leaf07:3" or "leaf07 port 3", as in netdisc's messages. */
+/* "leaf07:3" or "leaf07 port 3" as in netdisc's messages, or "S-0002c9..."[3] as in a topology file. */
 function matchesByPort(query) {
-	const [, name, port] = /^(.+?)(?::| port )(\d+)$/.exec(query) ?? [];
-	const fits = node => name && nodes.name[node].toLowerCase() === name && Number(port) <= nodes.n_ports[node];
+	const [, quoted, port] = /^(.+?)(?::| port |\[)(\d+)\]?$/.exec(query) ?? [];
 
-	return [...nodes.name.keys()].filter(fits).map(node => placeMatch(firstPlace[node] + Number(port), true));
+	if (!quoted)
+		return [];
+
+	const name = unquote(quoted);
+	const guid = guidDigits(name)?.padStart(16, "0");
+	const isNamed = node => isNameOfNode(name, node) || nodes.guid[node] === guid ||
+		nodes.host[node] >= 0 && isNameOfHost(name, nodes.host[node]);
+
+	return [...nodes.name.keys()].filter(node => Number(port) <= nodes.n_ports[node] && isNamed(node))
+		.map(node => placeMatch(firstPlace[node] + Number(port), true));
 }
 
 /* A node that only the plan or the earlier fabric has leads to the ports where it should be. */
@@ -85,7 +110,7 @@ function matchesByAbsence(query) {
 
 /* The exact matches come first. */
 function search(text) {
-	const query = text.trim().toLowerCase();
+	const query = unquote(text.trim().toLowerCase());
 	const finders = [matchesByLid, matchesByPort, matchesByName, matchesByGuid, matchesByAbsence];
 	const all = query ? finders.flatMap(find => find(query)) : [];
 

@@ -7,6 +7,8 @@
 
 const SHEET_ROWS = 48;
 const SHEET_COLUMNS = 40;
+/* Cells name their cables only if a row's names need no more characters than this. */
+const MOST_ROW_CHARACTERS = 100;
 const EMPTY_CELL = { places: [], marks: [] };
 
 /* What lies on each row, by the key of its column. */
@@ -43,8 +45,9 @@ function switchHeading(node) {
 /*
  * Cuts a grid into sheets. columnsFor(keys of rows) gives the columns that those rows need. A sheet without a title
  * is named after its rows. A footer is a further row for each sheet in whose columns it has marks.
+ * With nameCable(place), the cells show the names of their cables instead of their number.
  */
-function makeSheets({ id, title, rows, footers = [], columnsFor, cells, noun }) {
+function makeSheets({ id, title, rows, footers = [], columnsFor, cells, noun, nameCable }) {
 	const parts = chunks(rows, SHEET_ROWS).flatMap(some => chunks(columnsFor(some.map(row => row.key)), SHEET_COLUMNS)
 		.map(columns => ({ some, columns, name: title ?? spanOfNames(some.map(row => row.label)) })));
 	const namesakes = groupBy(parts, part => part.name);
@@ -62,6 +65,7 @@ function makeSheets({ id, title, rows, footers = [], columnsFor, cells, noun }) 
 			columns,
 			cells,
 			noun,
+			nameCable,
 			marks: [...new Set(all.flatMap(marksOf))],
 		};
 	});
@@ -86,17 +90,26 @@ function cellAddress(row, column, cell) {
 	return place === undefined ? row.href ?? column.href : placeAddress(place);
 }
 
-function drawCell(row, column, cell) {
+/* Returns a function that gives the names of a cell's cables, or "" if the sheet has none or no room for them. */
+function cableNamer({ rows, columns, cells, nameCable }) {
+	const names = cell => nameCable ? cell.places.map(nameCable).join(" ") : "";
+	const widths = columns.map(column => Math.max(...rows.map(row => names(cells.get(row.key, column.key)).length)));
+
+	return widths.reduce((sum, width) => sum + width + 2, 0) <= MOST_ROW_CHARACTERS ? names : () => "";
+}
+
+function drawCell(row, column, cell, namesOf) {
 	const [kind, ...others] = kindsOf(cell.marks);
 	const count = cell.places.length;
+	const names = namesOf(cell) && el("span", namesOf(cell));
 
 	if (!kind)
-		return el(count ? "td.cabled" : "td", count > 1 ? String(count) : count && "·");
+		return el(count ? "td.cabled" : "td", names || (count > 1 ? String(count) : count && "·"));
 
 	const isPartial = kind === "missing" && count > 0;
 
 	return el(`td.marked.${kind}${isPartial ? ".partial" : ""}${others.length ? ".several" : ""}`,
-		{ "aria-label": describeCell(row, column, cell) }, MARK_KINDS[kind].glyph);
+		{ "aria-label": describeCell(row, column, cell) }, MARK_KINDS[kind].glyph, names);
 }
 
 function drawHeading(heading, scope, isMarked, isChosen) {
@@ -111,13 +124,14 @@ function drawGrid(sheet, chosen) {
 	const { rows, columns, cells } = sheet;
 	const isMarked = (row, column) => cells.get(row.key, column.key).marks.length > 0;
 	const isChosen = heading => chosen && heading.href === chosen;
+	const namesOf = cableNamer(sheet);
 	const isUpright = columns.every(column => column.label.length <= 2);
 	const grid = el(`table.grid${isUpright ? "" : ".turned"}`, { role: "grid", "aria-label": sheet.title },
 		el("thead", el("tr", el("th.corner", { scope: "col" }, sheet.noun), columns.map(column =>
 			drawHeading(column, "col", rows.some(row => isMarked(row, column)), isChosen(column))))),
 		el("tbody", rows.map(row => el(isChosen(row) ? "tr.chosen" : "tr",
 			drawHeading(row, "row", columns.some(column => isMarked(row, column))),
-			columns.map(column => drawCell(row, column, cells.get(row.key, column.key)))))));
+			columns.map(column => drawCell(row, column, cells.get(row.key, column.key), namesOf))))));
 
 	grid.style.setProperty("--columns", columns.length);
 	operateGrid(grid, element => {

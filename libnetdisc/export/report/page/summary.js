@@ -8,20 +8,24 @@ const LEVELS = {
 	unchecked: { title: "Not checked", note: "These could not be judged." },
 };
 
-/* The level, sign and headline of the worst news that the report has. */
+/* The level, sign and headline of the worst news that the report has. It is green only if all could be checked. */
 function worstNews() {
-	const { finding, warning } = data.counts;
+	const { finding, warning, unchecked, change = 0, plan = 0 } = data.counts;
 	const counted = [finding && plural(finding, "finding"), warning && plural(warning, "warning")]
 		.filter(Boolean).join(", ");
 
-	if (finding || workCount)
-		return ["finding", "✕", counted || "Cables differ from the plan"];
+	if (finding)
+		return ["finding", "✕", counted];
+	if (workCount)
+		return ["finding", "✕", "Cables differ from the plan" + (warning ? `; ${counted}` : "")];
 	if (warning)
 		return ["warning", "!", counted];
 	if (changeCount)
 		return ["change", "Δ", "No findings, but the fabric has changed"];
-	if (isPartlyUnseen)
-		return ["unchecked", "?", "Nothing wrong in the part that was seen"];
+	if (!ports.peer.some(peer => peer >= 0))
+		return ["unchecked", "?", "There is no link to check"];
+	if (isPartlyUnseen || unchecked || change || plan)
+		return ["unchecked", "?", "Nothing wrong in what could be checked"];
 	return ["well", "✓", "Nothing wrong was found"];
 }
 
@@ -42,7 +46,7 @@ function drawVerdict() {
 
 /* What is marked, and in which view. */
 function drawWhere() {
-	return [["map", "Cables between switches", mapSections()], ["hosts", "Cables to hosts", hostSections()]]
+	return [["map", "Switches and their cables", mapSections()], ["hosts", "Hosts and their cables", hostSections()]]
 		.filter(([, , sections]) => sections.length)
 		.map(([view, label, sections]) => el("a.where", { href: address(view) }, el("strong", label),
 			drawSheetsTally(sections.flatMap(section => section.sheets))));

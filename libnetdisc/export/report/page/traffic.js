@@ -18,8 +18,10 @@ function percentText(place) {
 }
 
 function errorsCell(place) {
+	const isRead = !unreadPlaces.has(place) && !isAggregationNode(nodeAt[place]);
+
 	if (!errorsAt.has(place))
-		return data.counters && isLinked(place) && el("span.note", unreadPlaces.has(place) ? "not read" : "none");
+		return data.counters && isLinked(place) && el("span.note", isRead ? "none" : "not read");
 
 	const { totals = {}, rises = {} } = errorsAt.get(place);
 
@@ -98,15 +100,18 @@ function drawRouting(_, paper) {
 function drawCounters(_, paper) {
 	const { seconds, busiest, waiting, errors, unread } = data.counters;
 	const each = seconds ? "/s" : "";
-	const sent = item => [bytesText(item.bytes) + each, bar(item.bytes, busiest[0].bytes)];
+	const sent = item => [bytesText(item.bytes) + each, !seconds && bar(item.bytes, busiest[0].bytes)];
+	const share = ({ percent }) => percent >= 0 && [percent ? `${percent}%` : "<1%", bar(percent, 100)];
 
 	return [
 		el("h1", "Hot links and errors"),
 		el("p", seconds ? `The counters were read twice, ${number(seconds)} s apart.` :
 			"The counters were read once, so these are totals since each was last cleared."),
+		unread.length > 0 && el("p", glyph("unseen"),
+			` ${plural(unread.length, "port")} gave no counters, so these lists may be incomplete.`),
 		drawPortList("Busiest links", "These ports sent the most.", busiest, [
 			{ title: "Sent", numeric: true, cell: sent },
-			{ title: "Of the rate", numeric: true, cell: item => item.percent >= 0 && `${number(item.percent)}%` },
+			{ title: "Of the rate", numeric: true, cell: share },
 		], paper),
 		drawPortList("Longest waits", "These ports had data to send, and had to wait.", waiting, [{
 			title: `PortXmitWait, ticks${each}`,
