@@ -15,6 +15,8 @@ static int check_content(struct content content, struct madfsm_error *error)
 
 	if (!format)
 		return madfsm_error_set(error, -EINVAL, "there is no format number %d", (int)content.format);
+	if (!content.survey->fabric)
+		return madfsm_error_set(error, -EINVAL, "there is no fabric to write");
 	return format->check ? format->check(content.survey->fabric, error) : 0;
 }
 

@@ -216,6 +216,16 @@ static void test_flipped_bits(void)
 	}
 }
 
+static void test_survey_without_fabric(void)
+{
+	const struct netdisc_survey survey = { 0 };
+	struct madfsm_error error;
+
+	g_assert_cmpint(netdisc_survey_write(&survey, NETDISC_FORMAT_SNAPSHOT, stdout, &error), ==, -EINVAL);
+	g_assert_cmpstr(error.message, ==, "there is no fabric to write");
+	g_assert_cmpint(netdisc_survey_save(&survey, NETDISC_FORMAT_SLURM, "-", NULL), ==, -EINVAL);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -224,6 +234,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/snapshot/unknown-sections-and-fields-are-passed-over",
 			test_unknown_sections_and_fields_are_passed_over);
 	g_test_add_func("/snapshot/counters-are-kept", test_counters);
+	g_test_add_func("/snapshot/a-survey-without-a-fabric-is-refused", test_survey_without_fabric);
 	g_test_add_func("/snapshot/bad-sections-are-refused", test_bad_sections_are_refused);
 	g_test_add_func("/snapshot/every-cut-of-version-2-is-refused", test_cuts);
 	g_test_add_func("/snapshot/any-flipped-bit-of-version-2-is-refused", test_flipped_bits);

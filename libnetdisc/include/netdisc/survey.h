@@ -30,7 +30,7 @@ int netdisc_survey_parse(const void *bytes, size_t size, const char *name, struc
 
 /*
  * These write and fail as netdisc_fabric_save() and netdisc_fabric_write() do. Only a snapshot holds tables
- * and counters. Any other format gets the fabric alone.
+ * and counters. Any other format gets the fabric alone. They fail with -EINVAL if the survey has no fabric.
  */
 int netdisc_survey_save(const struct netdisc_survey *survey, enum netdisc_format format, const char *path,
 			struct madfsm_error *error);
