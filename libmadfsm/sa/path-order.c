@@ -4,7 +4,10 @@
 
 #include <stdlib.h>
 
-/* Pairs go by the diagonals of the table of sources and destinations: those on one diagonal share no port. */
+/*
+ * Returns a pair's place in the order of pairs. That order follows the diagonals of the table of sources and
+ * destinations, because the pairs on one diagonal share no port.
+ */
 size_t path_plan_get_turn(const struct path_plan *plan, size_t pair)
 {
 	size_t source = pair / plan->n_destinations, destination = pair % plan->n_destinations;

@@ -26,7 +26,7 @@ struct madfsm_multi_path_record_query path_plan_make_multi(const struct path_pla
 struct path_candidate {
 	struct madfsm_path_record record;
 	size_t rank; /* among its pair's paths, in the SA's order */
-	size_t turn; /* of its pair */
+	size_t turn; /* its pair's place in the order of pairs: see path_plan_get_turn() */
 };
 
 size_t path_plan_get_turn(const struct path_plan *plan, size_t pair);

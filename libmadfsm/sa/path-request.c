@@ -194,8 +194,9 @@ struct madfsm_path_record_query path_plan_make_pair(const struct path_plan *plan
 	return query;
 }
 
-static void copy_namesakes(const struct madfsm_path_record_query *match,
-			   struct madfsm_multi_path_record_query *multi)
+/* Copies each condition of @match to the MultiPathRecord's field of the same name. */
+static void copy_conditions(const struct madfsm_path_record_query *match,
+			    struct madfsm_multi_path_record_query *multi)
 {
 	const struct madfsm_field *to;
 
@@ -216,7 +217,7 @@ struct madfsm_multi_path_record_query path_plan_make_multi(const struct path_pla
 	struct madfsm_multi_path_record_query multi = { 0 };
 
 	madfsm_multi_path_record_query_set_numb_path(&multi, MAX_NUMB_PATH); /* this record must have one */
-	copy_namesakes(&plan->match, &multi);
+	copy_conditions(&plan->match, &multi);
 	if (plan->match.mask & MASK_OF(service_id, 0)) {
 		uint64_t service_id = madfsm_path_record_get_service_id(&plan->match.record);
 

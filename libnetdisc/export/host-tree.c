@@ -21,7 +21,7 @@ struct growth {
 	struct netdisc_structure *structure;
 	struct host_tree *tree;
 	size_t n_nodes;
-	size_t *joined;    /* a forest of disjoint sets, by the node's index; one more stands for no switch */
+	size_t *joined;    /* disjoint sets, by the node's index; an extra last one means "no switch" */
 	unsigned *votes;   /* by set; all zero between two elections */
 	GHashTable *names; /* those that are taken, each with how often it was wanted again */
 };
@@ -73,7 +73,10 @@ static void list_neighbours(const struct growth *growth, const struct netdisc_no
 			g_ptr_array_add(neighbours, port->peer->node);
 }
 
-/* The set to which most of @switches belong; among equals the first of the lowest tier. Empties the array. */
+/*
+ * Returns the set that holds most of @switches, and empties that array. In a tie, the first switch of the
+ * lowest tier decides.
+ */
 static size_t elect(struct growth *growth, GPtrArray *switches)
 {
 	const struct netdisc_node *winner = NULL;

@@ -76,8 +76,10 @@ void slurm_yaml_write(const struct netdisc_fabric *fabric, FILE *stream)
 	write_branches(fabric, stream, "      ", write_yaml_item);
 }
 
-/* These are commands and no manifests, because applying a manifest would create a node for a host that is
- * none. */
+/*
+ * This writes commands rather than manifests, because applying a manifest would create a Kubernetes node for
+ * each host that is not in the cluster.
+ */
 void kubernetes_write(const struct netdisc_fabric *fabric, FILE *stream)
 {
 	g_autoptr(HostTree) tree = host_tree_new(fabric);

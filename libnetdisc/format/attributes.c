@@ -2,7 +2,10 @@
 /* Puts a fabric's details back into attributes. */
 #include "attributes.h"
 
-/* After a merge, the port's speed may be one that the capabilities from an older scan would hide. */
+/*
+ * Whether @info would decode to another speed than the port has. That happens after a merge, if the
+ * capabilities come from an older scan and do not allow the newer speed.
+ */
 static bool would_mislead(const struct netdisc_port *port, const struct madfsm_port_info *info)
 {
 	struct netdisc_port probe = *port;

@@ -48,7 +48,7 @@ static int read_header(struct cache *cache)
 	return !r && least > span_length(in->rest) ? refuse_short(cache) : r;
 }
 
-/* Of a NodeInfo that was made up, only what is not zero is known. */
+/* Our writer makes up a NodeInfo that it lacks, with base version 0. Its zero fields are then unknown. */
 static void set_node_info(struct netdisc_node *node, const struct madfsm_node_info *info)
 {
 	netdisc_node_set_info(node, info);
@@ -116,7 +116,7 @@ static void set_port_info(const struct stored_port *stored)
 		netdisc_port_set_down(port);
 }
 
-/* Of a PortInfo that was made up, too, only what is not zero is known. */
+/* Our writer makes up a PortInfo that it lacks. That is not kept, and a zero LID or LMC in it is unknown. */
 static void drop_made_up_info(struct netdisc_port *port)
 {
 	bool is_real = madfsm_port_info_get_port_physical_state(&port->info) ||
@@ -174,7 +174,7 @@ static int make_links(struct cache *cache)
 
 static void set_port_details(struct cache *cache)
 {
-	/* A switch's port 0 says how to read the others. */
+	/* Each port 0 is set first, because its capabilities decide how the switch's other ports are read. */
 	for (unsigned numbered = 0; numbered <= 1; numbered++)
 		for (uint32_t i = 0; i < cache->n_ports; i++)
 			if (!!cache->ports[i].record.key.number == numbered)

@@ -15,7 +15,7 @@ struct port_line {
 	struct end own, peer; /* the peer's type is 0 if there is none */
 	unsigned width;
 	enum netdisc_speed speed;
-	struct span name, peer_name; /* at NULL if they cannot be told apart */
+	struct span name, peer_name; /* `at` is NULL if the two names cannot be told apart */
 };
 
 static enum netdisc_node_type take_type(struct span *rest)

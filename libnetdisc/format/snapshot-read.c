@@ -78,7 +78,9 @@ static int read_header(struct snapshot *snapshot)
 	return reader_check_limits(snapshot->reader, snapshot->n_nodes, snapshot->n_ports);
 }
 
-/* A PortInfo that is left out is read again from where the last one stands. */
+/*
+ * A PortInfo that equals the previous one is not stored, so it is read again from the previous one's bytes.
+ */
 FIELD_INLINE bool read_port_field(struct snapshot *snapshot, struct netdisc_port *port,
 				  const struct netdisc_field *field, bool same_info)
 {

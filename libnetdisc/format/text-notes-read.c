@@ -112,7 +112,7 @@ static int read_description(struct reader *reader, struct span rest)
 	    !text_from_hex(span_take_word(&rest), exact.description, DESCRIPTION_SIZE))
 		return refuse_note(reader);
 
-	/* If someone has renamed the node in its record since, that stands. */
+	/* The note does not apply if someone has since edited the description in the node's record. */
 	struct netdisc_node *node = netdisc_builder_edit_node(reader->builder, guid);
 	if (node && !strcmp(node_show_description(&exact, shown), node->description))
 		netdisc_node_set_description(node, exact.description, DESCRIPTION_SIZE);

@@ -258,8 +258,8 @@ static int read_port_guid(struct text *text, struct netdisc_port *port, struct s
 }
 
 /*
- * A last line with no line break is whole if it has all that the one before had, and no stump of
- * FDR10 or a LID.
+ * Whether a last line without a line break was cut. It was if it lacks a part that the line before it had, if
+ * its "FDR" may be the start of "FDR10", or if it ends in a LID that is not the peer's.
  */
 static bool is_half_port_line(const struct text *text, const struct text_comment *comment,
 			      const struct netdisc_port *peer)
@@ -351,7 +351,7 @@ static int read_failures(struct text *text, struct span input)
 	return text->ours ? 0 : failures_read(text->reader, input, origin);
 }
 
-/* The cuts that leave no link dangling. */
+/* Detects the truncated and filtered files in which no link leads to a missing node. */
 static int check_end(struct text *text)
 {
 	struct reader *reader = text->reader;

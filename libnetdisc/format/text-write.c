@@ -44,7 +44,7 @@ static void put_node_line(FILE *stream, const struct netdisc_node *node, const c
 	put_text(stream, "\n");
 }
 
-/* Each of these lines is ended by the next one's start. */
+/* Begins a new line with the key and value. The line is left open, and whatever follows ends it. */
 static void put_key(FILE *stream, const char *prefix, const char *key, uint64_t value)
 {
 	put_text(stream, "\n");

@@ -44,8 +44,9 @@ static bool may_leave_by(const struct netdisc_bfs *bfs, const struct netdisc_por
 }
 
 /*
- * The ports in the set @shunned, which may be NULL, are left by only when no other leads any further. The
- * farthest of them is taken first, because a link near the start is on more of the ways that failed.
+ * The search leaves by a port in the set @shunned, which may be NULL, only when no other port leads any
+ * further. It takes the farthest such port first, because a link near the start lies on more of the routes
+ * that failed.
  */
 static void search(struct netdisc_bfs *bfs, GHashTable *shunned)
 {

@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-/* A possible pair, and what speaks against it, the weightiest first. */
+/* A possible pair. Candidates are ranked by `hops`, then by `is_other_device`, and then by `offset`. */
 struct candidate {
 	unsigned from, to; /* indexes of the two ports */
 	unsigned hops;     /* UINT_MAX if no way leads there */

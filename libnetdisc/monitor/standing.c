@@ -270,8 +270,7 @@ static void add_event(struct round *round, const char *kind, Standing *finding, 
 	if (finding->name)
 		event->at = place_find(round->view->fabric, place) ?: place_find(round->known->fabric, place);
 
-	/* The finding of a silent port names no far end, but it concerns the node that was last seen there.
-	 */
+	/* A silent port's finding has no far end, but it concerns the node that was last seen there. */
 	if (event->at && event->at->peer && !finding->other_guid && node_is_switch(event->at->node))
 		event_add_guids(event, &event->at->peer->node->guid, 1);
 	round->known->has_changed = true;

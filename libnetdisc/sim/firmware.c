@@ -95,8 +95,7 @@ static void put_version(struct madfsm_general_info *info, const struct sim_versi
 	madfsm_general_info_set_sub_minor(info, (uint8_t)version->subminor);
 }
 
-/* Nothing varies these. They are not 0, so that another reader of the attribute can vouch for their places.
- */
+/* These fields are constant. They are not 0, so that tests can check their offsets with another tool. */
 static void put_build(struct madfsm_general_info *info)
 {
 	madfsm_general_info_set_hardware_revision(info, 0xa1);

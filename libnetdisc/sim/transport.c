@@ -250,7 +250,7 @@ static int serve(struct madfsm_transport *transport, const struct madfsm_service
 	return 0;
 }
 
-/* Traps are not worth a port: one that is opened again goes on without them if another program has them. */
+/* If another program took the Report method while the port was closed, the port reopens without it. */
 static void give_up_report_if_taken(struct sim_local *local)
 {
 	for (unsigned i = local->services->len; i--;) {

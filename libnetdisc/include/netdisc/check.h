@@ -73,8 +73,7 @@ struct netdisc_finding {
 	 * in the list, and have the same pointer here. A single finding has a summary only if `text` is long.
 	 */
 	const char *summary;
-	/* For a switch that did not answer: the ports that lead to it, beginning with `port`. Otherwise none.
-	 */
+	/* If a switch did not answer, these are the ports that lead to it, beginning with `port`. */
 	const struct netdisc_port *const *silent_ports;
 	size_t n_silent_ports;
 };

@@ -70,7 +70,7 @@ const char *netdisc_counter_detail_get_name(enum netdisc_counter_detail detail);
 /* Returns the enum netdisc_counter that includes the detail's count, or -ENOENT if none does. */
 int netdisc_counter_detail_get_counter(enum netdisc_counter_detail detail);
 
-/* Its size is fixed: new counters take the spare places of `values`. */
+/* One port's counters. This struct keeps its size, because new counters take the spare places of `values`. */
 struct netdisc_port_counters {
 	uint64_t guid; /* of the node */
 	uint8_t port;
@@ -92,6 +92,7 @@ struct netdisc_counters *netdisc_counters_new_full(const struct netdisc_port_cou
 						   const struct netdisc_port_counters *details,
 						   size_t n_details);
 
+/* Returns @counters, which may be NULL, with one more reference. */
 struct netdisc_counters *netdisc_counters_ref(const struct netdisc_counters *counters);
 void netdisc_counters_unref(struct netdisc_counters *counters);
 

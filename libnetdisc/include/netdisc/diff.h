@@ -80,7 +80,10 @@ const struct netdisc_change *netdisc_diff_get_change(const struct netdisc_diff *
  */
 void netdisc_diff_compare_firmware(struct netdisc_diff *diff);
 
-/* Drops the changes of one kind, which ends the life of all changes got so far. Applying is not affected. */
+/*
+ * Drops the changes of one kind from the list. This invalidates all pointers to changes. netdisc_diff_apply()
+ * still makes every difference.
+ */
 void netdisc_diff_ignore(struct netdisc_diff *diff, enum netdisc_change_kind kind);
 
 enum netdisc_change_kind netdisc_change_get_kind(const struct netdisc_change *change);
@@ -102,7 +105,7 @@ char *netdisc_change_to_json(const struct netdisc_change *change);
 
 /* ---- Gaps: connected parts that one side has, and that lie behind unknown ports on the other ---- */
 
-/* What went unseen, which the old fabric has, and what was merely learned, which the new one has. */
+/* A gap is "unseen" if only the old fabric has it, and "learned" if only the new one does. */
 size_t netdisc_diff_count_unseen(const struct netdisc_diff *diff);
 const struct netdisc_gap *netdisc_diff_get_unseen(const struct netdisc_diff *diff, size_t index);
 size_t netdisc_diff_count_learned(const struct netdisc_diff *diff);

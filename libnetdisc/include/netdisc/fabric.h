@@ -48,7 +48,7 @@ unsigned netdisc_speed_get_lane_mbps(enum netdisc_speed speed);
 
 /* ---- The fabric ---- */
 
-/* Returns @fabric with one more reference. */
+/* Returns @fabric, which may be NULL, with one more reference. */
 struct netdisc_fabric *netdisc_fabric_ref(const struct netdisc_fabric *fabric);
 void netdisc_fabric_unref(struct netdisc_fabric *fabric);
 
@@ -147,8 +147,8 @@ const char *netdisc_port_state_get_name(int state);
 const char *netdisc_physical_state_get_name(int state);
 
 /*
- * The active lanes and enum netdisc_speed. A down port has neither, nor has one with a code
- * that is new to us.
+ * These return the active lanes and the enum netdisc_speed. They give -ENODATA for a port that is down, and
+ * for a code that this release does not know.
  */
 int netdisc_port_get_width(const struct netdisc_port *port);
 int netdisc_port_get_speed(const struct netdisc_port *port);

@@ -33,10 +33,13 @@ int netdisc_outage_compare(const struct netdisc_outage *a, const struct netdisc_
 
 /* All that a monitor needs to go on where another stopped. Start from a zeroed one. */
 struct netdisc_monitor_state {
-	/* With what does not answer as last seen. NULL before the first sweep. */
+	/*
+	 * All that the monitor knows. Nodes that do not answer now are in it as they were last seen. It is
+	 * NULL until a sweep has succeeded.
+	 */
 	const struct netdisc_fabric *fabric;
 	const struct netdisc_counters *baseline; /* the error counters as last reported, or NULL */
-	const struct netdisc_outage *outages;    /* reported and not over, in the order above */
+	const struct netdisc_outage *outages;    /* reported and not over; see netdisc_outage_compare() */
 	size_t n_outages;
 	/*
 	 * What else the monitor remembers: the raised findings, the subnet managers, and the nodes and links
@@ -185,7 +188,10 @@ struct netdisc_monitor_options {
 	unsigned flags;
 	/* From the start of one sweep to that of the next, which waits if it must. Default: 60000. */
 	uint64_t interval_ms;
-	/* Where to go on from. Default: the first sweep is the starting point, and has no changes. */
+	/*
+	 * The state to go on from, which is copied. Default: the first sweep is the starting point, and has
+	 * no changes.
+	 */
 	const struct netdisc_monitor_state *state;
 	const struct netdisc_names *names; /* not copied: it must last as long as the monitor */
 	uint64_t ignored_findings;         /* if bit N is set, findings of kind N are not reported */

@@ -37,7 +37,7 @@ int netdisc_sim_load(const char *source, struct netdisc_fabric **ret, struct mad
  */
 struct netdisc_sim *netdisc_sim_new(const struct netdisc_fabric *fabric);
 
-/* Its engines go on working, and the last of them releases it. */
+/* The engines that are open on the simulator go on working. It is released when the last of them is freed. */
 void netdisc_sim_free(struct netdisc_sim *sim);
 
 /*
@@ -48,7 +48,7 @@ void netdisc_sim_free(struct netdisc_sim *sim);
 int netdisc_sim_open(struct netdisc_sim *sim, uint64_t guid, unsigned port, struct madfsm_engine **ret,
 		     struct madfsm_error *error);
 
-/* Likewise, for a program that wraps the transport or drives it itself. */
+/* Like netdisc_sim_open(), for a program that wraps the transport or drives it itself. */
 int netdisc_sim_open_transport(struct netdisc_sim *sim, uint64_t guid, unsigned port,
 			       struct madfsm_transport **ret, struct madfsm_error *error);
 
