@@ -19,7 +19,8 @@ RECORDS = HERE / "abi"  # a folder for each release, named by its version
 
 
 def describe(library, file, suppressions=()):
-    options = [word for each in (HERE / "private-types.abignore", *suppressions) for word in ("--suppressions", each)]
+    """The first rule that matches a type counts, so those of a record come first."""
+    options = [word for each in (*suppressions, HERE / "private-types.abignore") for word in ("--suppressions", each)]
     run("abidw", *options, "--exported-interfaces-only",
         "--drop-undefined-syms", "--no-corpus-path", "--no-comp-dir-path", "--no-show-locs", "--no-elf-needed",
         "--no-parameter-names", "--no-architecture", "--type-id-style", "hash", "--out-file", file, library)
@@ -36,7 +37,7 @@ def members(tree):
 
 
 def opaque_pointers(tree):
-    """The members that point to a private struct. abidw omits one if it meets that struct's definition first."""
+    """The members that point to a private struct. The first release's record has only some of them."""
     types = {element.get("id"): element for element in tree.iter() if element.get("id")}
 
     def is_opaque(element):

@@ -4,7 +4,7 @@ import inspect
 import gi
 
 gi.require_version("Netdisc", "1.0")
-from gi.repository import GObject, Netdisc  # noqa: E402
+from gi.repository import Netdisc  # noqa: E402
 
 
 def parameters(name, function):
@@ -30,8 +30,6 @@ def facts(cls):
         yield f"{cls.__name__}.{name}"
         if inspect.isfunction(function) and (name in ("__init__", "__new__") or not name.startswith("_")):
             yield from parameters(f"{cls.__name__}.{name}", function)
-    if issubclass(cls, GObject.Object):
-        yield from (f"{cls.__name__}::{signal}" for signal in GObject.signal_list_names(cls))
 
 
 for public in gi.overrides.Netdisc.__all__:

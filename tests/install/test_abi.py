@@ -98,6 +98,7 @@ TOY = {
     ("long reserved[2];", "long c, reserved[1];", False),
     ("long reserved[2];", "long c, reserved[2];", True),
     ("short count", "long count", True),
+    ("struct toy *toy, ", "", True),
     ("ONE, TWO", "TWO, ONE", True),
     ("void toy_stop(void) {}", "", True),
     ("void toy_stop(void) {}", "void toy_stop(void) {} void toy_new(void) {}", False),
