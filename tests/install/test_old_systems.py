@@ -69,7 +69,9 @@ def test_the_store_and_the_listener_work(build):
 
 
 def test_python_works(old, build):
+    """One test is left out, because it calls run_dispose(), which PyGObject 3.38 does not offer to scripts."""
     library = build / "libnetdisc/gobject"
     run(old / "bin/python3", "-B", "-m", "pytest", "-q", "--capture=sys", ROOT / "tests/python",
+        "-k", "not test_a_disposed_monitor_stops",
         env={"GI_TYPELIB_PATH": library, "LD_LIBRARY_PATH": library, "NETDISC_BUILD": build,
              "PYTHONPATH": ROOT / "libnetdisc/gobject/python", "G_DEBUG": "fatal-warnings"})
