@@ -29,8 +29,10 @@ def test_every_page_and_picture_is_there_under_its_own_name(manual):
     assert names(manual) == names(ROOT)
 
 
-def test_its_links_stay_inside_it(manual):
-    prose = {page: re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text()) for page in manual.rglob("*.md")}
+def test_the_pages_for_operators_link_to_nothing_outside_it(manual):
+    """The README and the programmer's guide also link to source files, which the package does not have."""
+    pages = [page for page in manual.glob("docs/**/*.md") if page.parent.name != "programming"]
+    prose = {page: re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text()) for page in pages}
     assert [(page.name, link) for page, text in prose.items() for link in re.findall(r"\]\((?!\w+:)([^)#]+)", text)
             if not (page.parent / link).exists()] == []
 
