@@ -69,6 +69,17 @@ def test_what_is_gone_keeps_its_name_and_place(page, tools, report):
     assert page.rows("Ports")[1]["Peer"] == "expected: node00021 mlx5_0"
 
 
+def test_a_host_behind_a_silent_leaf_is_not_simply_absent(page, tools, report):
+    tools.run("netdisc", "discover", "--sim", "fattree:8:2", "-o", "wanted.snap")
+    tools.run("netdisc", "show", "wanted.snap", "-o", "wanted.csv")
+    page.open(report("--sim", "wanted.snap", "--plan", "wanted.csv", "--fault", "dead leaf03"))
+    assert page.texts(".where")[1].endswith("Nothing is marked in the part that was seen")
+    page.search("node00013")
+    assert "It may be in the part of the fabric that was not seen" in page.text
+    [mention] = page.texts(".lines li")
+    assert "leaf03 port 2" in mention
+
+
 def test_counters_that_were_not_read_are_not_called_clean(page, report):
     page.open(report("--sim", "fattree:8:2", "--counters", "--fault", "forward leaf00 leaf03 none"), "#counters")
     assert "gave no counters, so these lists may be incomplete" in page.text

@@ -64,12 +64,15 @@ def test_a_small_map_has_its_tiers_and_a_switchs_own_fault(page, report):
     page.open(report("--sim", "fattree:8:2", "--fault", "lid leaf03 0; lid spine01 0"), "#map")
     assert page.labels(".tier") == ["Spines: 4", "Leaves: 8"]
     assert page.labels("td.marked") == ["leaf03, Switch itself: other problem", "Switch itself, spine01: other problem"]
+    page.follow("Summary")
+    assert [" ".join(text.split()) for text in page.texts(".where")[:2]] == [
+        "Switches ! 2 with other problems", "Cables between switches Nothing is marked"]
 
 
 def test_a_new_host_counts_once(page, tools, report):
     tools.run("netdisc", "discover", "--sim", "fattree:8:2", "--fault", "unplug leaf02:1", "-o", "fewer.snap")
     page.open(report("--sim", "fattree:8:2", "--since", "fewer.snap"))
-    assert page.texts(".where")[1].split()[-3:] == ["Δ", "1", "changed"]
+    assert page.texts(".where")[-1].split()[-3:] == ["Δ", "1", "changed"]
 
 
 def test_a_new_cable_is_marked_as_changed(page, tools, report):

@@ -48,10 +48,14 @@ function chooseSheets(marked, plain, paper) {
 	return marked.filter(sheet => (room -= sizeOf(sheet)) >= 0);
 }
 
-function drawSheetsTally(sheets) {
-	const marks = [...new Set(sheets.flatMap(sheet => sheet.marks))];
+function marksOfSheets(sheets) {
+	return [...new Set(sheets.flatMap(sheet => sheet.marks))];
+}
 
-	return el("span.tally", marks.length ? tally(marks, { inWords: true }) : "Nothing is marked");
+function drawTallyInWords(marks) {
+	const none = isPartlyUnseen ? "Nothing is marked in the part that was seen" : "Nothing is marked";
+
+	return el("span.tally", marks.length ? tally(marks, { inWords: true }) : none);
 }
 
 function drawSheetWithEntries(view, sheet, chosen) {
@@ -68,7 +72,7 @@ function drawSection(view, { title, note, sheets }, paper) {
 	const [moreMarked, morePlain] = [marked, plain].map(some => some.filter(sheet => !drawn.has(sheet)));
 
 	return el("section",
-		el("header.heading", el("h2", title), drawSheetsTally(marked)),
+		el("header.heading", el("h2", title), drawTallyInWords(marksOfSheets(marked))),
 		el("p.note", note),
 		drawn.size === 1 && !paper ? drawSheetWithEntries(view, ...drawn) :
 			el("div.sheets", [...drawn].map(sheet => drawSheet(view, sheet))),

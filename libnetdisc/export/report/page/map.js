@@ -54,6 +54,11 @@ function isOnMap(mark) {
 		isSilentSwitch(mark.entry) || likelyFarTier(mark.at) !== NO_SWITCH;
 }
 
+/* Whether a mark of the map is about a switch, as for an invalid LID, and not about a cable. */
+function isOfSwitchItself(mark) {
+	return !isGap(mark) && !portNumber(mark.at);
+}
+
 function marksOnMap(node) {
 	return marksOfNode(node).filter(isOnMap);
 }
@@ -70,7 +75,7 @@ function placeMarkOnMap(cells, mark) {
 	const [near, far] = markPlaces(mark).map(place => nodeAt[place]);
 
 	if (far === undefined && near !== undefined) {
-		const name = mark.absent ?? (isGap(mark) || portNumber(mark.at) ? "Other ports" : "Switch itself");
+		const name = mark.absent ?? (isOfSwitchItself(mark) ? "Switch itself" : "Other ports");
 		const cell = facesDown(mark.at) ? cells.at(name, near) : cells.at(near, name);
 
 		cell.marks.push(mark);

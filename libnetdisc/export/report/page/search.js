@@ -124,6 +124,19 @@ function soleMatch(text) {
 	return matches.length === 1 || matches[0]?.isExact && !matches[1].isExact ? matches[0] : undefined;
 }
 
+/* A node that is gone may still be named by a change, or by a cable of the work list. */
+function drawNoMatch(text) {
+	const query = unquote(text.trim().toLowerCase());
+	const mentions = query &&
+		drawEntryList([...data.entries.keys()].filter(id => data.entries[id].text.toLowerCase().includes(query)));
+
+	return [
+		el("p", "Type part of a name or of a GUID, a LID such as 12 or 0xc, or a port such as leaf07:3."),
+		query && isPartlyUnseen && el("p", glyph("unseen"), " It may be in the part of the fabric that was not seen."),
+		mentions && [el("h2", "Mentioned in the report"), mentions],
+	];
+}
+
 function drawSearch([text = ""]) {
 	const matches = search(text);
 	const heading = text.trim() ? `${plural(matches.length, "match", "matches")} for “${text}”` : "Search";
@@ -134,6 +147,5 @@ function drawSearch([text = ""]) {
 		{ title: "What", cell: match => match.what },
 		{ title: "Node GUID", cell: match => match.guid && el("code", `0x${match.guid}`) },
 		{ title: "Marks", cell: match => match.marks.length && badges(match.marks) },
-	], matches, { first: FIRST_MATCHES })) :
-		el("p", "Type part of a name or of a GUID, a LID such as 12 or 0xc, or a port such as leaf07:3.")];
+	], matches, { first: FIRST_MATCHES })) : drawNoMatch(text)];
 }

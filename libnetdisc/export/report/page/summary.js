@@ -46,10 +46,17 @@ function drawVerdict() {
 
 /* What is marked, and in which view. */
 function drawWhere() {
-	return [["map", "Switches and their cables", mapSections()], ["hosts", "Hosts and their cables", hostSections()]]
-		.filter(([, , sections]) => sections.length)
-		.map(([view, label, sections]) => el("a.where", { href: address(view) }, el("strong", label),
-			drawSheetsTally(sections.flatMap(section => section.sheets))));
+	const [onMap, atHosts] = [mapSections(), hostSections()].map(all => all.flatMap(section => section.sheets));
+	const own = marksOfSheets(onMap).filter(isOfSwitchItself);
+	const card = (view, label, marks) =>
+		el("a.where", { href: address(view) }, el("strong", label), drawTallyInWords(marks));
+
+	return [
+		own.length > 0 && card("map", "Switches", own),
+		onMap.length > 0 &&
+			card("map", "Cables between switches", marksOfSheets(onMap).filter(mark => !isOfSwitchItself(mark))),
+		atHosts.length > 0 && card("hosts", "Cables to hosts", marksOfSheets(atHosts)),
+	];
 }
 
 function drawSummary([chosen], paper) {
