@@ -58,6 +58,15 @@ static bool are_adapters_of_one_host(const struct sim_node *a, const struct sim_
 	return a_host && g_strcmp0(a_host, b_host) == 0;
 }
 
+unsigned sim_node_get_device_number(const struct netdisc_sim *sim, const struct sim_node *node)
+{
+	unsigned number = 0;
+
+	FOR_EACH_NODE(other, sim)
+		number += node_get_guid(other) < node_get_guid(node) && are_adapters_of_one_host(node, other);
+	return number;
+}
+
 int netdisc_sim_list_ports(struct netdisc_sim *sim, uint64_t guid, unsigned port, struct netdisc_origin **ret,
 			   struct madfsm_error *error)
 {

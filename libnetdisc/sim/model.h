@@ -243,6 +243,9 @@ uint16_t sim_get_sm_lid(const struct netdisc_sim *sim);
 int sim_choose_port(const struct netdisc_sim *sim, uint64_t guid, unsigned port, const struct sim_port **ret,
 		    struct madfsm_error *error);
 
+/* A host's adapters are the devices sim0, sim1 and so on, in the order of their GUIDs. */
+unsigned sim_node_get_device_number(const struct netdisc_sim *sim, const struct sim_node *node);
+
 /* Says that the device with @guid has been removed, and returns -ENODEV. */
 int sim_refuse_removed(uint64_t guid, struct madfsm_error *error);
 

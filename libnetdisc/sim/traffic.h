@@ -9,6 +9,7 @@ struct sim_local {
 	struct madfsm_transport transport;
 	struct netdisc_sim *sim;
 	struct sim_place place;
+	unsigned device_number;
 	uint32_t agent; /* the upper half of its transaction IDs */
 	bool gone;
 	bool has_read; /* since it was last idle */

@@ -199,7 +199,6 @@ static int get_port(struct madfsm_transport *transport, struct madfsm_local_port
 
 	const struct sim_port *port = sim_find_port(sim, local->place);
 	*ret = (struct madfsm_local_port){
-		.device = "sim0",
 		.guid = sim_port_get_guid(port),
 		.subnet_prefix = sim->subnet.prefix,
 		.lid = port->lid,
@@ -210,6 +209,7 @@ static int get_port(struct madfsm_transport *transport, struct madfsm_local_port
 		.state = port->state,
 		.grh_required = sim->subnet.needs_grh,
 	};
+	g_snprintf(ret->device, sizeof ret->device, "sim%u", local->device_number);
 	return 0;
 }
 
@@ -310,6 +310,7 @@ static struct madfsm_transport *open_port(struct netdisc_sim *sim, const struct 
 		.transport.ops = &ops,
 		.sim = sim,
 		.place = port_get_place(port),
+		.device_number = sim_node_get_device_number(sim, port->node),
 		.agent = ++sim->last_agent,
 		.services = g_array_new(FALSE, FALSE, sizeof(struct madfsm_service)),
 		.pending = g_hash_table_new(g_int64_hash, g_int64_equal),

@@ -93,3 +93,10 @@ def test_on_ibsim_only_the_table_fails(ibsim, fattree):
     (["-P", "1"], "drop one"), (["--via", "sa"], "does not go with --via sa"), (SIM, "no planes")])
 def test_a_plane_is_refused_where_it_means_nothing(netdisc, options, words):
     assert words in netdisc("doctor", "--plane", "2", *options, status=2).stderr
+
+
+@pytest.mark.parametrize("start, default", [([], "sim0"), (["-C", "gpu0003 mlx5_2"], "sim2")])
+def test_each_simulated_adapter_of_a_host_has_its_own_name(netdisc, start, default):
+    report = netdisc("doctor", "--sim", "rails:4:4", *start).stdout
+    assert sorted(re.findall(r"(?m)^[* ] (sim\d+) ", report)) == ["sim0", "sim1", "sim2", "sim3"]
+    assert f"The default (*) is {default} port 1" in report
