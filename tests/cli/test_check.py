@@ -128,3 +128,11 @@ def test_the_json_keeps_its_lines_for_scripts_that_grep(tools):
     lines = tools.run(*check, "--fault", "rate leaf01:3 1xSDR; rate leaf02:3 1xSDR", status=1).stdout.splitlines()
     assert [line[:13] + line[-2:] for line in lines] == [
         '{"findings":[:[', '{"kind":"link},', '{"kind":"link],', '"warnings":[]],', '"unchecked":[]}']
+
+
+@pytest.mark.parametrize("options, is_folded", [([], True), (["--all"], False), (["--format", "json"], False),
+                                                (["--ignore", "missing-adapter"], False)])
+def test_folded_text_says_how_to_unfold_it(netdisc, options, is_folded):
+    faults = "unplug unit01-leaf01:1; unplug unit01-leaf01:2; unplug spine00:1"
+    result = netdisc("check", "--sim", "rails:4:8:2", "--fault", faults, *options)
+    assert result.stderr.endswith(" links; --all gives each its own line\n") == is_folded

@@ -198,7 +198,23 @@ static void print_unchecked(const struct check *check)
 		cli_warn("not checked: %s", (const char *)check->unchecked->pdata[i]);
 }
 
-void check_print_totals(const struct check *check)
+/* Whether the text gives some findings or warnings one line between them. */
+static bool is_folded(const struct check *check)
+{
+	const struct netdisc_finding *finding;
+	const char *last = NULL;
+
+	for (size_t i = 0; !check->is_json && (finding = netdisc_findings_get(check->findings, i)); i++) {
+		if (get_level(check, finding) == LEVEL_IGNORED)
+			continue;
+		if (get_line(check, finding) == last)
+			return true;
+		last = get_line(check, finding);
+	}
+	return false;
+}
+
+static void print_totals(const struct check *check, const char *hint)
 {
 	size_t n_findings = check_count(check, LEVEL_FINDING);
 	size_t n_nodes = netdisc_fabric_count_nodes(check->fabric),
@@ -206,8 +222,14 @@ void check_print_totals(const struct check *check)
 
 	const size_t n_warnings = check_count(check, LEVEL_WARNING);
 	g_autofree char *warnings = g_strdup_printf(" and %zu warning%s", n_warnings, cli_plural(n_warnings));
-	cli_warn("%zu finding%s%s in %zu node%s and %zu link%s", n_findings, cli_plural(n_findings),
-		 n_warnings ? warnings : "", n_nodes, cli_plural(n_nodes), n_links, cli_plural(n_links));
+	cli_warn("%zu finding%s%s in %zu node%s and %zu link%s%s", n_findings, cli_plural(n_findings),
+		 n_warnings ? warnings : "", n_nodes, cli_plural(n_nodes), n_links, cli_plural(n_links),
+		 hint);
+}
+
+void check_print_totals(const struct check *check)
+{
+	print_totals(check, "");
 }
 
 void check_print(const struct check *check)
@@ -218,5 +240,5 @@ void check_print(const struct check *check)
 		print_text(check);
 	fflush(stdout);
 	print_unchecked(check);
-	check_print_totals(check);
+	print_totals(check, is_folded(check) ? "; --all gives each its own line" : "");
 }
