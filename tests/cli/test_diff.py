@@ -156,3 +156,23 @@ def test_bad_usage(netdisc, before):
     assert "missing.snap" in netdisc("diff", before, "missing.snap", status=2).stderr
     assert "drop one" in netdisc("diff", before, before, "--sim", SHAPE, status=2).stderr
     assert "text, json, dot" in netdisc("diff", before, before, "--format", "ports", status=2).stderr
+
+
+@pytest.mark.parametrize("earlier, later, kind", [
+    ("", "guid spine00 0x1234", "node-replaced"), ("", "guid leaf01 0x1234", "node-replaced"),
+    ("unplug leaf01:5", "", "link-added"), ("; ".join(f"unplug spine00:{n}" for n in range(1, 9)), "", "node-added"),
+    ("unplug leaf01:5; unplug leaf02:5; plug leaf01:5 spine00:3", "unplug leaf02:5", "link-moved")])
+def test_a_new_link_that_is_not_active_is_named(netdisc, earlier, later, kind):
+    netdisc("discover", "--sim", SHAPE, "--fault", earlier, "-o", "earlier.snap")
+    command = "diff", "earlier.snap", "--sim", SHAPE, "--fault", later
+    active = netdisc(*command, status=1)
+    waiting = netdisc(*command, "--fault", "state leaf01:5 init", status=1)
+    assert active.stdout.startswith(kind) and waiting.stdout == active.stdout and active.stderr == ""
+    [line] = waiting.stderr.splitlines()
+    assert "leaf01 port 5" in line and line.endswith("is up, but in state Initialize and not Active")
+
+
+def test_new_links_that_are_not_active_are_counted_without_the_old_ones(after):
+    result = after("guid spine00 0x1234; state spine00:2 init; state spine00:3 armed; state spine01:2 init")
+    assert result.stdout.count("link-state ") == 1
+    assert result.stderr.endswith("netdisc: 2 new links are not active; 'netdisc check' lists them\n")

@@ -5,6 +5,8 @@
 #include "json-writer.h"
 #include "kinds.h"
 
+#include <netdisc/check.h>
+
 #include <unistd.h>
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT, FORMAT_DOT_PROBLEMS };
@@ -94,6 +96,56 @@ static void print_json(const Diff *diff)
 	json_end(json);
 }
 
+/* The nodes and ports of the new fabric whose links came with a change, and so have no change of state. */
+static GHashTable *list_arrivals(const Diff *diff)
+{
+	GHashTable *arrivals = g_hash_table_new(NULL, NULL);
+	const struct netdisc_change *change;
+
+	for (size_t i = 0; (change = netdisc_diff_get_change(diff, i)); i++) {
+		const enum netdisc_change_kind kind = netdisc_change_get_kind(change);
+
+		if (kind == NETDISC_CHANGE_NODE_ADDED || kind == NETDISC_CHANGE_NODE_REPLACED)
+			g_hash_table_add(arrivals, (void *)netdisc_change_get_node(change, NETDISC_NEW));
+		else if (kind == NETDISC_CHANGE_LINK_ADDED || kind == NETDISC_CHANGE_LINK_MOVED)
+			g_hash_table_add(arrivals, (void *)netdisc_change_get_port(change, NETDISC_NEW));
+	}
+	return arrivals;
+}
+
+static bool has_arrived(GHashTable *arrivals, const struct netdisc_port *port)
+{
+	return g_hash_table_contains(arrivals, port) ||
+	       g_hash_table_contains(arrivals, netdisc_port_get_node(port));
+}
+
+static void mention_inactive_arrivals(const Diff *diff)
+{
+	g_autoptr(GHashTable) arrivals = list_arrivals(diff);
+	const struct netdisc_finding *finding, *first = NULL;
+	size_t count = 0;
+
+	if (!g_hash_table_size(arrivals))
+		return;
+
+	struct netdisc_findings *findings = netdisc_findings_new(netdisc_diff_get_fabric(diff, NETDISC_NEW));
+	netdisc_check_links(findings);
+	for (size_t i = 0; (finding = netdisc_findings_get(findings, i)); i++) {
+		/* A finding without a port is about all links. */
+		if (finding->kind != NETDISC_FINDING_LINK_NOT_ACTIVE ||
+		    (finding->port && !has_arrived(arrivals, finding->port) &&
+		     !has_arrived(arrivals, netdisc_port_get_peer(finding->port))))
+			continue;
+		first = first ?: finding;
+		count++;
+	}
+	if (first)
+		cli_warn("%s", first->text);
+	if (count > 1)
+		cli_warn("%zu new links are not active; 'netdisc check' lists them", count);
+	netdisc_findings_free(findings);
+}
+
 /* A write that fails is reported at the end of the program. */
 static enum cli_status report(const struct comparison *comparison, const Diff *diff, enum format format)
 {
@@ -106,6 +158,7 @@ static enum cli_status report(const struct comparison *comparison, const Diff *d
 	else
 		netdisc_diff_write_dot_problems(diff, stdout, NULL);
 	fflush(stdout);
+	mention_inactive_arrivals(diff);
 
 	/* The diff may lack a node whose GUID is shared, so the warnings use the fabric as it was read. */
 	const enum cli_status status =

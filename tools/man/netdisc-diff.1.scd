@@ -19,6 +19,9 @@ out, is reported as *unseen*. Such entries are grouped by their cause, so a
 silent switch is one entry that includes its hosts. Nodes that were unseen in
 _OLD_ are not compared, and standard error counts them.
 
+A link that was added or moved, or that belongs to an added or replaced node,
+has no *link-state* change. If such a link is not active, standard error says so.
+
 Two whole fabrics that have no GUID in common are refused. If one of the two is
 partial, there is a warning instead, and all of _OLD_ is unseen. To compare
 cables by name, use *netdisc-verify*(1).

@@ -38,6 +38,8 @@ that is not known is shown as "-" in text, left out of JSON, and empty in CSV.
 *--load* _FILE_
 	Use this fabric file instead of a scan. A file has the firmware if *netdisc
 	discover --with firmware* saved it, or if it is ibdiagnet's db_csv.
+	With any other file, the firmware is unknown, and standard error says so. The
+	nodes are still listed, and the exit status is 0.
 
 *--format* *text*|*json*|*csv*
 	The default is *text*, an aligned table.
