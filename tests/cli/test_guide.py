@@ -64,6 +64,19 @@ def test_only_the_blocks_for_practice_name_the_simulator(page, tools):
     tools.run("bash", "-n", input="\n".join(for_root(page)))
 
 
+@pytest.mark.parametrize("page", RECIPES)
+def test_practice_overwrites_no_file_and_changes_no_setting_of_the_shell(page, tools):
+    tools.run("bash", "-c", 'was=$IFS$-$SHELLOPTS\n' + shown(page, "sh")[0] + 'test "$was" = "$IFS$-$SHELLOPTS"')
+    assert [path.stem for path in tools.cwd.iterdir()] == ["practice"]
+
+
+def test_a_partial_scan_does_not_become_the_baseline_by_hand(tools):
+    save = next(block for block in shown("morning-check.md", "sh")[1:] if block.startswith("netdisc discover"))
+    tools.run("bash", "-c", "SIM=(--sim fattree:8:2)\n" + save)
+    tools.run("bash", "-c", "SIM=(--sim fattree:8:2 --fault 'dead leaf03')\n" + save, status=3)
+    assert "leaf03" in tools.run("netdisc", "nodes", "--load", "last.snap").stdout
+
+
 def cron_command(page):
     *settings, job = shown(page, "crontab")[0].splitlines()
     assert all(re.fullmatch(r"[A-Z]+=\S+", setting) for setting in settings)
@@ -76,7 +89,7 @@ def test_the_morning_script_speaks_only_of_trouble(tools):
     follow(tools, "morning-check.md")
     folder = tools.cwd / "state"
     folder.mkdir()
-    tools.run("install", "-D", "netdisc-morning", "sbin/netdisc-morning")
+    tools.run("install", "-D", *tools.cwd.glob("practice.*/netdisc-morning"), "sbin/netdisc-morning")
     command = cron_command("morning-check.md").replace("/var/lib/netdisc", str(folder))
 
     def morning(fault="", fabric="fattree:8:2", status=0):
@@ -84,13 +97,24 @@ def test_the_morning_script_speaks_only_of_trouble(tools):
                            env={"PATH": f"{tools.cwd}/sbin:{tools.env['PATH']}"})
         return result.stdout + result.stderr
 
-    assert morning() == morning("errors leaf01:5 SymbolErrorCounter 9") == ""
+    assert morning() == morning("errors leaf01:5 SymbolErrorCounter 9") == morning("firmware leaf02 none") == ""
     for _ in range(2):
         assert "no-answer: leaf03 did not answer" in morning("dead leaf03")
     assert "node-removed   node00005 mlx5_0" in morning("unplug node00005")
     assert "node00005 mlx5_0" in (folder / "today.html").read_text()
     assert morning("unplug node00005") == ""
     assert "no-such-file" in morning(fabric="no-such-file", status=2)
+
+
+@pytest.mark.parametrize("switches, line", [(0, ""), (1, "spine01 (switch"), (5, "5 nodes (spine[01-05])")])
+def test_the_morning_script_tells_of_switches_that_left_in_the_night_but_not_of_hosts(tools, switches, line):
+    follow(tools, "morning-check.md")
+    fabric = "--sim", "fattree:12:2"
+    gone = [f"unplug spine{n + 1:02}:{port}" for n in range(switches) for port in range(1, 13)] or ["unplug node00005"]
+    for fault in "", "; ".join(gone), "":
+        tools.run("netdisc", "watch", "--store", "history.db", "--count", 1, *fabric, "--fault", fault, status=None)
+    mail = tools.run("sh", *tools.cwd.glob("practice.*/netdisc-morning"), *fabric).stdout
+    assert f"node-removed: {line}" in mail if switches else mail == ""
 
 
 def test_the_service_takes_the_options_and_cron_mails_its_events(tools):
