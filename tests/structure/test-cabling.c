@@ -63,6 +63,15 @@ static void test_a_pod_that_has_lost_a_spine(void)
 		"the whole group seems to be gone");
 }
 
+static void test_a_silent_spine_is_not_called_gone(void)
+{
+	g_autoptr(Fabric) fabric = scan_with("fattree:16:3:4", "dead pod02-spine01; unplug pod02-leaf00:9");
+
+	assert_warnings(fabric, 1,
+			"few-uplinks: pod02-leaf00: has 6 uplinks, where most of the tier has 8; none to "
+			"pod02-spine00 (1 of its ports is unknown)");
+}
+
 static Node *add_full_leaf(struct site *site, const char *host, unsigned index)
 {
 	Node *leaf = site_add_switch(site, "pod0-leaf%u", 50 + index);
@@ -390,6 +399,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/structure/a-spine-that-has-lost-most-leaves",
 			test_a_spine_that_has_lost_most_leaves);
 	g_test_add_func("/structure/a-pod-that-has-lost-a-spine", test_a_pod_that_has_lost_a_spine);
+	g_test_add_func("/structure/a-silent-spine-is-not-called-gone",
+			test_a_silent_spine_is_not_called_gone);
 	g_test_add_func("/structure/a-class-of-leaves-with-half-the-uplinks",
 			test_a_class_of_leaves_with_half_the_uplinks);
 	g_test_add_func("/structure/a-leaf-that-is-left-with-the-uplinks-of-an-older-model",

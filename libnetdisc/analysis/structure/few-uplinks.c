@@ -81,6 +81,11 @@ static void find_shortages(GArray *shortages, const struct sibling_group *group,
 {
 	const bool has_typical = typical && !group->pattern->sw->is_annex;
 	const bool has_lost = has_typical && has_lost_upper_switch(group, typical);
+	/* The switch above may only be silent, if unknown ports make up for the cables that the group lacks.
+	 */
+	const bool is_gone =
+		has_lost && group->n_members > 1 &&
+		group->pattern->n_cables + group->pattern->sw->n_unknown < typical->pattern->n_cables;
 	const unsigned n_spare = has_no_usual_number(group);
 
 	FOR_EACH_IN(member, group->members, group->n_members) {
@@ -94,7 +99,7 @@ static void find_shortages(GArray *shortages, const struct sibling_group *group,
 			.group = group,
 			.other = is_held_to_tier ? typical : NULL,
 			.n_wanted = (is_held_to_tier ? typical->pattern : member->pattern)->n_cables,
-			.has_lost_switch = has_lost && group->n_members > 1,
+			.has_lost_switch = is_gone,
 		};
 		if (member->n_cables + member->sw->n_unknown + n_spare < shortage.n_wanted)
 			g_array_append_val(shortages, shortage);
