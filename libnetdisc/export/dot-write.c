@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Writes a scene in Graphviz's language. */
-#include "dot-scene.h"
-
-#include "../lines/lines.h"
+#include "dot-write.h"
 
 #include <inttypes.h>
 
@@ -10,14 +8,10 @@ enum {
 	MAX_ACROSS = 12,      /* nodes side by side; beyond that, tiers become columns */
 	MAX_LABELLED = 10,    /* bundles; beyond that, the legend has the usual label */
 	MAX_UNTANGLED = 1000, /* bundles; beyond that, Graphviz is told to hurry */
-	MAX_NOTES = 30,       /* in the legend; tooltips have the others */
 	MAX_NUMBERS = 4,      /* of notes at one node */
-	NOTE_COLUMNS = 110,
 };
 
-static const struct {
-	const char *name, *ink, *fill, *line;
-} styles[N_MARKS] = {
+const struct dot_style dot_styles[N_MARKS] = {
 	[MARK_NONE] = { NULL, "#56657a", "#e4ebf5", "solid" },
 	[MARK_UNSEEN] = { "unseen", "#8e44ad", "#f1e4f7", "dashed" },
 	[MARK_ADDED] = { "added", "#00873e", "#d9f2e1", "solid" },
@@ -34,17 +28,10 @@ struct bundle {
 	char label[RATE_TEXT_SIZE + 16];
 };
 
-struct picture {
-	const struct scene *scene;
-	FILE *stream;
-	GArray *bundles;
-	const char *usual; /* the label that plain bundles go without, or NULL */
-};
-
 /*
  * Escapes text for quoted and HTML-like labels alike, in which a backslash or an ampersand begins an escape.
  */
-static void put_text(FILE *stream, const char *text, size_t length)
+void dot_put_text(FILE *stream, const char *text, size_t length)
 {
 	for (const char *end = text + length; text < end; text = g_utf8_next_char(text)) {
 		gunichar character = g_utf8_get_char(text);
@@ -60,9 +47,9 @@ static void put_text(FILE *stream, const char *text, size_t length)
 	}
 }
 
-static void put_string(FILE *stream, const char *text)
+void dot_put_string(FILE *stream, const char *text)
 {
-	put_text(stream, text, strlen(text));
+	dot_put_text(stream, text, strlen(text));
 }
 
 static const struct note *get_vertex_note(const struct picture *picture, const struct vertex *vertex,
@@ -105,7 +92,7 @@ static void put_numbers(const struct picture *picture, const struct vertex *vert
 {
 	for (unsigned i = 0; vertex->notes && i < MIN(vertex->notes->len, MAX_NUMBERS); i++)
 		fprintf(picture->stream, "<font color=\"%s\"><b>(%u)</b></font> ",
-			styles[get_vertex_note(picture, vertex, i)->mark].ink,
+			dot_styles[get_vertex_note(picture, vertex, i)->mark].ink,
 			g_array_index(vertex->notes, unsigned, i));
 	if (vertex->notes && vertex->notes->len > MAX_NUMBERS)
 		fputs("... ", picture->stream);
@@ -116,7 +103,7 @@ static void put_tooltip(const struct picture *picture, const struct vertex *vert
 	fprintf(picture->stream, ", tooltip=\"%s \\N", node_describe_type(vertex->node));
 	for (unsigned i = 0; vertex->notes && i < MIN(vertex->notes->len, MAX_NUMBERS); i++) {
 		fputs("&#10;", picture->stream);
-		put_string(picture->stream, get_vertex_note(picture, vertex, i)->text);
+		dot_put_string(picture->stream, get_vertex_note(picture, vertex, i)->text);
 	}
 	fputc('"', picture->stream);
 }
@@ -130,19 +117,19 @@ static void put_vertex(const struct picture *picture, const struct vertex *verte
 
 	fprintf(stream, "\t\t\"0x%016" PRIx64 "\" [label=<", vertex->node->guid);
 	put_numbers(picture, vertex);
-	put_string(stream, picture->scene->only_problems ? netdisc_node_get_short_name(vertex->node)
-							 : netdisc_node_get_name(vertex->node));
+	dot_put_string(stream, picture->scene->only_problems ? netdisc_node_get_short_name(vertex->node)
+							     : netdisc_node_get_name(vertex->node));
 	if (vertex->hosts)
 		fprintf(stream, "<br/><font point-size=\"10\">%u host%s</font>", vertex->hosts,
 			vertex->hosts == 1 ? "" : "s");
 	if (unknown)
 		fprintf(stream, "<br/><font point-size=\"10\" color=\"%s\">%u port%s unknown</font>",
-			styles[MARK_UNSEEN].ink, unknown, unknown == 1 ? "" : "s");
+			dot_styles[MARK_UNSEEN].ink, unknown, unknown == 1 ? "" : "s");
 	fputc('>', stream);
 	put_tooltip(picture, vertex);
 	fprintf(stream, ", style=\"filled,%s%s\", color=\"%s\", fillcolor=\"%s\"%s];\n",
-		styles[vertex->mark].line, is_switch ? "" : ",rounded", styles[outline].ink,
-		is_switch || vertex->mark ? styles[vertex->mark].fill : "white",
+		dot_styles[vertex->mark].line, is_switch ? "" : ",rounded", dot_styles[outline].ink,
+		is_switch || vertex->mark ? dot_styles[vertex->mark].fill : "white",
 		outline ? ", penwidth=2.5" : "");
 }
 
@@ -152,6 +139,24 @@ static void put_invisible_link(const struct picture *picture, const struct verte
 		a->node->guid, b->node->guid);
 }
 
+static bool is_labelled(const struct picture *picture, const struct bundle *bundle)
+{
+	return bundle->cable->note || g_strcmp0(bundle->label, picture->usual) != 0;
+}
+
+/* Graphviz 2.43 may crash on a line with a label inside one rank, so a tier with such a line gets no rank. */
+static bool can_share_rank(const struct picture *picture, unsigned tier)
+{
+	for (unsigned i = 0; i < picture->bundles->len; i++) {
+		const struct bundle *bundle = &g_array_index(picture->bundles, struct bundle, i);
+		const struct vertex *a = bundle->cable->end[0], *b = bundle->cable->end[1];
+
+		if (a != b && a->tier == tier && b->tier == tier && is_labelled(picture, bundle))
+			return false;
+	}
+	return true;
+}
+
 /*
  * Invisible links keep a tier in the order of its names, which is how an operator looks for one. Where only
  * problems are drawn, it matters more that few lines cross.
@@ -159,9 +164,12 @@ static void put_invisible_link(const struct picture *picture, const struct verte
 static void put_tier(const struct picture *picture, const GPtrArray *tier)
 {
 	const struct vertex *const *vertices = (const void *)tier->pdata;
-	const bool is_ordered = picture->usual && vertices[0]->tier && !picture->scene->only_problems;
+	const bool is_rank = can_share_rank(picture, vertices[0]->tier);
+	const bool is_ordered =
+		is_rank && picture->usual && vertices[0]->tier && !picture->scene->only_problems;
 
-	fprintf(picture->stream, "\tsubgraph tier%u {\n\t\trank=same;\n", vertices[0]->tier);
+	fprintf(picture->stream, "\tsubgraph tier%u {\n%s", vertices[0]->tier,
+		is_rank ? "\t\trank=same;\n" : "");
 	if (has_columns(picture) && vertices[0]->tier > 1)
 		fprintf(picture->stream, "\t\tnode [height=\"%u.5\"];\n",
 			MIN(picture->scene->widest_tier / tier->len / 2, 2));
@@ -261,13 +269,14 @@ static void put_label(const struct picture *picture, const struct bundle *bundle
 static void put_bundle(const struct picture *picture, const struct bundle *bundle)
 {
 	const struct cable *cable = bundle->cable;
-	const bool labelled = cable->note || g_strcmp0(bundle->label, picture->usual) != 0;
-	const char *ink = styles[cable->mark].ink;
+	const bool labelled = is_labelled(picture, bundle);
+	const char *ink = dot_styles[cable->mark].ink;
 	FILE *stream = picture->stream;
 
 	fprintf(stream, "\t\"0x%016" PRIx64 "\" -- \"0x%016" PRIx64 "\" [tooltip=\"",
 		cable->end[0]->node->guid, cable->end[1]->node->guid);
-	put_string(stream, cable->note ? scene_get_note(picture->scene, cable->note)->text : bundle->label);
+	dot_put_string(stream,
+		       cable->note ? scene_get_note(picture->scene, cable->note)->text : bundle->label);
 	fputc('"', stream);
 	/* Labels would hide each other in a crowded picture, and a missing cable's note stands at its lower
 	 * end. */
@@ -275,105 +284,10 @@ static void put_bundle(const struct picture *picture, const struct bundle *bundl
 		put_label(picture, bundle);
 	if (labelled || cable->mark)
 		fprintf(stream, ", color=\"%s\", fontcolor=\"%s\", style=%s, penwidth=%s", ink, ink,
-			styles[cable->mark].line, cable->note ? "4" : "1.3");
+			dot_styles[cable->mark].line, cable->note ? "4" : "1.3");
 	if (picture->usual && cable->end[0]->tier != cable->end[1]->tier)
 		fputs(has_columns(picture) ? ", tailport=e, headport=w" : ", tailport=s, headport=n", stream);
 	fputs("];\n", stream);
-}
-
-static void put_wrapped(FILE *stream, const char *text)
-{
-	while (strlen(text) > NOTE_COLUMNS) {
-		const char *space = memrchr(text + 1, ' ', NOTE_COLUMNS - 1);
-
-		if (!space)
-			break;
-		put_text(stream, text, space - text);
-		fputs("<br/>", stream);
-		text = space + 1;
-	}
-	put_string(stream, text);
-}
-
-static bool can_have_mark(const struct scene *scene, enum mark mark)
-{
-	if (mark == MARK_MISSING || mark == MARK_MISPLACED)
-		return !scene->is_diff;
-	return scene->is_diff || mark == MARK_UNSEEN || mark == MARK_DEGRADED;
-}
-
-#define ROW "\t\t<tr><td align=\"left\" balign=\"left\">"
-#define END_ROW "</td></tr>\n"
-
-/* Returns the index of @kind in @kinds, to which it adds a new one. */
-static unsigned index_kind(GPtrArray *kinds, const char *kind)
-{
-	unsigned index = kinds->len;
-
-	if (!g_ptr_array_find_with_equal_func(kinds, kind, g_str_equal, &index))
-		g_ptr_array_add(kinds, (char *)kind);
-	return index;
-}
-
-/* Each kind gets a share of the rows, so that hundreds of one kind do not push out the one of another. */
-static void put_notes(const struct picture *picture)
-{
-	const unsigned n_notes = picture->scene->notes->len;
-	g_autofree unsigned *needs = g_new0(unsigned, n_notes + 1), *listed = g_new0(unsigned, n_notes + 1);
-	g_autoptr(GPtrArray) kinds = g_ptr_array_new();
-	unsigned n_unlisted = 0;
-
-	for (unsigned number = 1; number <= n_notes; number++)
-		needs[index_kind(kinds, scene_get_note(picture->scene, number)->kind)]++;
-
-	const unsigned share = lines_share(needs, kinds->len, MAX_NOTES, 1);
-	for (unsigned number = 1; number <= n_notes; number++) {
-		const struct note *note = scene_get_note(picture->scene, number);
-
-		if (listed[index_kind(kinds, note->kind)]++ >= share) {
-			n_unlisted++;
-			continue;
-		}
-		fprintf(picture->stream, ROW "<font color=\"%s\"><b>(%u)</b></font> ", styles[note->mark].ink,
-			number);
-		put_wrapped(picture->stream, note->text);
-		fputs(END_ROW, picture->stream);
-	}
-	if (n_unlisted)
-		fprintf(picture->stream, ROW "and %u more, which netdisc diff or netdisc check lists" END_ROW,
-			n_unlisted);
-}
-
-static void put_legend(const struct picture *picture, const char *title)
-{
-	const GArray *notes = picture->scene->notes;
-	FILE *stream = picture->stream;
-
-	fprintf(stream,
-		"\tlabel=<<table border=\"0\" cellspacing=\"2\">\n" ROW " " END_ROW ROW "<b>%s</b>" END_ROW,
-		title);
-	fputs(ROW "Legend:", stream);
-	for (enum mark mark = MARK_NONE + 1; mark < N_MARKS; mark++)
-		if (can_have_mark(picture->scene, mark))
-			fprintf(stream, "  <font color=\"%s\">\u25a0 %s</font>", styles[mark].ink,
-				styles[mark].name);
-	if (picture->usual)
-		fprintf(stream, "<br/>Lines are %s unless labelled.", picture->usual);
-	if (picture->scene->folds)
-		fprintf(stream, "%sHosts that are not drawn are counted in their switch.",
-			picture->usual ? " " : "<br/>");
-	if (picture->scene->only_problems)
-		fputs(notes->len ? "<br/>Only the problems and their surroundings are drawn."
-				 : "<br/>There is no problem to draw.",
-		      stream);
-	fputs(END_ROW, stream);
-	put_notes(picture);
-	for (unsigned i = 0; i < picture->scene->remarks->len; i++) {
-		fputs(ROW, stream);
-		put_wrapped(stream, picture->scene->remarks->pdata[i]);
-		fputs(END_ROW, stream);
-	}
-	fputs("\t</table>>;\n", stream);
 }
 
 static void put_defaults(const struct picture *picture)
@@ -401,6 +315,6 @@ void scene_write(const struct scene *scene, const char *title, FILE *stream)
 	put_tiers(&picture);
 	for (unsigned i = 0; i < bundles->len; i++)
 		put_bundle(&picture, &g_array_index(bundles, struct bundle, i));
-	put_legend(&picture, title);
+	dot_put_legend(&picture, title);
 	fputs("}\n", stream);
 }

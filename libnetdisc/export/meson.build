@@ -4,6 +4,7 @@ netdisc_sources += files(
   'dot-fabric.c',
   'dot-findings.c',
   'dot-layout.c',
+  'dot-legend.c',
   'dot-narrow.c',
   'dot-scene.c',
   'dot-write.c',

@@ -146,6 +146,17 @@ def test_an_empty_picture_does_not_pass_for_health(netdisc, draw, options, remar
     assert remark in draw("show", "a.snap", form="dot-problems").legend
 
 
+@pytest.mark.parametrize("form", ["dot", "dot-problems"])
+def test_graphviz_takes_labelled_cables_inside_a_tier(draw, form):
+    """One of two parallel cables is slow, and they pass the switch between their ends."""
+    faults = "plug leaf01:1 leaf04:1; plug leaf01:2 leaf04:2; rate leaf01:1 1xHDR"
+    free = "".join(f"unplug leaf0{leaf}:{port}; " for leaf in (1, 4) for port in (1, 2))
+    picture = draw("discover", "--sim", "fattree:8:2", "--fault", free + faults, form=form)
+    [(first, second)] = picture.in_colour(DEGRADED)
+    assert picture.heights(first) != picture.heights(second)
+    assert min(picture.heights("spine")) > max(picture.heights("leaf"))
+
+
 def test_a_fabric_without_a_manager_has_one_note(ibsim, fattree, tools):
     picture = Picture(tools, ibsim(fattree(4, 2)).run("netdisc", "discover", "--format", "dot-problems").stdout)
     assert "(1) link-not-active: all 16 links are up, but none is active" in picture.legend
