@@ -161,7 +161,7 @@ static void gap_free(void *data)
 
 struct netdisc_diff *netdisc_diff_new(const struct netdisc_fabric *older, const struct netdisc_fabric *newer)
 {
-	struct netdisc_diff *diff = g_new(struct netdisc_diff, 1);
+	struct netdisc_diff *diff = g_new0(struct netdisc_diff, 1);
 
 	diff->changes = g_array_new(FALSE, FALSE, sizeof(struct netdisc_change));
 	for (int side = 0; side < 2; side++) {
@@ -222,6 +222,8 @@ void netdisc_diff_ignore(struct netdisc_diff *diff, enum netdisc_change_kind kin
 		if (changes[i].kind != kind)
 			changes[kept++] = changes[i];
 	g_array_set_size(diff->changes, kept);
+	if (netdisc_change_kind_get_name(kind))
+		diff->ignored |= 1U << kind;
 }
 
 enum netdisc_change_kind netdisc_change_get_kind(const struct netdisc_change *change)

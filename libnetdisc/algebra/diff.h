@@ -40,6 +40,7 @@ struct netdisc_diff {
 	struct match *matches[2]; /* by the node's index */
 	GArray *changes;
 	GPtrArray *gaps[2];
+	unsigned ignored; /* bit N is set if the changes of kind N were dropped */
 };
 
 static inline struct match *diff_get_match(const struct netdisc_diff *diff, enum netdisc_side side,

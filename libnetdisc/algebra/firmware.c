@@ -49,8 +49,11 @@ void netdisc_diff_compare_firmware(struct netdisc_diff *diff)
 {
 	const int64_t elapsed_s = get_elapsed_s(diff);
 
+	/* These drop what an earlier call found. Both kinds are compared anew, so they do not stay ignored.
+	 */
 	netdisc_diff_ignore(diff, NETDISC_CHANGE_FIRMWARE);
 	netdisc_diff_ignore(diff, NETDISC_CHANGE_RESTARTED);
+	diff->ignored &= ~(1U << NETDISC_CHANGE_FIRMWARE | 1U << NETDISC_CHANGE_RESTARTED);
 	FOR_EACH_NODE(node, diff->fabric[NETDISC_OLD]) {
 		const struct match *match = diff_get_match(diff, NETDISC_OLD, node);
 

@@ -405,6 +405,13 @@ def test_a_redirection_does_not_destroy_the_input(netdisc, tools, tmp_path, word
     assert (tmp_path / "old.topo").read_bytes() == before
 
 
+def test_a_report_says_what_was_ignored(netdisc, report):
+    netdisc("discover", *TREE, "-o", "old.snap")
+    made = report(*TREE, "--fault", "unplug leaf01:5", "--since", "old.snap", "--ignore", "link-removed,few-uplinks")
+    assert dict(made.data["facts"])["Left out"] == "few-uplinks, link-removed"
+    assert "Left out" not in dict(report(*TREE, "--since", "old.snap").data["facts"])
+
+
 def test_status_3_has_its_reason(netdisc, report):
     netdisc("discover", *TREE, "-o", "whole.snap")
     part = netdisc("cut", "whole.snap", "--from", "leaf02", "--hops", "1").stdout

@@ -23,7 +23,8 @@
  *
  *   title       "monday.snap"
  *   version     of netdisc
- *   facts       [[label, text]]: when it was captured, from where, the counts, rates, manager and tiers
+ *   facts       [[label, text]]: when it was captured, from where, the counts, rates, manager and tiers,
+ *               and the kinds that were left out
  *   counts      {finding, warning, unchecked, change, plan}: the entries of each section. The last two are
  *               absent unless an earlier fabric or a plan was given.
  *   n_tiers     0 if the switches form no tree, as in a torus, or if there are none

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Says in a few labelled lines what the fabric of a report is. */
+#include "../../algebra/diff.h"
 #include "../../analysis/rate.h"
 #include "content.h"
 
@@ -119,6 +120,22 @@ static void add_structure(Content *content)
 	}
 }
 
+/* The reader of a report did not see its command line, and would take a short list for a healthy fabric. */
+static void add_ignored(Content *content)
+{
+	const struct netdisc_report *report = content->report;
+	g_autoptr(GString) text = g_string_new(NULL);
+	const char *name;
+
+	for (unsigned kind = 1; (name = netdisc_finding_kind_get_name(kind)); kind++)
+		if (report->ignored_findings >> kind & 1)
+			g_string_append_printf(text, "%s%s", text->len ? ", " : "", name);
+	for (unsigned kind = 1; report->diff && (name = netdisc_change_kind_get_name(kind)); kind++)
+		if (report->diff->ignored >> kind & 1)
+			g_string_append_printf(text, "%s%s", text->len ? ", " : "", name);
+	add_fact(content, "Left out", text->len ? text->str : NULL);
+}
+
 void content_add_facts(Content *content)
 {
 	const size_t n_nodes = content->fabric->nodes->len, n_links = content->fabric->n_links;
@@ -131,4 +148,5 @@ void content_add_facts(Content *content)
 	add_structure(content);
 	add_rates(content);
 	add_manager(content);
+	add_ignored(content);
 }
