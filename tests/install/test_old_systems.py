@@ -1,5 +1,6 @@
 """What stands in for RHEL 9 and Ubuntu 22.04: Meson's warnings, and conda-forge's builds of their versions."""
 import os
+import platform
 import re
 import shutil
 import sys
@@ -28,6 +29,8 @@ def test_no_feature_is_newer_than_meson_0_61(option, tmp_path):
 def old(tmp_path_factory):
     if not shutil.which("micromamba"):
         pytest.skip("micromamba, which fetches the old compiler and libraries from conda-forge, is not installed")
+    if platform.machine() != "x86_64":
+        pytest.skip("the old compiler is for x86-64")
     prefix = tmp_path_factory.mktemp("old") / "prefix"
     run("micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", *OLD)
     # conda-forge has no libcsv.
@@ -39,12 +42,14 @@ def old(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def build(old, tmp_path_factory):
+    """Ubuntu's gcc defines _FORTIFY_SOURCE whenever it optimises, and the warnings from that would stop ./dev demo."""
     folder = tmp_path_factory.mktemp("old-build")
     env = {"PATH": f"{old}/bin:{os.environ['PATH']}", "CC": old / "bin/x86_64-conda-linux-gnu-gcc",
-           "PKG_CONFIG_LIBDIR": f"{old}/lib/pkgconfig:{old}/share/pkgconfig", "CFLAGS": f"-isystem {old}/include",
+           "PKG_CONFIG_LIBDIR": f"{old}/lib/pkgconfig:{old}/share/pkgconfig",
+           "CFLAGS": f"-isystem {old}/include -O2 -D_FORTIFY_SOURCE=2",
            "LDFLAGS": f"-L{old}/lib -Wl,-rpath,{old}/lib -Wl,-rpath-link,{old}/lib",
            "XDG_DATA_DIRS": old / "share"}
-    run("meson", "setup", folder, ROOT, "-Dwerror=true", "-Dbuildtype=debug", "-Dintrospection=enabled",
+    run("meson", "setup", folder, ROOT, "-Dwerror=true", "-Dbuildtype=plain", "-Dintrospection=enabled",
         "-Dibnetdisc=enabled", "-Dtests=false", env=env)
     run("ninja", "-C", folder, env=env)
     return folder
