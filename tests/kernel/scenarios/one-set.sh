@@ -21,6 +21,7 @@ only_asks netdisc nodes --firmware
 only_asks netdisc links
 only_asks netdisc counters --interval 10ms
 only_asks netdisc check --routing --counters --interval 10ms
+only_asks netdisc report --routing --counters --interval 10ms --since fabric.snap --plan plan.csv -o report.html
 only_asks netdisc trace node00000 node00007 --counters
 only_asks netdisc route node00000 node00007
 only_asks netdisc tables
