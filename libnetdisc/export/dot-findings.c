@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Puts into the picture of a fabric what the checks find in it, and the cables that its pattern lacks. */
 #include "dot-scene.h"
+#include "unmarked.h"
 
 #include "../analysis/findings.h"
 
@@ -10,10 +11,10 @@
 /* MARK_NONE leaves a kind out. Degraded links are marked in every picture, by scene_mark_faults(). */
 static enum mark mark_of(const struct netdisc_finding *finding)
 {
+	if (finding_kind_is_left_unmarked(finding->kind))
+		return MARK_NONE;
 	switch (finding->kind) {
 	case NETDISC_FINDING_UNCHECKED:
-	case NETDISC_FINDING_NO_DESCRIPTION:
-	case NETDISC_FINDING_FIRMWARE_MISMATCH:
 	case NETDISC_FINDING_LINK_DEGRADED:
 		return MARK_NONE;
 	case NETDISC_FINDING_FEW_UPLINKS:
@@ -74,7 +75,7 @@ static void mark_findings(struct scene *scene, const Findings *findings)
 	}
 }
 
-/* Names and firmware are often amiss on very many nodes, whose marks would hide those for the cables. */
+/* Says in the legend how many warnings of a kind were left unmarked. */
 static void remark_on_kind(struct scene *scene, const Findings *findings, enum netdisc_finding_kind kind)
 {
 	const struct netdisc_finding *finding;
@@ -88,7 +89,8 @@ static void remark_on_kind(struct scene *scene, const Findings *findings, enum n
 						number, netdisc_finding_kind_get_name(kind), plural(number)));
 }
 
-/* Without these remarks, a picture that has no mark would pass for that of a healthy fabric. */
+/* Lists what could not be checked. Otherwise, a picture that has no mark would pass for that of a healthy
+ * fabric. */
 static void remark_on_unchecked(struct scene *scene, const Findings *findings, size_t first)
 {
 	const struct netdisc_finding *finding;
@@ -107,12 +109,17 @@ void scene_mark_findings(struct scene *scene, const struct netdisc_fabric *fabri
 	netdisc_check_links(findings);
 	netdisc_check_firmware(findings, fabric);
 
-	/* What a text file cannot say about its links would be a remark on every picture of one. */
+	/*
+	 * A text file never says whether its links are active, or what their ends support. Those remarks
+	 * would stand on every picture of such a file, so they are left out. A fabric without links keeps
+	 * them all.
+	 */
 	const size_t first_remark = fabric->n_links ? netdisc_findings_count(findings) : 0;
 	netdisc_check_structure(findings, structure);
 	mark_findings(scene, findings);
-	remark_on_kind(scene, findings, NETDISC_FINDING_NO_DESCRIPTION);
-	remark_on_kind(scene, findings, NETDISC_FINDING_FIRMWARE_MISMATCH);
+	for (enum netdisc_finding_kind kind = 1; netdisc_finding_kind_get_name(kind); kind++)
+		if (finding_kind_is_left_unmarked(kind))
+			remark_on_kind(scene, findings, kind);
 	remark_on_unchecked(scene, findings, first_remark);
 	netdisc_structure_free(structure);
 }

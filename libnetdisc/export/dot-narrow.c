@@ -21,7 +21,7 @@ static bool is_neighbour(const struct vertex *vertex, GHashTable *troubled)
 	return false;
 }
 
-/* A host means little without its leaf, so that is drawn in any case. */
+/* A host that has a problem is always drawn with its leaves, which show where it is cabled. */
 static void add_leaves(GHashTable *drawn, const struct vertex *host)
 {
 	for (unsigned i = 0; i < host->cables->len; i++)

@@ -124,8 +124,10 @@ static double measure(const struct readings *readings, const struct netdisc_port
 	return (double)counts->values[counter] / (readings->rises ? readings->seconds : 1);
 }
 
-/* Up to QDR, two of ten bits on the wire carry no data. The nominal rates of faster links are those of the
- * data. */
+/*
+ * How much of its link's capacity a port used for sending, or -1 if that is not known. Up to QDR, two of
+ * every ten bits of the nominal rate are line coding. Faster nominal rates count only the data.
+ */
 static int64_t get_percent(const struct netdisc_port *port, void *data)
 {
 	const struct readings *readings = data;
@@ -147,8 +149,7 @@ static int compare_hot_ports(const void *a, const void *b)
 	return COMPARE(((const struct hot_port *)b)->value, ((const struct hot_port *)a)->value);
 }
 
-/* The ports at which @counter is highest, as netdisc counters --sort lists them. The caller frees the array.
- */
+/* The ports at which @counter is highest, as for netdisc counters --sort. The caller frees the array. */
 static GArray *list_hottest(const struct readings *readings, enum netdisc_counter counter)
 {
 	GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct hot_port));

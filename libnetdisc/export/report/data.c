@@ -17,7 +17,7 @@ static const char *const mark_names[] = {
 
 void data_put_signed(struct json_writer *json, const char *key, int64_t number)
 {
-	/* Only these two occur, and a column may have millions of them. */
+	/* Only -1 and -2 occur, perhaps millions of times, so they are written without formatting. */
 	g_assert(number >= -2);
 	if (number < 0)
 		json_put_ready(json, key, number == -1 ? "-1" : "-2");

@@ -2,6 +2,7 @@
 /* Says in a few labelled lines what the fabric of a report is. */
 #include "../../algebra/diff.h"
 #include "../../analysis/rate.h"
+#include "../../graph/lookup.h"
 #include "content.h"
 
 enum { MAX_RATES_NAMED = 5 };
@@ -27,10 +28,9 @@ const char *content_format_time(const Content *content, const Fabric *fabric)
 
 static const struct netdisc_port *find_origin(const Fabric *fabric)
 {
-	const struct netdisc_node *node =
-		fabric->has_origin ? netdisc_fabric_find_node(fabric, fabric->origin.node_guid) : NULL;
-
-	return node ? netdisc_node_get_port(node, fabric->origin.port) : NULL;
+	return fabric->has_origin
+		       ? fabric_find_node_port(fabric, fabric->origin.node_guid, fabric->origin.port)
+		       : NULL;
 }
 
 static void add_origin(Content *content)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Puts the findings, warnings and unchecked parts into a report, in the order of netdisc check. */
 #include "../../lines/lines.h"
+#include "../unmarked.h"
 #include "content.h"
 
 enum mark_kind mark_of_finding(enum netdisc_finding_kind kind)
@@ -64,13 +65,6 @@ static void mark_finding(Content *content, const struct netdisc_finding *finding
 		content_mark(content, (struct mark){ mark.kind, place_of(other), .entry = entry });
 }
 
-/* Names and firmware are often amiss on very many nodes, whose marks would hide those for the cables. */
-static bool is_marked(enum netdisc_finding_kind kind)
-{
-	return kind != NETDISC_FINDING_UNCHECKED && kind != NETDISC_FINDING_NO_DESCRIPTION &&
-	       kind != NETDISC_FINDING_FIRMWARE_MISMATCH;
-}
-
 static void add_finding(Content *content, enum section section, const struct netdisc_finding *finding)
 {
 	const struct entry entry = { netdisc_finding_kind_get_name(finding->kind), finding->text,
@@ -81,7 +75,7 @@ static void add_finding(Content *content, enum section section, const struct net
 		content_add_place(content, finding->silent_ports[i]);
 		content_explain_unknown(content, finding->silent_ports[i], index);
 	}
-	if (finding->port && is_marked(finding->kind))
+	if (finding->port && section != SECTION_UNCHECKED && !finding_kind_is_left_unmarked(finding->kind))
 		mark_finding(content, finding, index);
 }
 
